@@ -1,0 +1,63 @@
+//! Runs the scenes beside Rapier and prints the ratios: `cargo bench --bench compare [SCENE]...`.
+//!
+//! Rapier is built twice, for this processor: with `simd8` for the step, and with
+//! `enhanced-determinism` for the rollback frame. The engines take turns, and the best of each
+//! counts.
+
+mod shared;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use shared::engine::{Engine, Run};
+use shared::ours::{Lockframe, instruction_set};
+
+const ROUNDS: usize = 3;
+
+fn build_peer(feature: &str) -> PathBuf {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/rapier");
+    let target = package.join("target").join(feature);
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(package).env("RUSTFLAGS", "-C target-cpu=native");
+    cargo.args(["build", "--release", "--features", feature, "--target-dir"]).arg(&target);
+    assert!(cargo.status().expect("cargo runs").success(), "Rapier did not build");
+    target.join("release/rapier-peer")
+}
+
+fn ask_peer(peer: &Path, scene: &str, measure: &str) -> Vec<f64> {
+    let output = Command::new(peer).args([scene, measure]).output().expect("the peer runs");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).split_whitespace().map(|word| word.parse().unwrap()).collect()
+}
+
+/// Ours and Rapier's, of the step, the rollback frame and the snapshot.
+fn measure(scene: &str, [fast, deterministic]: &[PathBuf; 2]) -> [[f64; 2]; 3] {
+    let mut best = [[f64::INFINITY; 2]; 3];
+    for _ in 0..ROUNDS {
+        let mut run = Run::<Lockframe>::settled(scene);
+        let ours = [run.time_step(), run.time_rollback(), run.engine.snapshot_bytes() as f64];
+        let theirs = [ask_peer(fast, scene, "step"), ask_peer(deterministic, scene, "rollback")].concat();
+        for (best, (ours, theirs)) in best.iter_mut().zip(ours.into_iter().zip(theirs)) {
+            *best = [best[0].min(ours), best[1].min(theirs)];
+        }
+    }
+    best
+}
+
+fn main() {
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let peers = ["simd8", "deterministic"].map(build_peer);
+    println!("lockframe with {} / Rapier = ratio\n", instruction_set().name());
+    println!("| Scene | Step (µs) | Rollback frame (µs) | Snapshot (bytes) |\n|---|--:|--:|--:|");
+    let mut busy = Vec::new();
+    for scene in shared::scenes::NAMES.iter().filter(|&name| chosen.is_empty() || chosen.iter().any(|c| c == name)) {
+        let figures = measure(scene, &peers);
+        let cells = figures.map(|[ours, theirs]| format!("{ours:.0} / {theirs:.0} = {:.3}", ours / theirs));
+        println!("| `{scene}` | {} |", cells.join(" | "));
+        busy.extend((*scene != "sleepy").then_some(figures));
+    }
+    if !busy.is_empty() {
+        let mean = |i: usize| (busy.iter().map(|f| (f[i][0] / f[i][1]).ln()).sum::<f64>() / busy.len() as f64).exp();
+        println!("| Geometric mean of the busy scenes | {:.3} | {:.3} | {:.3} |", mean(0), mean(1), mean(2));
+    }
+}

@@ -1,0 +1,42 @@
+//! The step and the rollback frame on each scene: `cargo bench`.
+
+mod shared;
+
+use std::time::{Duration, Instant};
+
+use criterion::{Criterion, SamplingMode};
+use shared::engine::{Engine, Run};
+use shared::ours::Lockframe;
+
+/// Times `work`, going back to the settled scene now and then so that every sample sees the same.
+fn repeat(run: &mut Run<Lockframe>, count: u64, work: fn(&mut Run<Lockframe>)) -> Duration {
+    let (mut settled, mut total) = (None, Duration::ZERO);
+    run.engine.save(&mut settled);
+    for done in (0..count).step_by(run.scene.measured_ticks as usize) {
+        run.mark();
+        let start = Instant::now();
+        (done..count.min(done + run.scene.measured_ticks)).for_each(|_| work(run));
+        total += start.elapsed();
+        run.engine.restore(&settled);
+    }
+    total
+}
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(20).configure_from_args();
+    for name in shared::scenes::NAMES {
+        let mut group = criterion.benchmark_group(name);
+        group.sampling_mode(SamplingMode::Flat);
+        let mut run = None;
+        let mut measure = |label: &str, work: fn(&mut Run<Lockframe>)| {
+            group.bench_function(label, |bencher| {
+                let run = run.get_or_insert_with(|| Run::settled(name));
+                bencher.iter_custom(|count| repeat(run, count, work));
+            });
+        };
+        measure("step", |run| run.engine.step(&run.scene));
+        measure("rollback frame", Run::rollback_frame);
+        group.finish();
+    }
+    criterion.final_summary();
+}

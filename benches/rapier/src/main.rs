@@ -1,0 +1,99 @@
+//! `rapier-peer SCENE step` prints the microseconds of a step. `rapier-peer SCENE rollback` prints
+//! those of a rollback frame, and the bytes of a snapshot.
+
+#[path = "../../shared/engine.rs"]
+mod engine;
+#[path = "../../shared/scenes.rs"]
+mod scenes;
+
+use engine::{Engine, Run};
+use lockframe::prelude::{FxVec3, Shape};
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector};
+use scenes::Scene;
+
+struct Rapier {
+    world: PhysicsWorld,
+    tick: u64,
+    bodies: Vec<RigidBodyHandle>,
+}
+
+fn vector(v: FxVec3) -> Vector {
+    Vector::new(v.x.to_num(), v.y.to_num(), v.z.to_num())
+}
+
+fn collider(shape: &Shape) -> ColliderBuilder {
+    match shape {
+        Shape::Sphere { radius, .. } => ColliderBuilder::ball(radius.to_num()),
+        Shape::Capsule { radius, length, .. } => ColliderBuilder::capsule_y((length / 2).to_num(), radius.to_num()),
+        Shape::Cuboid { size, .. } => {
+            let half = vector(*size) / 2.0;
+            ColliderBuilder::cuboid(half.x, half.y, half.z)
+        }
+        Shape::Mesh { vertices, triangles, .. } => {
+            ColliderBuilder::trimesh(vertices.iter().copied().map(vector).collect(), triangles.clone()).unwrap()
+        }
+        _ => unreachable!("no scene has another shape"),
+    }
+}
+
+/// Fixed-width integers, which bincode writes fastest.
+const FORMAT: bincode::config::Configuration<bincode::config::LittleEndian, bincode::config::Fixint> =
+    bincode::config::legacy();
+
+impl Engine for Rapier {
+    type Save = Vec<u8>;
+
+    fn build(scene: &Scene) -> Self {
+        let mut world = PhysicsWorld::new();
+        let colliders: Vec<_> = scene.shapes.iter().map(|shape| collider(shape).density(1000.0)).collect();
+        let bodies = scene.bodies.iter().map(|placed| {
+            let body = if placed.is_dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
+            let body = body.translation(vector(placed.position)).can_sleep(scene.sleep);
+            let body = body.linvel(vector(placed.velocity)).angvel(vector(placed.angular_velocity));
+            world.insert(body, colliders[placed.shape].clone()).0
+        });
+        Self { bodies: bodies.collect(), world, tick: 0 }
+    }
+
+    fn step(&mut self, scene: &Scene) {
+        for (index, kick) in scene.kicks(self.tick) {
+            let body = &mut self.world.bodies[self.bodies[index]];
+            body.set_linvel(body.linvel() + vector(kick), true);
+        }
+        self.world.step();
+        self.tick += 1;
+    }
+
+    fn save(&self, save: &mut Vec<u8>) {
+        save.clear();
+        bincode::serde::encode_into_std_write((&self.world, self.tick), save, FORMAT).unwrap();
+    }
+
+    fn restore(&mut self, save: &Vec<u8>) {
+        // The pipeline holds only buffers, and keeps them.
+        let pipeline = std::mem::take(&mut self.world.physics_pipeline);
+        (self.world, self.tick) = bincode::serde::decode_from_slice(save, FORMAT).unwrap().0;
+        self.world.physics_pipeline = pipeline;
+    }
+
+    fn checksum(save: &Vec<u8>) -> u64 {
+        twox_hash::XxHash3_64::oneshot(save)
+    }
+
+    fn snapshot_bytes(&self) -> usize {
+        let mut bytes = Vec::new();
+        self.save(&mut bytes);
+        bytes.len()
+    }
+}
+
+fn main() {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let [scene, measure] = &arguments[..] else { panic!("give one of {:?}, and `step` or `rollback`", scenes::NAMES) };
+    let mut run = Run::<Rapier>::settled(scene);
+    let step = run.time_step();
+    match measure.as_str() {
+        "step" => println!("{step}"),
+        _ => println!("{} {}", run.time_rollback(), run.engine.snapshot_bytes()),
+    }
+}

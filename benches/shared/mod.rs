@@ -1,0 +1,7 @@
+//! Code that the benchmarks have in common.
+
+#![allow(dead_code, reason = "each benchmark uses a part")]
+
+pub mod engine;
+pub mod ours;
+pub mod scenes;

@@ -1,0 +1,61 @@
+//! lockframe as a benchmarked engine.
+
+use lockframe::math::InstructionSet;
+use lockframe::prelude::*;
+
+use super::engine::Engine;
+use super::scenes::Scene;
+
+pub struct Lockframe {
+    frame: Frame,
+    stepper: Stepper,
+    bodies: Vec<BodyId>,
+}
+
+/// The set that `LOCKFRAME_ISA` names, or the best.
+pub fn instruction_set() -> InstructionSet {
+    let Ok(name) = std::env::var("LOCKFRAME_ISA") else { return InstructionSet::best() };
+    let named = InstructionSet::available().into_iter().find(|set| set.name() == name);
+    named.expect("LOCKFRAME_ISA names an instruction set of this processor")
+}
+
+impl Engine for Lockframe {
+    type Save = Option<Frame>;
+
+    fn build(scene: &Scene) -> Self {
+        let mut assets = AssetDb::builder();
+        let bake = |(index, shape): (usize, &Shape)| assets.collider(&index.to_string(), shape.clone()).unwrap();
+        let colliders: Vec<_> = scene.shapes.iter().enumerate().map(bake).collect();
+        let mut frame = Frame::new(assets.build(), Settings::default().with_sleep(scene.sleep));
+        let bodies = scene.bodies.iter().map(|placed| {
+            let kind = if placed.is_dynamic { BodyKind::Dynamic } else { BodyKind::Static };
+            let body = Body::new(kind, colliders[placed.shape]).position(placed.position);
+            frame.spawn(body.velocity(placed.velocity).angular_velocity(placed.angular_velocity)).unwrap()
+        });
+        Self { bodies: bodies.collect(), frame, stepper: Stepper::with_instruction_set(instruction_set()) }
+    }
+
+    fn step(&mut self, scene: &Scene) {
+        for (index, kick) in scene.kicks(self.frame.tick().0) {
+            let mut body = self.frame.body_mut(self.bodies[index]).unwrap();
+            body.set_velocity(body.velocity() + kick);
+        }
+        self.stepper.advance(&mut self.frame);
+    }
+
+    fn save(&self, save: &mut Option<Frame>) {
+        *save = Some(self.frame.clone());
+    }
+
+    fn restore(&mut self, save: &Option<Frame>) {
+        self.frame = save.clone().unwrap();
+    }
+
+    fn checksum(save: &Option<Frame>) -> u64 {
+        save.as_ref().unwrap().checksum().to_bits()
+    }
+
+    fn snapshot_bytes(&self) -> usize {
+        self.frame.to_bytes().len()
+    }
+}

@@ -1,0 +1,146 @@
+//! The benchmark scenes, described so that any engine can build them.
+
+use lockframe::prelude::*;
+
+pub const NAMES: [&str; 5] = ["arena", "pyramids", "pile", "terrain", "sleepy"];
+
+pub struct Placed {
+    /// An index into the scene's shapes.
+    pub shape: usize,
+    pub is_dynamic: bool,
+    pub position: FxVec3,
+    pub velocity: FxVec3,
+    pub angular_velocity: FxVec3,
+}
+
+pub struct Scene {
+    pub shapes: Vec<Shape>,
+    pub bodies: Vec<Placed>,
+    pub sleep: bool,
+    /// Ticks to run before measuring.
+    pub settling_ticks: u64,
+    /// Ticks over which a step is measured.
+    pub measured_ticks: u64,
+    kicks_per_tick: usize,
+}
+
+/// The first three shapes of every scene are those of a mix.
+const CUBE: usize = 0;
+const SPHERE: usize = 1;
+
+impl Scene {
+    pub fn named(name: &str) -> Self {
+        let mut scene = Self {
+            shapes: vec![Shape::cuboid(FxVec3::ONE), Shape::sphere(fx!(0.5)), Shape::capsule(fx!(0.3), fx!(1))],
+            bodies: Vec::new(),
+            sleep: false,
+            settling_ticks: 300,
+            measured_ticks: 300,
+            kicks_per_tick: 0,
+        };
+        match name {
+            "arena" => {
+                scene.add_pit(40, 8);
+                scene.add_mix([16, 1, 16], fx!(2.2), fx!(1));
+                scene.kicks_per_tick = 8;
+            }
+            "pyramids" => scene.add_pyramids(),
+            "pile" => {
+                scene.add_pit(24, 40);
+                scene.add_mix([16, 16, 16], fx!(1.4), fx!(1));
+                (scene.settling_ticks, scene.measured_ticks) = (600, 30);
+            }
+            "terrain" => {
+                scene.add_terrain();
+                scene.add_mix([16, 1, 16], fx!(3), fx!(2));
+                scene.kicks_per_tick = 8;
+            }
+            "sleepy" => scene.add_sleepers(),
+            _ => panic!("the scenes are {NAMES:?}"),
+        }
+        scene
+    }
+
+    /// The bodies that get a 2 m/s kick at a tick, each with its change of velocity.
+    pub fn kicks(&self, tick: u64) -> impl Iterator<Item = (usize, FxVec3)> + use<> {
+        let mut rng = FxRng::new(tick);
+        let first = self.bodies.iter().take_while(|body| self.kicks_per_tick > 0 && !body.is_dynamic).count();
+        let choices = (self.bodies.len() - first) as u64;
+        (0..self.kicks_per_tick).map(move |_| (first + rng.below(choices) as usize, rng.direction() * fx!(2)))
+    }
+
+    fn add(&mut self, shape: usize, is_dynamic: bool, position: FxVec3) -> &mut Placed {
+        let (velocity, angular_velocity) = Default::default();
+        self.bodies.push(Placed { shape, is_dynamic, position, velocity, angular_velocity });
+        self.bodies.last_mut().expect("one was just added")
+    }
+
+    fn add_shape(&mut self, shape: Shape) -> usize {
+        self.shapes.push(shape);
+        self.shapes.len() - 1
+    }
+
+    fn add_block(&mut self, [x, y, z]: [i32; 3], center: [i32; 3]) {
+        let shape = self.add_shape(Shape::cuboid(FxVec3::from_ints(x, y, z)));
+        self.add(shape, false, center.map(Fx::from).into());
+    }
+
+    fn add_pit(&mut self, width: i32, height: i32) {
+        self.add_block([width + 4, 2, width + 4], [0, -1, 0]);
+        for wall in [-width / 2 - 1, width / 2 + 1] {
+            self.add_block([2, height, width + 4], [wall, height / 2, 0]);
+            self.add_block([width + 4, height, 2], [0, height / 2, wall]);
+        }
+    }
+
+    fn add_mix(&mut self, [columns, layers, rows]: [i32; 3], spacing: Fx, height: Fx) {
+        let mut rng = FxRng::new(1);
+        for index in 0..columns * layers * rows {
+            let (x, z, layer) = (index % columns, index / columns % rows, index / (columns * rows));
+            let place = FxVec3::from_ints(2 * x - columns + 1, 0, 2 * z - rows + 1) * (spacing / 2);
+            let lift = FxVec3::Y * (height + fx!(1.8) * i64::from(layer));
+            self.add(index as usize % 3, true, place + lift + rng.direction() * fx!(0.1));
+        }
+    }
+
+    fn add_pyramids(&mut self) {
+        self.add_block([60, 2, 60], [0, -1, 0]);
+        for pyramid in 0..10 {
+            for (level, column) in (0..10).flat_map(|level| (0..10 - level).map(move |column| (level, column))) {
+                let halves = FxVec3::from_ints(2 * column + level - 9, 2 * level + 1, 8 * pyramid - 36);
+                self.add(CUBE, true, halves / fx!(2));
+            }
+        }
+    }
+
+    /// A square of 100 × 100 cells of 1 m, with bumps and a raised rim.
+    fn add_terrain(&mut self) {
+        use lockframe::math::{mul, sin};
+        let vertex = |index: i32| {
+            let (x, z) = (index % 101 - 50, index / 101 - 50);
+            let bump = mul(sin(fx!(0.7) * i64::from(x)), sin(fx!(0.9) * i64::from(z))) * 2 / 5;
+            FxVec3::from_ints(x, (x.abs().max(z.abs()) - 44).max(0), z) + FxVec3::Y * bump
+        };
+        let corners = (0..100 * 100).map(|cell| cell / 100 * 101 + cell % 100);
+        let triangles = corners.flat_map(|c| [[c, c + 101, c + 1], [c + 1, c + 101, c + 102]]);
+        let mesh = Shape::mesh((0..101 * 101).map(vertex).collect::<Vec<_>>(), triangles.collect::<Vec<_>>());
+        let shape = self.add_shape(mesh);
+        self.add(shape, false, FxVec3::ZERO);
+    }
+
+    /// The cubes cover one part of the tiles, and the spheres roll down lanes of the rest.
+    fn add_sleepers(&mut self) {
+        (self.sleep, self.settling_ticks) = (true, 180);
+        let tile = self.add_shape(Shape::cuboid(fx3!(2, 1, 2)));
+        for index in 0..10_000 {
+            self.add(tile, false, FxVec3::from_ints(index % 100 * 2, 0, index / 100 * 2));
+        }
+        for index in 0..2_000 {
+            self.add(CUBE, true, FxVec3::from_ints(index % 100 * 2, 1, index / 100 * 2));
+        }
+        for lane in 0..32 {
+            let sphere = self.add(SPHERE, true, FxVec3::from_ints(2, 1, 60 + 4 * lane));
+            (sphere.velocity, sphere.angular_velocity) = (fx3!(2, 0, 0), fx3!(0, 0, -4));
+        }
+    }
+}

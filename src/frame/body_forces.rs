@@ -1,0 +1,156 @@
+//! Setting a body in motion. Nothing here can fail: what is too large is clamped and counted.
+
+use super::body_edit::overwrite;
+use super::components::{Idle, Load, Motion};
+use super::limits::{Limiter, MAX_ACCELERATION, MAX_LEVER, MAX_SPEED, MAX_SPEED_CHANGE};
+use super::{BodyKind, BodyMut};
+use crate::math::FxVec3;
+use crate::math::precise::{Real, Vector};
+
+/// Where a force or an impulse acts.
+#[derive(Clone, Copy)]
+enum Action {
+    Central,
+    At(FxVec3),
+    /// A torque or an angular impulse.
+    Angular,
+}
+
+/// Forces and impulses act on dynamic bodies, which they wake. Others ignore them, and a static
+/// body ignores velocities too. Whatever exceeds the supported range is clamped, and counted in
+/// [`Diagnostics::clamped_inputs`](super::Diagnostics::clamped_inputs).
+impl BodyMut<'_> {
+    /// Sets the velocity of the centre of mass, in m/s.
+    pub fn set_velocity(&mut self, velocity: FxVec3) {
+        let (motion, mut limiter) = (self.motion(), Limiter::default());
+        let wanted = overwrite(motion.velocity, self.velocity(), shorten(velocity));
+        self.store_velocities([wanted, motion.angular_velocity], &mut limiter);
+    }
+
+    /// Sets the angular velocity, in rad/s about world axes.
+    pub fn set_angular_velocity(&mut self, angular_velocity: FxVec3) {
+        let (motion, mut limiter) = (self.motion(), Limiter::default());
+        let wanted = overwrite(motion.angular_velocity, self.angular_velocity(), shorten(angular_velocity));
+        self.store_velocities([motion.velocity, wanted], &mut limiter);
+    }
+
+    /// Applies an impulse in N·s at the centre of mass. The velocity changes at once.
+    pub fn apply_impulse(&mut self, impulse: FxVec3) {
+        self.strike(impulse, Action::Central);
+    }
+
+    /// Applies an impulse in N·s at a point in world space.
+    pub fn apply_impulse_at(&mut self, impulse: FxVec3, point: FxVec3) {
+        self.strike(impulse, Action::At(point));
+    }
+
+    /// Applies an angular impulse, in N·m·s about world axes.
+    pub fn apply_angular_impulse(&mut self, impulse: FxVec3) {
+        self.strike(impulse, Action::Angular);
+    }
+
+    /// Applies a force in newtons at the centre of mass, throughout the next step only.
+    pub fn apply_force(&mut self, force: FxVec3) {
+        self.press(force, Action::Central);
+    }
+
+    /// Applies a force in newtons at a point in world space, throughout the next step only.
+    pub fn apply_force_at(&mut self, force: FxVec3, point: FxVec3) {
+        self.press(force, Action::At(point));
+    }
+
+    /// Applies a torque, in N·m about world axes, throughout the next step only.
+    pub fn apply_torque(&mut self, torque: FxVec3) {
+        self.press(torque, Action::Angular);
+    }
+
+    /// The linear and angular effect of a force or an impulse, over the mass. `None` if it has none.
+    fn per_mass(&self, amount: FxVec3, action: Action, limit: Real, limiter: &mut Limiter) -> Option<Load> {
+        let mass = self.frame.state.masses.get(self.slot()).filter(|_| amount != FxVec3::ZERO)?;
+        let quotient = Vector::from_fn(|i| mass.kilograms.divide_fx(amount.to_array()[i]));
+        let limit = if matches!(action, Action::Angular) { limit * MAX_LEVER } else { limit };
+        let mut effect = limiter.clamp(quotient, limit);
+        if effect != quotient {
+            // The quotient may have saturated in some components, and so changed direction.
+            effect = Vector::direction_of(amount)? * limit;
+        }
+        Some(match action {
+            Action::Central => Load { force: effect, torque: Vector::ZERO },
+            Action::Angular => Load { force: Vector::ZERO, torque: effect },
+            Action::At(point) => {
+                // From the centre as it is shown, so that a push at that very point turns nothing.
+                let lever = Vector::from_fx(shorten(point - self.center_of_mass()));
+                Load { force: effect, torque: limiter.clamp(lever, MAX_LEVER).cross(effect) }
+            }
+        })
+    }
+
+    fn strike(&mut self, impulse: FxVec3, action: Action) {
+        let mut limiter = Limiter::default();
+        let Some(effect) = self.per_mass(impulse, action, MAX_SPEED_CHANGE, &mut limiter) else { return };
+        let (motion, rotation) = (self.motion(), self.stored_pose().rotation);
+        let spin = self.shape().mass.spin_from(rotation, effect.torque, |spin| limiter.clamp(spin, MAX_SPEED_CHANGE));
+        self.store_velocities([motion.velocity + effect.force, motion.angular_velocity + spin], &mut limiter);
+    }
+
+    fn press(&mut self, force: FxVec3, action: Action) {
+        let mut limiter = Limiter::default();
+        let Some(effect) = self.per_mass(force, action, MAX_ACCELERATION, &mut limiter) else { return };
+        let old = self.frame.state.loads.get(self.slot()).copied().unwrap_or_default();
+        self.store_load(Load { force: old.force + effect.force, torque: old.torque + effect.torque }, &mut limiter);
+        self.wake();
+    }
+
+    /// Keeps pending forces the same across a change of mass.
+    pub(super) fn rescale_load(&mut self, old_mass: Real, new_mass: Real) {
+        if let Some(&Load { force, torque }) = self.frame.state.loads.get(self.slot()) {
+            let [force, torque] = [force, torque].map(|load| load.map(|c| c.times(old_mass) / new_mass));
+            self.store_load(Load { force, torque }, &mut Limiter::default());
+        }
+    }
+
+    pub(super) fn enforce_speed_limit(&mut self) {
+        let motion = self.motion();
+        self.store_velocities([motion.velocity, motion.angular_velocity], &mut Limiter::default());
+    }
+
+    fn store_load(&mut self, load: Load, limiter: &mut Limiter) {
+        let force = limiter.clamp(load.force, MAX_ACCELERATION);
+        let torque = limiter.clamp(load.torque, MAX_ACCELERATION * MAX_LEVER);
+        self.frame.state.loads.set(self.identity.id.slot(), Load { force, torque });
+        self.count(limiter);
+    }
+
+    fn store_velocities(&mut self, [linear, angular]: [Vector; 2], limiter: &mut Limiter) {
+        if self.kind() == BodyKind::Static {
+            return;
+        }
+        let velocity = limiter.clamp(linear, MAX_SPEED);
+        let angular_velocity = limiter.clamp_spin(angular, self.shape().reach);
+        self.count(limiter);
+        let (old, slot) = (self.motion(), self.slot());
+        if [velocity, angular_velocity] == [old.velocity, old.angular_velocity] {
+            return;
+        }
+        if !self.frame.state.motions.contains(slot) {
+            self.frame.disturb(&self.identity);
+            self.frame.set_awake(slot, true);
+        }
+        self.frame.state.motions.set(slot, Motion { velocity, angular_velocity, idle: Idle::default() });
+    }
+
+    fn count(&mut self, limiter: &Limiter) {
+        let count = &mut self.frame.state.counters.diagnostics.clamped_inputs;
+        *count = count.saturating_add(limiter.has_clamped.into());
+    }
+}
+
+/// Brings any vector into the range of the private format, in the same direction, and still
+/// beyond every limit if it was before.
+fn shorten(vector: FxVec3) -> FxVec3 {
+    let limit = crate::fx!(1e6);
+    if vector.abs().max_element() <= limit {
+        return vector;
+    }
+    (Vector::direction_of(vector).unwrap_or_default() * Real::from_fx(limit)).to_fx()
+}

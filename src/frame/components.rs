@@ -1,0 +1,97 @@
+//! What the columns hold for each body. The order of fields is the wire format.
+
+use serde::{Deserialize, Serialize};
+
+use super::{BodyId, BodyKind, Slot, UserTag};
+use crate::assets::{ColliderId, MaterialId};
+use crate::math::Fx;
+use crate::math::narrow::{GAP, Narrow3, SPEED};
+use crate::math::precise::{Real, Rotation, Transform, Vector};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Identity {
+    pub id: BodyId,
+    pub kind: BodyKind,
+    pub tag: UserTag,
+    pub collider: ColliderId,
+    pub material: Option<MaterialId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pose {
+    /// Of the body's origin.
+    pub position: Vector,
+    pub rotation: Rotation,
+}
+
+impl Pose {
+    #[inline]
+    pub fn transform(&self) -> Transform {
+        Transform { rotation: self.rotation.to_matrix(), translation: self.position }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Mass {
+    pub kilograms: Real,
+    /// Set if the mass follows the collider's volume.
+    pub density: Option<Fx>,
+}
+
+/// Per second.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Damping {
+    pub linear: Fx,
+    pub angular: Fx,
+}
+
+/// A body has this while it is awake.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Motion {
+    /// Of the centre of mass.
+    pub velocity: Vector,
+    /// In world axes.
+    pub angular_velocity: Vector,
+    pub idle: Idle,
+}
+
+/// How long a body has been nearly still.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Idle {
+    pub ticks: u16,
+    /// Its velocity when that began.
+    pub first_velocity: Narrow3<SPEED>,
+}
+
+/// Forces for the next step, divided by the mass so that a die's are as exact as a ship's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Load {
+    pub force: Vector,
+    pub torque: Vector,
+}
+
+/// A dynamic body has this while it sleeps.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sleep {
+    /// The first body of its island, under whose slot the island's contacts rest.
+    pub island: Slot,
+    pub next_in_island: Option<Slot>,
+}
+
+/// How far a body has moved since its manifolds were made, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Drift {
+    pub shift: Narrow3<GAP>,
+    /// The rotation vector times the collider's swing.
+    pub turn: Narrow3<GAP>,
+    pub ticks: u16,
+}
+
+/// What the next step needs of a removed body, to report the end of its contacts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Departed {
+    pub id: BodyId,
+    pub kind: BodyKind,
+    pub tag: UserTag,
+    pub center: Vector,
+}

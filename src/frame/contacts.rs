@@ -1,0 +1,106 @@
+//! Contacts, as they are kept from step to step.
+
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::BodyId;
+use crate::geometry::contact::MAX_POINTS;
+use crate::math::narrow::{GAP, LEVER, Narrow, Narrow3, RATIO, SPEED};
+
+/// Two bodies whose enlarged boxes overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pair {
+    /// The older first. Pairs are ordered by this.
+    pub bodies: [BodyId; 2],
+    pub manifolds: u8,
+    /// Whether the last event of this pair was a beginning.
+    pub is_touching: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ManifoldPoint {
+    pub lever: Narrow3<LEVER>,
+    pub gap: Narrow<GAP>,
+    pub impulse: Narrow<SPEED>,
+}
+
+/// Up to four contact points with one normal, frozen in world axes while the bodies hardly move.
+///
+/// One body is its *subject*: the younger if that is dynamic, else the older. Levers start at the
+/// subject's centre of mass. Impulses are those of one sub-step, over the pair's reduced mass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Manifold {
+    /// From the other body to the subject.
+    pub normal: Narrow3<RATIO>,
+    pub tangent: Narrow3<RATIO>,
+    pub point_count: u8,
+    /// Unused ones are zero.
+    pub points: [ManifoldPoint; MAX_POINTS],
+    /// Added to a lever, gives the other body's.
+    pub other_offset: Narrow3<LEVER>,
+    /// Where friction acts, and the radius at which it resists twisting.
+    pub friction_lever: Narrow3<LEVER>,
+    pub friction_radius: Narrow<LEVER>,
+    /// Along the tangent, along normal × tangent, and of twist.
+    pub friction_impulse: [Narrow<SPEED>; 3],
+    /// The subject's part of any change of relative velocity: the reduced mass over its mass.
+    pub share: Narrow<RATIO>,
+    pub static_friction: Narrow<RATIO>,
+    pub dynamic_friction: Narrow<RATIO>,
+    pub restitution: Narrow<RATIO>,
+}
+
+impl Manifold {
+    #[inline]
+    pub fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..self.point_count.into()]
+    }
+
+    #[inline]
+    pub fn least_gap(&self) -> Narrow<GAP> {
+        self.points().iter().map(|point| point.gap).min().unwrap_or(Narrow::MAX)
+    }
+}
+
+/// Pairs in order, and their manifolds in the same order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Contacts {
+    pub pairs: Vec<Pair>,
+    pub manifolds: Vec<Manifold>,
+}
+
+impl Contacts {
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (Pair, &[Manifold])> {
+        self.pairs.iter().scan(self.manifolds.as_slice(), |rest, &pair| {
+            Some((pair, rest.split_off(..pair.manifolds.into())?))
+        })
+    }
+
+    #[inline]
+    pub fn push(&mut self, pair: Pair, manifolds: &[Manifold]) {
+        self.pairs.push(pair);
+        self.manifolds.extend_from_slice(manifolds);
+    }
+
+    pub fn clear(&mut self) {
+        self.pairs.clear();
+        self.manifolds.clear();
+    }
+
+    pub fn has_pair(&self, a: BodyId, b: BodyId) -> bool {
+        self.pairs.binary_search_by_key(&[a.min(b), a.max(b)], |pair| pair.bodies).is_ok()
+    }
+
+    /// Merges lists into one. Of a pair that stands in several, the first is kept.
+    pub fn merge<'a>(lists: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut all: Vec<_> = lists.into_iter().flat_map(Self::iter).collect();
+        all.sort_by_key(|(pair, _)| pair.bodies);
+        all.dedup_by_key(|(pair, _)| pair.bodies);
+        let mut merged = Self::default();
+        merged.manifolds.reserve(all.iter().map(|(_, manifolds)| manifolds.len()).sum());
+        all.into_iter().for_each(|(pair, manifolds)| merged.push(pair, manifolds));
+        merged
+    }
+}

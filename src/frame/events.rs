@@ -1,0 +1,96 @@
+//! What happened in a step.
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::Deref;
+
+use serde::{Deserialize, Serialize};
+
+use super::storage::Shared;
+use super::{BodyId, UserTag};
+use crate::math::{Fx, FxVec3};
+
+/// Something that happened in the step that made a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum PhysicsEvent {
+    /// Two bodies began to touch. At least one is dynamic.
+    ContactBegan(ContactEvent),
+    /// Two bodies that touched have parted, or one was removed before this step. Falling asleep
+    /// ends nothing.
+    ContactEnded(ContactEvent),
+}
+
+/// The details of a contact that began or ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ContactEvent {
+    /// The older body, then the younger. A removed body's handle is stale.
+    pub bodies: [BodyId; 2],
+    /// Their tags, also of a removed body.
+    pub tags: [UserTag; 2],
+    /// Where they met or parted, in world space.
+    pub point: FxVec3,
+    /// The unit normal, from the first body to the second.
+    pub normal: FxVec3,
+    /// How fast they closed along the normal when they met, in m/s. 0 at an end.
+    pub approach_speed: Fx,
+    /// The impulse along the normal in this step, in N·s. 0 at an end.
+    pub impulse: Fx,
+}
+
+/// A step's events, ordered by the creation of their bodies.
+///
+/// The list is shared and not borrowed, so a loop over it may edit the frame:
+///
+/// ```
+/// # use lockframe::prelude::*;
+/// # let mut frame = Frame::new(AssetDb::builder().build(), Settings::default());
+/// for event in frame.events() {
+///     if let PhysicsEvent::ContactBegan(contact) = event {
+///         frame.remove(contact.bodies[1]).ok();
+///     }
+/// }
+/// ```
+#[derive(Clone)]
+pub struct Events(pub(super) Shared<Vec<PhysicsEvent>>);
+
+impl Deref for Events {
+    type Target = [PhysicsEvent];
+
+    fn deref(&self) -> &[PhysicsEvent] {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Events {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+impl IntoIterator for Events {
+    type Item = PhysicsEvent;
+    type IntoIter = EventIter;
+
+    fn into_iter(self) -> EventIter {
+        EventIter { events: self, next: 0 }
+    }
+}
+
+/// Iterates over [`Events`].
+#[derive(Clone, Debug)]
+pub struct EventIter {
+    events: Events,
+    next: usize,
+}
+
+impl Iterator for EventIter {
+    type Item = PhysicsEvent;
+
+    fn next(&mut self) -> Option<PhysicsEvent> {
+        let event = *self.events.get(self.next)?;
+        self.next += 1;
+        Some(event)
+    }
+}

@@ -1,0 +1,101 @@
+//! Handles, tags and ticks.
+
+use core::fmt;
+
+use serde::{Deserialize, Serialize};
+
+const SLOT_BITS: u32 = 24;
+
+/// A body's place in the columns. Slots are reused, so no result may depend on their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Slot(u32);
+
+impl Slot {
+    pub fn new(index: usize) -> Option<Self> {
+        (index < 1 << SLOT_BITS).then(|| Self::at(index))
+    }
+
+    /// For an index that is known to be in range.
+    #[inline]
+    pub(super) fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The handle of a body. Handles are ordered by creation, and one timeline never reuses them.
+///
+/// After a rollback, a different spawn can get a handle that the abandoned future gave to another
+/// body. Use a [`UserTag`] to recognise a body across rollbacks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct BodyId(u64);
+
+impl BodyId {
+    /// `None` once the serial numbers are used up.
+    pub(super) fn new(serial: u64, slot: Slot) -> Option<Self> {
+        (serial.leading_zeros() >= SLOT_BITS).then(|| Self(serial << SLOT_BITS | u64::from(slot.0)))
+    }
+
+    /// The handle with these bits. Any bits are safe: a wrong handle gives an error when used.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    /// The handle as an integer.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline]
+    pub(crate) fn slot(self) -> Slot {
+        Slot(self.0 as u32 & ((1 << SLOT_BITS) - 1))
+    }
+
+    /// 1 for the first body that a frame spawns, and so on.
+    pub(crate) fn serial(self) -> u64 {
+        self.0 >> SLOT_BITS
+    }
+}
+
+impl fmt::Display for BodyId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "body {}", self.serial())
+    }
+}
+
+impl fmt::Debug for BodyId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "BodyId({} in slot {})", self.serial(), self.slot().0)
+    }
+}
+
+/// A number of the game's choosing on each body, such as an entity's id. The default is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct UserTag(pub u64);
+
+impl From<u64> for UserTag {
+    fn from(tag: u64) -> Self {
+        Self(tag)
+    }
+}
+
+/// The number of steps that led to a frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Tick(pub u64);
+
+impl Tick {
+    /// The tick after this one.
+    pub const fn next(self) -> Self {
+        Self(self.0.saturating_add(1))
+    }
+}
+
+impl fmt::Display for Tick {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,55 @@
+//! The supported range of a frame's quantities.
+
+use crate::fx;
+use crate::math::precise::{Real, Vector, real};
+use crate::math::{Fx, Range};
+
+pub(crate) const POSITION: Range = Range::new("a position's coordinate (m)", fx!(-2e9), fx!(2e9));
+pub(crate) const MASS: Range = Range::new("the mass (kg)", fx!(0.001), fx!(1e9));
+pub(crate) const DENSITY: Range = Range::new("the density (kg/m³)", Fx::DELTA, fx!(1e9));
+pub(crate) const DAMPING: Range = Range::new("the damping (1/s)", Fx::ZERO, fx!(1e6));
+pub(crate) const GRAVITY: Range = Range::new("a component of gravity (m/s²)", fx!(-10000), fx!(10000));
+pub(crate) const TICK_RATE: Range = Range::new("the tick rate (Hz)", fx!(10), fx!(240));
+pub(crate) const SUB_STEPS: Range = Range::new("the number of sub-steps", fx!(1), fx!(64));
+
+/// How far a body's origin may lie from the world's along each axis, in metres.
+pub(crate) const WORLD_EDGE: Real = Real::from_fx(POSITION.max);
+/// Metres a second, of a body and of its farthest point about its centre of mass.
+pub(crate) const MAX_SPEED: Real = real!(500);
+/// Enough to turn the greatest speed round.
+pub(crate) const MAX_SPEED_CHANGE: Real = real!(1000);
+/// Metres a second squared: the greatest change of speed within the shortest tick.
+pub(crate) const MAX_ACCELERATION: Real = real!(240000);
+/// How far from the centre of mass a force or an impulse may act, in metres.
+pub(crate) const MAX_LEVER: Real = real!(1000);
+
+/// Clamps vectors, and remembers whether it had to.
+#[derive(Default)]
+pub(crate) struct Limiter {
+    pub has_clamped: bool,
+}
+
+impl Limiter {
+    /// Shortens a vector of any size to `limit`.
+    #[inline]
+    pub fn clamp(&mut self, vector: Vector, limit: Real) -> Vector {
+        if vector.is_within(limit.half()) || (vector.is_within(limit) && !vector.is_longer_than(limit)) {
+            return vector;
+        }
+        let clamped = (vector / 2).try_normalize().unwrap_or_default() * limit;
+        // Rounding can leave a clamped vector a hair too long, which is no new excess.
+        if vector.is_within(limit * 2) && !(vector - clamped).is_longer_than(real!(0.00003)) {
+            return vector;
+        }
+        self.has_clamped = true;
+        clamped
+    }
+
+    /// Clamps an angular velocity, so that a point at `reach` keeps to the speed limit.
+    #[inline]
+    pub fn clamp_spin(&mut self, angular: Vector, reach: Real) -> Vector {
+        // Most checks end here, without a division.
+        let is_slow = angular.is_within(real!(100000)) && angular.length_bound() * reach <= MAX_SPEED;
+        if is_slow { angular } else { self.clamp(angular, MAX_SPEED / reach) }
+    }
+}

@@ -1,0 +1,157 @@
+//! The state of a simulation at one tick, and the ways to read and edit it.
+
+mod activity;
+mod body;
+mod body_edit;
+mod body_forces;
+mod body_view;
+pub(crate) mod components;
+pub(crate) mod contacts;
+mod error;
+mod events;
+mod ids;
+pub(crate) mod limits;
+mod settings;
+mod spawn;
+pub(crate) mod state;
+pub(crate) mod storage;
+mod validate;
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+
+pub(crate) use self::activity::{Proxy, Trees};
+pub use self::body::{Body, BodyKind};
+pub use self::body_view::{BodyMut, BodyRef, BodyView};
+use self::components::Identity;
+pub use self::error::FrameError;
+pub use self::events::{ContactEvent, PhysicsEvent, EventIter, Events};
+pub(crate) use self::ids::Slot;
+pub use self::ids::{BodyId, Tick, UserTag};
+pub use self::settings::Settings;
+pub use self::state::Diagnostics;
+use self::state::{Caches, State};
+use self::storage::Digest;
+use crate::assets::AssetDb;
+use crate::codec::{Checksum, hash_bytes};
+
+/// The whole state of a simulation at one tick.
+///
+/// A clone is a snapshot, and an assignment restores it. Both cost a few reference counts, whatever
+/// the size of the world, since frames share all that they have in common.
+#[derive(Clone)]
+pub struct Frame {
+    pub(crate) assets: Arc<AssetDb>,
+    pub(crate) state: State,
+    pub(crate) caches: Caches,
+    /// Derived from the bounds, so neither saved nor hashed.
+    pub(crate) trees: Trees,
+}
+
+impl Frame {
+    /// A frame at tick 0 with no bodies. If the settings name a default material that the assets
+    /// lack, spawning a body reports that.
+    pub fn new(assets: Arc<AssetDb>, settings: Settings) -> Self {
+        let state = State { settings, ..State::default() };
+        Self { assets, state, caches: Caches::default(), trees: Trees::default() }
+    }
+
+    /// The database that this frame's bodies refer to.
+    pub fn assets(&self) -> &Arc<AssetDb> {
+        &self.assets
+    }
+
+    /// The number of steps so far.
+    pub fn tick(&self) -> Tick {
+        self.state.counters.tick
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> Settings {
+        self.state.settings
+    }
+
+    /// Changes the settings. Any change wakes every body.
+    ///
+    /// # Errors
+    /// The default material is not in the database.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<(), FrameError> {
+        self.check_material(settings.default_material())?;
+        if settings != self.state.settings {
+            self.state.settings = settings;
+            self.disturb_all();
+        }
+        Ok(())
+    }
+
+    /// What has been clamped so far.
+    pub fn diagnostics(&self) -> Diagnostics {
+        self.state.counters.diagnostics
+    }
+
+    /// What happened in the step that made this frame.
+    pub fn events(&self) -> Events {
+        Events(self.state.events.clone())
+    }
+
+    /// A hash of all state, and of the assets' fingerprint. Equal frames have equal checksums on
+    /// every platform. It costs what has changed since a related frame was last hashed.
+    pub fn checksum(&self) -> Checksum {
+        let mut bytes = Vec::with_capacity(4096);
+        self.assets.fingerprint().digest(&mut bytes);
+        self.state.digest(&mut bytes);
+        self.caches.digest(&mut bytes);
+        Checksum::from_bits(hash_bytes(&bytes))
+    }
+
+    /// Whether a handle is that of a body in this frame.
+    pub fn contains(&self, id: BodyId) -> bool {
+        self.identity(id).is_ok()
+    }
+
+    /// The number of bodies.
+    pub fn body_count(&self) -> usize {
+        self.state.identities.len()
+    }
+
+    /// Every body, in order of creation.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        let mut identities: Vec<_> = self.state.identities.iter().map(|(_, identity)| identity).collect();
+        identities.sort_by_key(|identity| identity.id);
+        identities.into_iter().map(move |&identity| BodyView::new(self, identity))
+    }
+
+    /// Reads a body.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>, FrameError> {
+        Ok(BodyView::new(self, *self.identity(id)?))
+    }
+
+    /// Reads and edits a body. Borrowing it changes nothing, and does not wake it.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>, FrameError> {
+        let identity = *self.identity(id)?;
+        Ok(BodyView::new(self, identity))
+    }
+
+    #[inline]
+    pub(crate) fn identity(&self, id: BodyId) -> Result<&Identity, FrameError> {
+        let identity = self.state.identities.get(id.slot());
+        identity.filter(|identity| identity.id == id).ok_or(FrameError::StaleHandle(id))
+    }
+}
+
+impl fmt::Debug for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frame")
+            .field("tick", &self.tick())
+            .field("bodies", &self.body_count())
+            .field("checksum", &self.checksum())
+            .finish_non_exhaustive()
+    }
+}

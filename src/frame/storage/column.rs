@@ -1,0 +1,285 @@
+//! One optional value for each body slot, in pages under a two-level table.
+//!
+//! Page boundaries depend on slots alone and empty pages are dropped, so equal contents have equal
+//! structure and equal hashes, and a component costs no memory where it is absent.
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::marker::PhantomData;
+
+use serde::de::{self, SeqAccess, Visitor};
+use serde::ser::SerializeSeq;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Digest, Shared};
+use crate::frame::Slot;
+
+const FAN: usize = 32;
+
+/// A fixed number of optional values.
+#[derive(Clone, Debug)]
+struct Block<T> {
+    /// Bit `i` is set if cell `i` is filled.
+    filled: u32,
+    cells: [Option<T>; FAN],
+}
+
+impl<T> Default for Block<T> {
+    fn default() -> Self {
+        Self { filled: 0, cells: [const { None }; FAN] }
+    }
+}
+
+impl<T> Block<T> {
+    #[inline]
+    fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
+        let rest = |bits: &u32| Some(bits & bits.wrapping_sub(1));
+        core::iter::successors(Some(self.filled), rest).map_while(|bits| {
+            let index = bits.trailing_zeros() as usize;
+            Some((index, self.cells.get(index)?.as_ref()?))
+        })
+    }
+
+    #[inline]
+    fn cell_to_fill(&mut self, index: usize) -> &mut Option<T> {
+        self.filled |= 1 << index;
+        &mut self.cells[index]
+    }
+
+    fn take(&mut self, index: usize) -> Option<T> {
+        self.filled &= !(1 << index);
+        self.cells[index].take()
+    }
+
+    fn write(&self, out: &mut Vec<u8>, write_cell: impl Fn(&T, &mut Vec<u8>)) {
+        self.filled.digest(out);
+        self.iter().for_each(|(_, cell)| write_cell(cell, out));
+    }
+}
+
+type Page<T> = Shared<Block<T>>;
+
+#[derive(Clone, Debug)]
+struct Book<T> {
+    len: usize,
+    pages: Block<Page<T>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Column<T> {
+    /// The last one is never `None`.
+    books: Shared<Vec<Option<Shared<Book<T>>>>>,
+}
+
+impl<T> Default for Column<T> {
+    fn default() -> Self {
+        Self { books: Shared::default() }
+    }
+}
+
+/// A slot's book, page and cell.
+#[inline(always)]
+fn locate(slot: Slot) -> (usize, usize, usize) {
+    (slot.index() / (FAN * FAN), slot.index() / FAN % FAN, slot.index() % FAN)
+}
+
+impl<T> Column<T> {
+    #[inline]
+    pub fn get(&self, slot: Slot) -> Option<&T> {
+        let (book, page, cell) = locate(slot);
+        self.books.get(book)?.as_ref()?.pages.cells[page].as_ref()?.cells[cell].as_ref()
+    }
+
+    #[inline]
+    pub fn contains(&self, slot: Slot) -> bool {
+        self.get(slot).is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.books.is_empty()
+    }
+
+    pub fn len(&self) -> usize {
+        self.books.iter().flatten().map(|book| book.len).sum()
+    }
+
+    /// In order of slot.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (Slot, &T)> {
+        let books = self.books.iter().enumerate().filter_map(|(i, book)| Some((i, book.as_ref()?)));
+        let pages = books.flat_map(|(i, book)| book.pages.iter().map(move |(j, page)| (i * FAN + j, page)));
+        pages.flat_map(|(i, page)| page.iter().map(move |(j, value)| (Slot::at(i * FAN + j), value)))
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.iter().map(|(slot, _)| slot)
+    }
+
+    /// The lowest slot without a value, unless all are taken.
+    pub fn first_vacancy(&self) -> Option<Slot> {
+        let is_full = |book: &Option<Shared<Book<T>>>| book.as_ref().is_some_and(|b| b.len == FAN * FAN);
+        let full_books = self.books.iter().take_while(|book| is_full(book)).count();
+        let mut index = full_books * FAN * FAN;
+        let pages = self.books.get(full_books).into_iter().flatten().flat_map(|book| &book.pages.cells);
+        for page in pages {
+            let taken = page.as_ref().map_or(0, |page| page.filled.trailing_ones() as usize);
+            index += taken;
+            if taken < FAN {
+                break;
+            }
+        }
+        Slot::new(index)
+    }
+}
+
+impl<T: Clone> Column<T> {
+    #[inline]
+    pub fn set(&mut self, slot: Slot, value: T) {
+        let (book, page, cell) = locate(slot);
+        let books = self.books.edit();
+        if books.len() <= book {
+            books.resize(book + 1, None);
+        }
+        let book = books[book].get_or_insert_with(new_book).edit();
+        let page = book.pages.cell_to_fill(page).get_or_insert_with(new_page).edit();
+        book.len += usize::from(page.cell_to_fill(cell).replace(value).is_none());
+    }
+
+    /// Sets or removes.
+    pub fn assign(&mut self, slot: Slot, value: Option<T>) {
+        match value {
+            Some(value) => self.set(slot, value),
+            None => drop(self.remove(slot)),
+        }
+    }
+
+    /// Copies nothing if there is no value.
+    #[inline]
+    pub fn remove(&mut self, slot: Slot) -> Option<T> {
+        self.get(slot)?;
+        let (book_index, page_index, cell) = locate(slot);
+        let books = self.books.edit();
+        let book = books[book_index].as_mut()?.edit();
+        let page = book.pages.cells[page_index].as_mut()?.edit();
+        let value = page.take(cell);
+        if page.filled == 0 {
+            book.pages.take(page_index);
+        }
+        book.len -= 1;
+        if book.len == 0 {
+            books[book_index] = None;
+            while books.pop_if(|book| book.is_none()).is_some() {}
+        }
+        value
+    }
+
+    pub fn clear(&mut self) {
+        if !self.is_empty() {
+            *self = Self::default();
+        }
+    }
+}
+
+#[cold]
+fn new_book<T>() -> Shared<Book<T>> {
+    Shared::new(Book { len: 0, pages: Block::default() })
+}
+
+#[cold]
+fn new_page<T>() -> Page<T> {
+    Page::default()
+}
+
+impl<T: Digest> Digest for Column<T> {
+    fn digest(&self, out: &mut Vec<u8>) {
+        let write_page = |page: &Page<T>, out: &mut Vec<u8>| {
+            page.hash_with(out, |cells, out| cells.write(out, T::digest)).digest(out);
+        };
+        let hash = self.books.hash_with(out, |books, out| {
+            for book in books {
+                let write_book = |book: &Book<T>, out: &mut Vec<u8>| book.pages.write(out, write_page);
+                book.as_ref().map(|book| book.hash_with(out, write_book)).digest(out);
+            }
+        });
+        hash.digest(out);
+    }
+}
+
+/// On the wire a column is a list of values, each with the number of empty slots before it.
+impl<T: Serialize> Serialize for Column<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(Some(self.len()))?;
+        let mut next = 0;
+        for (slot, value) in self.iter() {
+            list.serialize_element(&((slot.index() - next) as u32, value))?;
+            next = slot.index() + 1;
+        }
+        list.end()
+    }
+}
+
+impl<'de, T: Deserialize<'de> + Clone> Deserialize<'de> for Column<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(ColumnVisitor(PhantomData))
+    }
+}
+
+struct ColumnVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de> + Clone> Visitor<'de> for ColumnVisitor<T> {
+    type Value = Column<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a column")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Column<T>, A::Error> {
+        let (mut column, mut next) = (Column::default(), 0usize);
+        while let Some((skipped, value)) = list.next_element::<(u32, T)>()? {
+            let slot = Slot::new(next.saturating_add(skipped as usize));
+            let slot = slot.ok_or_else(|| de::Error::custom("a slot is out of range"))?;
+            column.set(slot, value);
+            next = slot.index() + 1;
+        }
+        Ok(column)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::collections::BTreeMap;
+
+    use super::*;
+    use crate::math::FxRng;
+
+    fn digest(column: &Column<u64>) -> Vec<u8> {
+        let mut out = Vec::new();
+        column.digest(&mut out);
+        out
+    }
+
+    #[test]
+    fn a_column_acts_as_a_map_and_its_hash_forgets_its_history() {
+        let mut rng = FxRng::new(5);
+        let (mut column, mut model) = (Column::default(), BTreeMap::new());
+        for round in 0..9_000 {
+            let (before, model_before) = (column.clone(), model.clone());
+            if round < 1_200 || rng.below(3) == 0 {
+                let slot = column.first_vacancy().unwrap();
+                assert_eq!(Some(slot), (0..).map(Slot::at).find(|slot| !model.contains_key(slot)));
+                let slot = if rng.below(8) == 0 { Slot::at(rng.below(5_000) as usize) } else { slot };
+                column.set(slot, round);
+                model.insert(slot, round);
+            } else if let Some(&slot) = model.keys().nth(rng.below(model.len() as u64) as usize) {
+                assert_eq!(column.remove(slot), model.remove(&slot));
+            }
+            assert_eq!(digest(&column) == digest(&before), model == model_before);
+            if round % 100 == 0 {
+                assert!(before.iter().eq(model_before.iter().map(|(&slot, value)| (slot, value))));
+                let mut rebuilt = Column::default();
+                model.iter().for_each(|(&slot, &value)| rebuilt.set(slot, value));
+                assert_eq!((digest(&column), column.len()), (digest(&rebuilt), model.len()));
+            }
+        }
+    }
+}

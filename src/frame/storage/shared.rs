@@ -1,0 +1,92 @@
+//! One value behind a reference count.
+
+use alloc::vec::Vec;
+use core::ops::Deref;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use triomphe::Arc;
+
+use super::Digest;
+use crate::codec::{HashCache, hash_bytes, encode_fixed};
+
+#[derive(Debug, Default)]
+struct Hashed<T> {
+    hash: HashCache,
+    value: T,
+}
+
+impl<T: Clone> Clone for Hashed<T> {
+    fn clone(&self) -> Self {
+        Self { hash: HashCache::default(), value: self.value.clone() }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Shared<T>(Arc<Hashed<T>>);
+
+impl<T> Shared<T> {
+    pub fn new(value: T) -> Self {
+        Self(Arc::new(Hashed { hash: HashCache::default(), value }))
+    }
+
+    /// The only way to write, so that no hash can go stale.
+    #[inline]
+    pub fn edit(&mut self) -> &mut T
+    where
+        T: Clone,
+    {
+        let hashed = Arc::make_mut(&mut self.0);
+        hashed.hash.clear();
+        &mut hashed.value
+    }
+
+    /// The value, if nothing else shares it.
+    pub fn into_unique(self) -> Option<T> {
+        Arc::try_unwrap(self.0).ok().map(|hashed| hashed.value)
+    }
+
+    /// The hash of the bytes that `write` appends to `buffer`, which is left as it was.
+    pub(super) fn hash_with(&self, buffer: &mut Vec<u8>, write: impl FnOnce(&T, &mut Vec<u8>)) -> u64 {
+        self.0.hash.get_or(|| {
+            let start = buffer.len();
+            write(&self.0.value, buffer);
+            let hash = hash_bytes(&buffer[start..]);
+            buffer.truncate(start);
+            hash
+        })
+    }
+}
+
+impl<T> Clone for Shared<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> Deref for Shared<T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.0.value
+    }
+}
+
+impl<T: Serialize> Digest for Shared<T> {
+    fn digest(&self, out: &mut Vec<u8>) {
+        self.hash_with(out, encode_fixed).digest(out);
+    }
+}
+
+impl<T: Serialize> Serialize for Shared<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.value.serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Shared<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        T::deserialize(deserializer).map(Self::new)
+    }
+}

@@ -1,0 +1,203 @@
+//! Boxes and hulls, against each other and against triangles.
+
+use super::clip::Clipper;
+use super::separating_axis::{EdgeAxis, FaceAxis, Plane, box_edge_axis, edge_axes};
+use super::sweep::{Axis, ConvexPair};
+use super::{FLAT, Obstacle, Patches};
+use crate::geometry::polytope::{Face, Polytope};
+use crate::math::precise::{Real, Transform, Vector};
+
+pub(super) struct PolytopePair<'a> {
+    pub first: Obstacle<'a>,
+    pub second: Polytope<'a>,
+    pub placement: &'a Transform,
+    pub clipper: &'a mut Clipper,
+}
+
+#[derive(Clone, Copy)]
+enum Feature<'a> {
+    FirstFace(FaceAxis<'a>),
+    SecondFace(FaceAxis<'a>),
+    Edges([usize; 2]),
+}
+
+/// A way in which the pair could touch.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<'a> {
+    axis: Axis,
+    feature: Feature<'a>,
+}
+
+impl<'a> Candidate<'a> {
+    #[inline]
+    fn first_face(face: FaceAxis<'a>) -> Self {
+        let axis = Axis { normal: face.face.normal, separation: face.separation };
+        Self { axis, feature: Feature::FirstFace(face) }
+    }
+}
+
+/// Of the candidates that a mesh's neighbours admit, the best face and the best of all.
+pub(super) struct Candidates<'a> {
+    face: Candidate<'a>,
+    best: Candidate<'a>,
+}
+
+fn place_plane(face: &Face, placement: &Transform) -> Plane {
+    let normal = &placement.rotation * face.normal;
+    (normal, face.offset + normal.dot(placement.translation))
+}
+
+impl<'a> ConvexPair for PolytopePair<'a> {
+    type Witness = Candidates<'a>;
+
+    fn separate(&mut self, offset: Vector) -> (Axis, Candidates<'a>) {
+        let (Obstacle { polytope: first, triangle, slop }, second) = (&self.first, &self.second);
+        let placement = self.placed(offset);
+        let on_first = FaceAxis::best(first, second, &placement);
+        let mut widest = Candidate::first_face(on_first).axis;
+        // Only the front of a triangle collides.
+        let is_back = triangle.is_some() && on_first.face.normal != first.faces[0].normal;
+        let front = if is_back { FaceAxis::of(&first.faces[0], second, &placement) } else { on_first };
+        let mut face = Candidate::first_face(front);
+        // Right over a face and hardly inside, no other axis can do better by more than the slop.
+        if on_first.separation >= -*slop && first.is_over(on_first.face, on_first.lowest) {
+            return (widest, Candidates { face, best: face });
+        }
+
+        let inverse = placement.inverse();
+        let on_second = FaceAxis::best(second, first, &inverse);
+        let planes = [place_plane(on_first.face, &inverse), place_plane(on_second.face, &placement)];
+        let axis = Axis { normal: -planes[1].0, separation: on_second.separation };
+        let mut best = face;
+        if axis.separation > widest.separation {
+            widest = axis;
+        }
+        if axis.separation > face.axis.separation && triangle.is_none_or(|t| t.rim_admits(axis.normal)) {
+            best = Candidate { axis, feature: Feature::SecondFace(on_second) };
+            // The larger shape's face wins ties, so that the normal does not flicker.
+            if axis.separation > face.axis.separation + slop.half() {
+                face = best;
+            }
+        }
+
+        let depth = widest.separation.abs();
+        let to_beat = widest.separation;
+        let mut consider = |EdgeAxis { axis, edges }| {
+            if axis.separation > widest.separation {
+                widest = axis;
+            }
+            if axis.separation > best.axis.separation
+                && triangle.is_none_or(|triangle| triangle.edge_admits(edges[0], axis.normal))
+            {
+                best = Candidate { axis, feature: Feature::Edges(edges) };
+            }
+        };
+        match first.half_size.zip(second.half_size) {
+            Some((a, b)) => box_edge_axis([a, b], &placement, to_beat).into_iter().for_each(consider),
+            None => edge_axes([first, second], &placement, planes, depth, &mut consider),
+        }
+        (widest, Candidates { face, best })
+    }
+
+    fn touch(&mut self, offset: Vector, widest: Axis, found: Candidates<'a>, out: &mut Patches) -> Vector {
+        let (Candidates { face, best }, slop) = (found, self.first.slop);
+        let placement = self.placed(offset);
+        // A face gives several points and so a steady rest. It serves if it misses nothing deeper.
+        let mut chosen = face;
+        if face.axis.normal.dot(best.axis.normal) > FLAT {
+            if self.touch_at(&face, &placement, out) == Overlap::Grazing {
+                return face.axis.normal;
+            }
+            if out.least_gap().is_none_or(|least| least > best.axis.separation + slop * 2) {
+                out.discard();
+                chosen = best;
+                self.touch_at(&best, &placement, out);
+            }
+        } else {
+            chosen = best;
+            self.touch_at(&best, &placement, out);
+        }
+        // Where a triangle's true axis was refused, points may lie under it without touching it.
+        let is_apart = widest.separation > -slop * 2;
+        if is_apart && out.least_gap().is_some_and(|least| least < -slop * 4) {
+            out.discard();
+        }
+        chosen.axis.normal
+    }
+}
+
+#[derive(PartialEq)]
+enum Overlap {
+    Solid,
+    /// The polytopes overlap by less than the slop across the contact, so they slide past.
+    Grazing,
+}
+
+impl PolytopePair<'_> {
+    #[inline]
+    fn placed(&self, offset: Vector) -> Transform {
+        Transform { translation: self.placement.translation + offset, ..*self.placement }
+    }
+
+    fn touch_at(&mut self, candidate: &Candidate<'_>, placement: &Transform, out: &mut Patches) -> Overlap {
+        let (Obstacle { polytope: first, triangle, slop }, second) = (self.first, self.second);
+        match &candidate.feature {
+            Feature::FirstFace(axis) => {
+                // A triangle's neighbours carry on where it ends, and it may be thinner than the slop.
+                if triangle.is_none() && grazes(&first, axis.face, &second, placement, slop) {
+                    return Overlap::Grazing;
+                }
+                let setback = self.first.face_setback();
+                self.clip_to(&first, axis, &second, placement, |point, gap| out.add(point, gap + setback));
+            }
+            Feature::SecondFace(axis) => {
+                let inverse = placement.inverse();
+                if grazes(&second, axis.face, &first, &inverse, slop) {
+                    return Overlap::Grazing;
+                }
+                let onto_face = |point: Vector, gap: Real| placement.apply(point - axis.face.normal * gap);
+                self.clip_to(&second, axis, &first, &inverse, |point, gap| out.add(onto_face(point, gap), gap));
+            }
+            &Feature::Edges([i, j]) => {
+                let edge = second.edges[j].segment.transformed(placement);
+                let [_, on_second] = first.edges[i].segment.nearest_pair(&edge);
+                out.add(on_second, candidate.axis.separation + slop);
+            }
+        }
+        Overlap::Solid
+    }
+
+    /// Reports the corners of the other polytope's opposite face, cut to the outline of the face of
+    /// `axis`, with their heights over it.
+    fn clip_to(
+        &mut self,
+        owner: &Polytope<'_>,
+        axis: &FaceAxis<'_>,
+        other: &Polytope<'_>,
+        placement: &Transform,
+        mut report: impl FnMut(Vector, Real),
+    ) {
+        let Face { normal, offset, .. } = *axis.face;
+        let opposite = other.outline(other.facing(placement.rotation.unrotate(-normal)));
+        let corners = opposite.iter().map(|side| placement.apply(side.segment.start));
+        let mut has_lowest = false;
+        for &point in self.clipper.clip(corners, owner.outline(axis.face)) {
+            has_lowest |= point == axis.lowest;
+            report(point, normal.dot(point) - offset);
+        }
+        // On a hull, the lowest vertex need not belong to the most opposite face.
+        if !has_lowest && owner.is_over(axis.face, axis.lowest) {
+            report(axis.lowest, axis.separation);
+        }
+    }
+}
+
+/// Whether the other polytope reaches less than `slop` past one side of a face.
+fn grazes(owner: &Polytope<'_>, face: &Face, other: &Polytope<'_>, placement: &Transform, slop: Real) -> bool {
+    let center = placement.apply(*other.center);
+    owner.outline(face).iter().any(|side| {
+        let limit = side.offset - slop;
+        let nearest = || placement.apply(other.support(placement.rotation.unrotate(-side.outward)));
+        side.outward.dot(center) - other.inner_radius >= limit && side.outward.dot(nearest()) >= limit
+    })
+}

@@ -1,0 +1,145 @@
+//! The separating-axis test: two polytopes are farthest apart along the normal of a face, or
+//! across an edge of each.
+
+use super::sweep::Axis;
+use crate::geometry::polytope::{Edge, Face, Polytope};
+use crate::math::precise::{Real, Transform, Vector, Wide, real};
+
+/// Edges that meet at a smaller sine are parallel, and a face separates them as well.
+const PARALLEL: Real = real!(0.005);
+/// Edges that stay this far, in metres, outside the other polytope's best face are not tried.
+const EDGE_REACH: Real = real!(0.03);
+
+/// The face of one polytope that the other is farthest above.
+#[derive(Clone, Copy)]
+pub(super) struct FaceAxis<'a> {
+    pub face: &'a Face,
+    pub separation: Real,
+    /// The other polytope's lowest vertex, in the space of the face.
+    pub lowest: Vector,
+}
+
+impl<'a> FaceAxis<'a> {
+    /// `placement` takes the other polytope into the space of the face.
+    #[inline]
+    pub fn of(face: &'a Face, other: &Polytope<'_>, placement: &Transform) -> Self {
+        let lowest = placement.apply(other.support(placement.rotation.unrotate(-face.normal)));
+        Self { face, separation: face.normal.dot(lowest) - face.offset, lowest }
+    }
+
+    #[inline]
+    pub fn best(owner: &Polytope<'a>, other: &Polytope<'_>, placement: &Transform) -> Self {
+        // The other's inner ball bounds each face's separation, which rules most of them out.
+        let center = placement.apply(*other.center);
+        let bound = |face: &Face| face.normal.dot(center) - face.offset - other.inner_radius;
+        let likely = owner.faces.iter().max_by_key(|face| bound(face)).unwrap_or(&owner.faces[0]);
+        let mut best = Self::of(likely, other, placement);
+        for face in owner.faces {
+            if !core::ptr::eq(face, likely) && bound(face) > best.separation {
+                let axis = Self::of(face, other, placement);
+                if axis.separation > best.separation {
+                    best = axis;
+                }
+            }
+        }
+        best
+    }
+}
+
+/// An axis across one edge of each polytope, which are given by index.
+#[derive(Clone, Copy)]
+pub(super) struct EdgeAxis {
+    pub axis: Axis,
+    pub edges: [usize; 2],
+}
+
+/// A plane, as its normal and its height along that.
+pub(super) type Plane = (Vector, Real);
+
+/// Reports the axis of each pair of edges that can touch. `planes` are the best faces of the
+/// first and of the second polytope, each in the other's space, which overlap by up to `depth`.
+pub(super) fn edge_axes(
+    [first, second]: [&Polytope<'_>; 2],
+    placement: &Transform,
+    planes: [Plane; 2],
+    depth: Real,
+    mut report: impl FnMut(EdgeAxis),
+) {
+    let is_near = |edge: &Edge, (normal, offset): Plane| {
+        let [start, end] = edge.segment.heights(normal);
+        start.min(end) <= offset + depth + EDGE_REACH
+    };
+    // The first polytope's near edges are listed once. Large hulls take several rounds.
+    let mut candidates = first.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[1]));
+    loop {
+        let (mut near, mut count) = ([0; 64], 0);
+        for (index, _) in candidates.by_ref().take(near.len()) {
+            near[count] = index;
+            count += 1;
+        }
+        if count == 0 {
+            return;
+        }
+        for (j, edge) in second.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[0])) {
+            let segment = edge.segment.transformed(placement);
+            let placed = Edge { segment, wings: edge.wings.map(|wing| &placement.rotation * wing) };
+            for &i in &near[..count] {
+                if let Some(axis) = across(&first.edges[i], &placed) {
+                    report(EdgeAxis { axis, edges: [i, j] });
+                }
+            }
+        }
+    }
+}
+
+/// The axis across two edges, if it is a normal of both.
+#[inline]
+fn across(first: &Edge, second: &Edge) -> Option<Axis> {
+    let cross = first.segment.direction.cross(second.segment.direction);
+    let leans = |wing: Vector| cross.wide_dot(wing) > Wide::ZERO;
+    let is_reversed = leans(first.wings[0]);
+    let is_normal = leans(first.wings[1]) == is_reversed
+        && leans(second.wings[0]) != is_reversed
+        && leans(second.wings[1]) != is_reversed;
+    if !is_normal || !cross.is_longer_than(PARALLEL) {
+        return None;
+    }
+    let normal = (if is_reversed { -cross } else { cross }).try_normalize()?;
+    Some(Axis { normal, separation: normal.dot(second.segment.start - first.segment.start) })
+}
+
+/// The best axis across the edges of two boxes, if it separates them by more than `to_beat`.
+/// A box has only three directions, so nine axes stand for all 144 pairs of edges.
+pub(super) fn box_edge_axis(halves: [&Vector; 2], placement: &Transform, to_beat: Real) -> Option<EdgeAxis> {
+    let (Transform { rotation, translation }, [first, second]) = (placement, halves);
+    let r = &rotation.rows;
+    let mut best: Option<(Real, [usize; 2])> = None;
+    for (i, u, v) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+        for (j, p, q) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+            // All three are measured along eᵢ × rⱼ, whose length is the sine between the two.
+            let apart = (translation[v] * r[u][j] - translation[u] * r[v][j]).abs();
+            let reach = first[u].times(r[v][j].abs()) + first[v].times(r[u][j].abs())
+                + second[p].times(r[i][q].abs()) + second[q].times(r[i][p].abs());
+            let scaled = apart - reach.round();
+            let to_beat = best.map_or(to_beat, |best| best.0);
+            // The sine is at most 1, so an overlap can only look smaller before it is divided out.
+            if scaled.is_positive() || scaled > to_beat {
+                let sine = (r[u][j].times(r[u][j]) + r[v][j].times(r[v][j])).sqrt();
+                if sine > PARALLEL && scaled > to_beat * sine {
+                    best = Some((scaled / sine, [i, j]));
+                }
+            }
+        }
+    }
+    let (separation, [i, j]) = best?;
+    let cross = Vector::AXES[i].cross(rotation.column(j)).try_normalize()?;
+    let normal = if cross.dot(*translation).is_negative() { -cross } else { cross };
+    let edges = [foremost_box_edge(i, normal), foremost_box_edge(j, rotation.unrotate(-normal))];
+    Some(EdgeAxis { axis: Axis { normal, separation }, edges })
+}
+
+/// Of a box's four edges along `axis`, the index of the one that lies farthest along `direction`.
+fn foremost_box_edge(axis: usize, direction: Vector) -> usize {
+    let is_behind = |step: usize| direction[(axis + step) % 3].is_negative();
+    4 * axis + [[0, 3], [1, 2]][usize::from(is_behind(1))][usize::from(is_behind(2))]
+}

@@ -1,0 +1,52 @@
+//! Moves a convex pair along its relative motion to where its contact should be taken.
+
+use super::{Approach, Patches};
+use crate::math::precise::{Real, Vector, real};
+
+const MAX_STEPS: u32 = 12;
+/// Each step aims this far past the depth that ends the search, in metres, so that it arrives.
+const OVERSHOOT: Real = real!(0.0001);
+
+/// A direction from the first shape to the second, and how far apart they are along it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Axis {
+    pub normal: Vector,
+    /// Negative where they overlap.
+    pub separation: Real,
+}
+
+/// Two convex shapes, of which the second can be moved by an offset.
+pub(super) trait ConvexPair {
+    /// What was learnt on the way to an axis.
+    type Witness;
+
+    /// The axis of greatest separation.
+    fn separate(&mut self, offset: Vector) -> (Axis, Self::Witness);
+
+    /// Adds the touching points, on the second shape's surface, and returns their normal.
+    fn touch(&mut self, offset: Vector, axis: Axis, witness: Self::Witness, out: &mut Patches) -> Vector;
+}
+
+/// Adds the pair's contact to `out`, taken where it first goes deeper than `slop`. If it never
+/// does, the contact has a plane that the whole motion respects, and so deflects nothing.
+///
+/// Separation is convex in time, so these Newton steps never pass the first impact.
+#[inline]
+pub(super) fn sweep(pair: &mut impl ConvexPair, approach: &Approach, slop: Real, out: &mut Patches) {
+    let (mut time, mut offset) = (Real::ZERO, Vector::ZERO);
+    for steps_left in (0..MAX_STEPS).rev() {
+        let (axis, witness) = pair.separate(offset);
+        let closing = (-axis.normal.dot(approach.travel)).max(Real::ZERO);
+        let least = axis.separation - closing * (Real::ONE - time);
+        if least > approach.margin {
+            return;
+        }
+        if least >= -slop || axis.separation <= -slop || steps_left == 0 {
+            let normal = pair.touch(offset, axis, witness, out);
+            return out.close_patch(normal, offset, approach);
+        }
+        let wait = ((axis.separation + slop + OVERSHOOT) / closing).min(Real::ONE - time);
+        time += wait;
+        offset = approach.travel * time;
+    }
+}

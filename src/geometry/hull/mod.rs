@@ -1,0 +1,40 @@
+//! Convex hulls: an exact triangulation, whose nearly coplanar triangles then merge into faces.
+
+mod faces;
+mod quickhull;
+
+use alloc::vec::Vec;
+
+use super::polytope::Solid;
+use super::{MassProperties, ShapeError};
+use crate::math::FxVec3;
+use crate::math::lattice::Lattice;
+use crate::math::precise::Real;
+
+/// Three indices into the cloud, counter-clockwise from outside.
+type Triangle = [usize; 3];
+
+fn edges([a, b, c]: Triangle) -> [[usize; 2]; 3] {
+    [[a, b], [b, c], [c, a]]
+}
+
+pub(super) fn bake(cloud: &[FxVec3]) -> Result<(Solid, MassProperties), ShapeError> {
+    let mut points: Vec<_> = cloud.iter().map(|&point| Lattice::new(point)).collect();
+    points.sort_unstable();
+    points.dedup();
+    let triangles = quickhull::triangulate(&points).ok_or(ShapeError::FlatHull)?;
+    let mass = mass_properties(&points, &triangles);
+    Ok((faces::merge(&points, &triangles, mass.center), mass))
+}
+
+/// Cuts the hull into tetrahedra that share one of its corners.
+fn mass_properties(points: &[Lattice], triangles: &[Triangle]) -> MassProperties {
+    let apex = points[triangles[0][0]];
+    let tetrahedra = triangles.iter().map(|triangle| {
+        let [a, b, c] = triangle.map(|corner| points[corner] - apex);
+        (a.cross(b).dot(c), [a, b, c].map(Lattice::to_vector))
+    });
+    let total: i128 = tetrahedra.clone().map(|(size, _)| size).sum();
+    let parts: Vec<_> = tetrahedra.map(|(size, corners)| (Real::ratio(size, total), corners)).collect();
+    MassProperties::of_tetrahedra(Lattice::volume(total), apex.to_vector(), &parts)
+}

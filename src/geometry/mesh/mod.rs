@@ -1,0 +1,140 @@
+//! Triangle meshes.
+
+mod index;
+mod triangle;
+
+use alloc::vec::Vec;
+
+use self::index::TriangleIndex;
+pub(super) use self::triangle::Triangle;
+use super::ShapeError;
+use crate::math::FxVec3;
+use crate::math::lattice::Lattice;
+use crate::math::narrow::{Narrow3, UNIT};
+use crate::math::precise::{Bounds, Real, Vector, real};
+
+/// A triangle lower than this, in metres, owes its normal partly to the rounding of its corners.
+const SLIVER_HEIGHT: Real = real!(0.002);
+/// Of an edge that many triangles share, only so many are weighed as its neighbour.
+const MAX_TRIANGLES_AT_EDGE: usize = 16;
+
+/// A triangle as it is stored. Edge `i` runs from corner `i` to the next.
+#[derive(Clone, Debug)]
+struct Packed {
+    corners: [u32; 3],
+    normal: Narrow3<UNIT>,
+    directions: [Narrow3<UNIT>; 3],
+    /// From each edge into the triangle beyond it, or back into this one where there is none.
+    neighbors: [Narrow3<UNIT>; 3],
+    is_sliver: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Mesh {
+    vertices: Vec<Vector>,
+    triangles: Vec<Packed>,
+    index: TriangleIndex,
+    two_sided: bool,
+}
+
+impl Mesh {
+    pub fn bake(points: &[FxVec3], faces: &[[u32; 3]], two_sided: bool) -> Result<Self, ShapeError> {
+        let mut welded: Vec<_> = points.iter().map(|point| point.to_array()).collect();
+        welded.sort_unstable();
+        welded.dedup();
+        let mut triangles = Vec::with_capacity(faces.len());
+        for (triangle, face) in faces.iter().enumerate() {
+            if let Some(&vertex) = face.iter().find(|&&vertex| vertex as usize >= points.len()) {
+                return Err(ShapeError::MissingVertex { triangle, vertex });
+            }
+            let face = face.map(|vertex| points[vertex as usize]);
+            let corners = face.map(|point| welded.partition_point(|p| *p < point.to_array()) as u32);
+            triangles.extend(Packed::new(corners, face));
+        }
+        if triangles.is_empty() {
+            return Err(ShapeError::EmptyMesh);
+        }
+        link_neighbors(&mut triangles, two_sided);
+        let corners = triangles.iter().map(|t| t.corners.map(|i| FxVec3::from(welded[i as usize])));
+        let index = TriangleIndex::build(corners);
+        let vertices = welded.iter().map(|&point| Vector::from_fx(point.into())).collect();
+        Ok(Self { vertices, triangles, index, two_sided })
+    }
+
+    /// Replaces `found` by the triangles whose boxes overlap `bounds`, in the mesh's order.
+    pub fn find(&self, bounds: &Bounds, found: &mut Vec<u32>) {
+        found.clear();
+        self.index.find(bounds.to_fx(), found);
+        found.sort_unstable();
+    }
+
+    /// The normal and offset of the side of a triangle that `viewpoint` sees, if that side collides.
+    #[inline]
+    pub fn plane_seen_from(&self, index: u32, viewpoint: Vector) -> Option<(Vector, Real)> {
+        let packed = &self.triangles[index as usize];
+        let normal = packed.normal.get();
+        let offset = normal.dot(self.vertices[packed.corners[0] as usize]);
+        if normal.dot(viewpoint) >= offset {
+            Some((normal, offset))
+        } else {
+            self.two_sided.then_some((-normal, -offset))
+        }
+    }
+
+    /// Unpacks a triangle, with `front` as the normal of its first face.
+    #[inline]
+    pub fn triangle(&self, index: u32, front: Vector) -> Triangle {
+        let packed = &self.triangles[index as usize];
+        Triangle::new(packed, packed.corners.map(|corner| self.vertices[corner as usize]), front)
+    }
+}
+
+impl Packed {
+    /// `None` for a triangle without area.
+    fn new(corners: [u32; 3], points: [FxVec3; 3]) -> Option<Self> {
+        let normal = Lattice::normal_of(points.map(Lattice::new)).direction()?;
+        let edges = [0, 1, 2].map(|i| Vector::from_fx(points[(i + 1) % 3] - points[i]));
+        let directions = edges.map(|edge| edge.try_normalize().unwrap_or_default());
+        let inward = directions.map(|direction| normal.cross(direction));
+        Some(Self {
+            corners,
+            normal: Narrow3::new(normal),
+            directions: directions.map(Narrow3::new),
+            neighbors: inward.map(Narrow3::new),
+            is_sliver: (0..3).any(|i| inward[i].dot(edges[(i + 1) % 3]) < SLIVER_HEIGHT),
+        })
+    }
+}
+
+/// Finds what lies beyond each edge. Of several triangles, the one that rises most shields it.
+fn link_neighbors(triangles: &mut [Packed], two_sided: bool) {
+    struct HalfEdge {
+        ends: [u32; 2],
+        is_reversed: bool,
+        triangle: usize,
+        side: usize,
+        inward: Narrow3<UNIT>,
+    }
+    let mut halves = Vec::with_capacity(3 * triangles.len());
+    for (triangle, packed) in triangles.iter().enumerate() {
+        halves.extend((0..3).map(|side| {
+            let (from, to) = (packed.corners[side], packed.corners[(side + 1) % 3]);
+            let (ends, inward) = ([from.min(to), from.max(to)], packed.neighbors[side]);
+            HalfEdge { ends, is_reversed: from > to, triangle, side, inward }
+        }));
+    }
+    halves.sort_by_key(|half| half.ends);
+    for shared in halves.chunk_by(|a, b| a.ends == b.ends) {
+        for half in shared {
+            let packed = &mut triangles[half.triangle];
+            // A one-sided neighbour shields the edge only if it faces the same way.
+            let candidates = shared.iter().take(MAX_TRIANGLES_AT_EDGE).filter(|other| {
+                other.inward != half.inward && (two_sided || other.is_reversed != half.is_reversed)
+            });
+            let rise = |other: &&HalfEdge| other.inward.get().dot(packed.normal.get());
+            if let Some(neighbor) = candidates.max_by_key(rise) {
+                packed.neighbors[half.side] = neighbor.inward;
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! One triangle of a mesh, as a polytope that knows its neighbours.
+//!
+//! On its own a triangle has sharp edges, on which a body would catch even where the mesh is flat.
+//! A normal that leans over a neighbour belongs to that neighbour, and is refused here.
+
+use super::Packed;
+use crate::geometry::polytope::{Edge, Face, Polytope, Side};
+use crate::geometry::segment::Segment;
+use crate::math::precise::{Real, Vector, real};
+
+/// The sine of the angle by which a normal may lean over a neighbour: rounding, and no more.
+const LEAN: Real = real!(0.002);
+/// The sine of the angle up to which a face lies along an edge, and not against one of its ends.
+const ALONG_EDGE: Real = real!(0.05);
+
+pub(in crate::geometry) struct Triangle {
+    vertices: [Vector; 3],
+    /// The front, then the back. Both have the same three sides.
+    faces: [Face; 2],
+    sides: [Side; 3],
+    edges: [Edge; 3],
+    neighbors: [Vector; 3],
+    pub is_sliver: bool,
+}
+
+impl Triangle {
+    #[inline]
+    pub(super) fn new(packed: &Packed, vertices: [Vector; 3], front: Vector) -> Self {
+        let side = |i: usize| {
+            let (start, direction) = (vertices[i], packed.directions[i].get());
+            let length = direction.dot(vertices[(i + 1) % 3] - start);
+            Side::new(Segment { start, direction, length }, packed.normal.get())
+        };
+        let sides = [side(0), side(1), side(2)];
+        let edge = |i: usize| Edge { segment: sides[i].segment, wings: [-sides[i].outward; 2] };
+        let face = |normal: Vector| Face { normal, offset: normal.dot(vertices[0]), sides: 0..3 };
+        Self {
+            vertices,
+            faces: [face(front), face(-front)],
+            sides,
+            edges: [edge(0), edge(1), edge(2)],
+            neighbors: [0, 1, 2].map(|i| packed.neighbors[i].get()),
+            is_sliver: packed.is_sliver,
+        }
+    }
+
+    #[inline]
+    pub fn polytope(&self) -> Polytope<'_> {
+        Polytope {
+            vertices: &self.vertices,
+            faces: &self.faces,
+            sides: &self.sides,
+            edges: &self.edges,
+            half_size: None,
+            center: &self.vertices[0],
+            inner_radius: Real::ZERO,
+        }
+    }
+
+    /// Whether an edge may push along `normal`.
+    #[inline]
+    pub fn edge_admits(&self, edge: usize, normal: Vector) -> bool {
+        normal.dot(self.neighbors[edge]) <= LEAN
+    }
+
+    /// Whether the edge or corner that is foremost along `normal` may push that way.
+    pub fn rim_admits(&self, normal: Vector) -> bool {
+        let admits = |edge: usize| {
+            // An open edge has this triangle as its own neighbour, which is level with it.
+            let falls_away = self.faces[0].normal.dot(self.neighbors[edge]) < -LEAN;
+            let is_open = self.sides[edge].outward.dot(self.neighbors[edge]).is_negative();
+            (falls_away || is_open) && self.edge_admits(edge, normal)
+        };
+        let top = (0..3).max_by_key(|&i| self.vertices[i].wide_dot(normal)).unwrap_or_default();
+        let at_top = [top, (top + 2) % 3];
+        let is_level = |&edge: &usize| {
+            let side = &self.sides[edge];
+            normal.dot(side.segment.direction).abs() < ALONG_EDGE && normal.dot(side.outward) > -LEAN
+        };
+        at_top.into_iter().all(admits) || at_top.into_iter().filter(is_level).any(admits)
+    }
+}

@@ -1,0 +1,170 @@
+//! Convex shapes with flat faces: boxes, hulls and single triangles.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::segment::Segment;
+use crate::math::precise::{Real, Vector, real};
+
+/// A point this far outside a face still counts as over it, so that rounding opens no cracks.
+const CRACK: Real = real!(0.00005);
+
+#[derive(Clone, Debug)]
+pub(super) struct Face {
+    pub normal: Vector,
+    /// The plane's height along the normal.
+    pub offset: Real,
+    /// The outline, counter-clockwise from outside.
+    pub sides: Range<usize>,
+}
+
+/// One straight piece of a face's outline.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Side {
+    pub segment: Segment,
+    /// The unit vector in the face's plane that points away from the face.
+    pub outward: Vector,
+    /// The side's height along `outward`.
+    pub offset: Real,
+}
+
+impl Side {
+    #[inline]
+    pub fn new(segment: Segment, face_normal: Vector) -> Self {
+        let outward = segment.direction.cross(face_normal);
+        Self { segment, outward, offset: outward.dot(segment.start) }
+    }
+}
+
+/// Where two faces meet.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub segment: Segment,
+    /// The unit vectors from the edge into its two faces. A direction is a normal of the edge if
+    /// it leans over neither.
+    pub wings: [Vector; 2],
+}
+
+/// A view of any polytope.
+#[derive(Clone, Copy)]
+pub(super) struct Polytope<'a> {
+    pub vertices: &'a [Vector],
+    pub faces: &'a [Face],
+    pub sides: &'a [Side],
+    pub edges: &'a [Edge],
+    /// Set for a box around the origin, which has quicker answers.
+    pub half_size: Option<&'a Vector>,
+    /// A ball that lies inside.
+    pub center: &'a Vector,
+    pub inner_radius: Real,
+}
+
+impl<'a> Polytope<'a> {
+    #[inline]
+    pub fn outline(&self, face: &Face) -> &'a [Side] {
+        &self.sides[face.sides.clone()]
+    }
+
+    /// Whether a point lies over, on or under a face.
+    #[inline]
+    pub fn is_over(&self, face: &Face, point: Vector) -> bool {
+        self.outline(face).iter().all(|side| side.outward.dot(point) <= side.offset + CRACK)
+    }
+
+    /// The vertex that lies farthest along `direction`.
+    #[inline]
+    pub fn support(&self, direction: Vector) -> Vector {
+        match self.half_size {
+            Some(half) => half.zip(direction, Real::times_sign_of),
+            None => {
+                let farthest = self.vertices.iter().max_by_key(|v| v.wide_dot(direction));
+                farthest.copied().unwrap_or_default()
+            }
+        }
+    }
+
+    /// The greatest height along `direction`.
+    #[inline]
+    pub fn extent(&self, direction: Vector) -> Real {
+        self.support(direction).dot(direction)
+    }
+
+    /// The face whose normal is nearest to `direction`.
+    #[inline]
+    pub fn facing(&self, direction: Vector) -> &'a Face {
+        let nearest = self.faces.iter().max_by_key(|face| face.normal.wide_dot(direction));
+        nearest.unwrap_or(&self.faces[0])
+    }
+
+    pub fn reach_from(&self, point: Vector) -> Real {
+        self.vertices.iter().map(|&vertex| (vertex - point).length()).max().unwrap_or_default()
+    }
+}
+
+/// A polytope with a volume.
+#[derive(Debug, Default)]
+pub(super) struct Solid {
+    vertices: Vec<Vector>,
+    faces: Vec<Face>,
+    sides: Vec<Side>,
+    edges: Vec<Edge>,
+    half_size: Option<Vector>,
+    center: Vector,
+    inner_radius: Real,
+}
+
+impl Solid {
+    /// A solid without faces or edges so far. `center` is any point inside.
+    pub fn new(vertices: Vec<Vector>, center: Vector) -> Self {
+        Self { vertices, center, ..Self::default() }
+    }
+
+    pub fn cuboid(half: Vector) -> Self {
+        // The corner with these signs along `axis` and the two axes that follow it.
+        let corner = |axis: usize, signs: [i32; 3]| {
+            Vector::from_fn(|i| half[i] * signs[(i + 3 - axis) % 3])
+        };
+        const SQUARE: [[i32; 2]; 4] = [[1, 1], [-1, 1], [-1, -1], [1, -1]];
+        let vertices = [1, -1].iter().flat_map(|&x| SQUARE.map(|[y, z]| corner(0, [x, y, z])));
+        let mut solid = Self { half_size: Some(half), ..Self::new(vertices.collect(), Vector::ZERO) };
+        for axis in 0..3 {
+            for sign in [1, -1] {
+                let outline = SQUARE.map(|[u, v]| corner(axis, [sign, u * sign, v]));
+                solid.add_face(Vector::AXES[axis] * sign, &outline);
+            }
+            for [u, v] in SQUARE {
+                let segment = Segment::between(corner(axis, [-1, u, v]), corner(axis, [1, u, v]));
+                let wings = [Vector::AXES[(axis + 1) % 3] * -u, Vector::AXES[(axis + 2) % 3] * -v];
+                solid.add_edge(Edge { segment, wings });
+            }
+        }
+        solid
+    }
+
+    pub fn add_face(&mut self, normal: Vector, outline: &[Vector]) {
+        let first = self.sides.len();
+        let ends = outline.iter().zip(outline.iter().cycle().skip(1));
+        self.sides.extend(ends.map(|(&start, &end)| Side::new(Segment::between(start, end), normal)));
+        let offset = self.polytope().extent(normal);
+        let depth = offset - normal.dot(self.center);
+        self.inner_radius = if self.faces.is_empty() { depth } else { depth.min(self.inner_radius) };
+        self.faces.push(Face { normal, offset, sides: first..self.sides.len() });
+    }
+
+    pub fn add_edge(&mut self, edge: Edge) {
+        self.edges.push(edge);
+    }
+
+    #[inline]
+    pub fn polytope(&self) -> Polytope<'_> {
+        Polytope {
+            vertices: &self.vertices,
+            faces: &self.faces,
+            sides: &self.sides,
+            edges: &self.edges,
+            half_size: self.half_size.as_ref(),
+            center: &self.center,
+            inner_radius: self.inner_radius,
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! A persistent R-tree (Guttman) of boxes. Clones share nodes, and an edit copies only the path
+//! that it walks. Its shape depends on its history, so callers must not depend on the order in
+//! which it reports.
+
+use alloc::vec::Vec;
+
+use triomphe::Arc;
+
+use crate::math::precise::Bounds;
+
+const MAX_ENTRIES: usize = 12;
+/// A leaf with fewer entries is dissolved, and they are inserted afresh.
+const MIN_ENTRIES: usize = 3;
+
+#[derive(Clone, Debug)]
+enum Node<T> {
+    Leaf(Vec<(Bounds, T)>),
+    Branch(Vec<(Bounds, Arc<Node<T>>)>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tree<T> {
+    root: Arc<Node<T>>,
+}
+
+impl<T> Default for Tree<T> {
+    fn default() -> Self {
+        Self { root: Arc::new(Node::Leaf(Vec::new())) }
+    }
+}
+
+/// The branches to take from the root, last first, and then the place in the leaf.
+type Path = Vec<usize>;
+
+impl<T: Copy + PartialEq> Tree<T> {
+    /// Reports every item whose box overlaps `bounds`.
+    pub fn overlapping(&self, bounds: &Bounds, report: &mut impl FnMut(T)) {
+        self.root.overlapping(bounds, report);
+    }
+
+    pub fn insert(&mut self, bounds: Bounds, item: T) {
+        if let Some(sibling) = Arc::make_mut(&mut self.root).insert(bounds, item) {
+            let halves = [self.root.clone(), Arc::new(sibling)];
+            self.root = Arc::new(Node::Branch(halves.map(|half| (half.bounds(), half)).into()));
+        }
+    }
+
+    /// Removes the item that was inserted with exactly these bounds, if it is there.
+    pub fn remove(&mut self, bounds: &Bounds, item: T) {
+        self.replace(bounds, item, None);
+    }
+
+    /// Gives an item new bounds.
+    pub fn update(&mut self, old: &Bounds, new: Bounds, item: T) {
+        self.replace(old, item, Some(new));
+    }
+
+    fn replace(&mut self, old: &Bounds, item: T, new: Option<Bounds>) {
+        let mut path = Path::new();
+        if !self.root.locate(old, item, &mut path) {
+            return;
+        }
+        let mut orphans = Vec::new();
+        Arc::make_mut(&mut self.root).replace(&path, new, &mut orphans);
+        while let Node::Branch(children) = &*self.root
+            && children.len() <= 1
+        {
+            self.root = children.first().map_or_else(|| Self::default().root, |only| only.1.clone());
+        }
+        for (bounds, item) in orphans {
+            self.insert(bounds, item);
+        }
+    }
+}
+
+fn enclose<E>(entries: &[(Bounds, E)]) -> Bounds {
+    entries.iter().map(|entry| entry.0).reduce(|a, b| a.union(&b)).unwrap_or_default()
+}
+
+impl<T: Copy + PartialEq> Node<T> {
+    fn bounds(&self) -> Bounds {
+        match self {
+            Self::Leaf(items) => enclose(items),
+            Self::Branch(children) => enclose(children),
+        }
+    }
+
+    fn overlapping(&self, bounds: &Bounds, report: &mut impl FnMut(T)) {
+        match self {
+            Self::Leaf(items) => {
+                items.iter().filter(|item| item.0.overlaps(bounds)).for_each(|item| report(item.1));
+            }
+            Self::Branch(children) => {
+                for (_, child) in children.iter().filter(|child| child.0.overlaps(bounds)) {
+                    child.overlapping(bounds, report);
+                }
+            }
+        }
+    }
+
+    fn locate(&self, bounds: &Bounds, item: T, path: &mut Path) -> bool {
+        let place = match self {
+            Self::Leaf(items) => items.iter().position(|entry| entry.1 == item),
+            Self::Branch(children) => children
+                .iter()
+                .position(|(outer, child)| outer.contains(bounds) && child.locate(bounds, item, path)),
+        };
+        path.extend(place);
+        place.is_some()
+    }
+
+    /// Returns the new sibling if this node had to split.
+    fn insert(&mut self, bounds: Bounds, item: T) -> Option<Self> {
+        match self {
+            Self::Leaf(items) => {
+                items.push((bounds, item));
+                split_if_full(items).map(Self::Leaf)
+            }
+            Self::Branch(children) => {
+                // Size counts beside growth, or a branch with one huge box would attract everything.
+                let cost = |outer: &Bounds| 8 * outer.union(&bounds).girth() - 7 * outer.girth();
+                let (outer, child) = children.iter_mut().min_by_key(|child| cost(&child.0))?;
+                *outer = outer.union(&bounds);
+                let sibling = Arc::make_mut(child).insert(bounds, item)?;
+                *outer = child.bounds();
+                children.push((sibling.bounds(), Arc::new(sibling)));
+                split_if_full(children).map(Self::Branch)
+            }
+        }
+    }
+
+    /// Changes or removes the item at the end of `path`. Items that lose their place go to `orphans`.
+    fn replace(&mut self, path: &[usize], new: Option<Bounds>, orphans: &mut Vec<(Bounds, T)>) {
+        let Some((&place, rest)) = path.split_last() else { return };
+        match self {
+            Self::Leaf(items) => {
+                let (_, item) = items.swap_remove(place);
+                // An item stays while it keeps near the others, which is much cheaper than a search.
+                let stays = |new: &Bounds| !items.is_empty() && enclose(items).overlaps(new);
+                match new {
+                    Some(new) if stays(&new) => items.push((new, item)),
+                    _ => orphans.extend(new.map(|new| (new, item))),
+                }
+            }
+            Self::Branch(children) => {
+                let (outer, child) = &mut children[place];
+                let child = Arc::make_mut(child);
+                child.replace(rest, new, orphans);
+                match child {
+                    Self::Leaf(items) if items.len() < MIN_ENTRIES => orphans.append(items),
+                    Self::Branch(below) if below.is_empty() => {}
+                    _ => return *outer = child.bounds(),
+                }
+                children.swap_remove(place);
+            }
+        }
+    }
+}
+
+/// Cuts an overfull node in two across the axis along which its entries are spread most.
+fn split_if_full<E>(entries: &mut Vec<(Bounds, E)>) -> Option<Vec<(Bounds, E)>> {
+    if entries.len() <= MAX_ENTRIES {
+        return None;
+    }
+    let centers = entries.iter().map(|entry| entry.0.center());
+    let spread = centers.map(|c| Bounds { min: c, max: c }).reduce(|a, b| a.union(&b))?.half_size();
+    let axis = (0..3).max_by_key(|&axis| spread[axis])?;
+    entries.sort_unstable_by_key(|entry| entry.0.center()[axis]);
+    Some(entries.split_off(entries.len() / 2))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fx;
+    use crate::math::FxRng;
+    use crate::math::precise::{Real, Vector};
+
+    #[test]
+    fn a_tree_and_its_old_clones_agree_with_brute_force() {
+        let mut rng = FxRng::new(3);
+        let mut random_box = move || {
+            let center = Vector::from_fn(|_| Real::from_fx(rng.range(fx!(-8)..fx!(8))));
+            Bounds::around(center, Vector::from_fn(|_| Real::from_fx(rng.range(fx!(0)..fx!(2)))))
+        };
+        let mut rng = FxRng::new(4);
+        let (mut tree, mut boxes) = (Tree::default(), [None; 400]);
+        let mut history = Vec::new();
+        for round in 0..12_000 {
+            let item = rng.below(400) as usize;
+            // The tree fills and drains in turn.
+            let new = (round / 3000 % 2 == 0).then(&mut random_box);
+            match (core::mem::replace(&mut boxes[item], new), new) {
+                (None, Some(new)) => tree.insert(new, item),
+                (Some(old), Some(new)) => tree.update(&old, new, item),
+                (Some(old), None) => tree.remove(&old, item),
+                (None, None) => {}
+            }
+            history.extend((round % 50 == 0).then(|| (tree.clone(), boxes)));
+        }
+        for (tree, boxes) in history {
+            let (probe, mut found) = (random_box().expand(Real::ONE), Vec::new());
+            tree.overlapping(&probe, &mut |item| found.push(item));
+            found.sort_unstable();
+            let expected = (0..400).filter(|&i| boxes[i].is_some_and(|b| b.overlaps(&probe)));
+            assert_eq!(found, expected.collect::<Vec<_>>());
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The engine's private format: [`Fx`](super::Fx) with 16 guard bits.
+//!
+//! State and all scalar work use it. Sums of products are taken in 128 bits and rounded once.
+//! Callers keep operands inside the supported range, where nothing overflows; debug builds
+//! assert that. Division, and conversion from the API, saturate.
+
+mod bounds;
+mod inverse_root;
+mod matrix;
+mod real;
+mod rotation;
+mod vector;
+
+pub(crate) use bounds::Bounds;
+pub(crate) use matrix::{Matrix, Transform};
+pub(crate) use real::{Real, Wide, real};
+pub(crate) use rotation::Rotation;
+pub(crate) use vector::Vector;

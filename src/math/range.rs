@@ -1,0 +1,45 @@
+//! Checks against the supported range.
+
+use super::{Fx, FxVec3};
+
+/// A value lies outside what the engine supports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{quantity} is {value}, but must be from {min} to {max}")]
+#[non_exhaustive]
+pub struct RangeError {
+    /// What the value is, with its unit.
+    pub quantity: &'static str,
+    /// The value that was refused.
+    pub value: Fx,
+    /// The least value allowed.
+    pub min: Fx,
+    /// The greatest value allowed.
+    pub max: Fx,
+}
+
+/// The supported values of one quantity, both ends included.
+#[derive(Clone, Copy)]
+pub(crate) struct Range {
+    pub quantity: &'static str,
+    pub min: Fx,
+    pub max: Fx,
+}
+
+impl Range {
+    pub const fn new(quantity: &'static str, min: Fx, max: Fx) -> Self {
+        Self { quantity, min, max }
+    }
+
+    pub fn check(self, value: Fx) -> Result<(), RangeError> {
+        let Self { quantity, min, max } = self;
+        if (min..=max).contains(&value) {
+            Ok(())
+        } else {
+            Err(RangeError { quantity, value, min, max })
+        }
+    }
+
+    pub fn check_each(self, vector: FxVec3) -> Result<(), RangeError> {
+        vector.to_array().into_iter().try_for_each(|component| self.check(component))
+    }
+}

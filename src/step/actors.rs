@@ -1,0 +1,276 @@
+//! The first stage: unpacks the bodies that take part in this step, and foresees their motion.
+
+use alloc::vec::Vec;
+use core::ops::{Index, IndexMut};
+
+use super::clock::Clock;
+use crate::assets::{AssetIndex, PhysicsMaterial};
+use crate::frame::components::{Drift, Identity, Motion, Pose};
+use crate::frame::limits::{Limiter, MAX_SPEED_CHANGE};
+use crate::frame::{BodyId, BodyKind, Frame, Slot};
+use crate::geometry::Collider;
+use crate::math::Fx;
+use crate::math::narrow::Narrow3;
+use crate::math::precise::{Matrix, Real, Transform, Vector, real};
+
+/// A body keeps its manifolds until it has moved or turned this far, in metres, or a sixteenth of
+/// its reach. That skips most of the narrow phase, and steadies stacks. Reusing contacts in this
+/// way is Erin Catto's technique, from Box3D.
+const DRIFT_TOLERANCE: Real = real!(0.004);
+/// Gaps are tracked by sums of rounded steps, so they are measured again after this many ticks.
+const MAX_DRIFT_TICKS: u16 = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct ActorId(u32);
+
+impl ActorId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What every pair asks of its bodies, kept apart so that it stays in the cache.
+#[derive(Clone, Copy)]
+pub(super) struct Role {
+    pub id: BodyId,
+    pub is_dynamic: bool,
+    pub is_awake: bool,
+    /// Its manifolds must be made anew.
+    pub is_stale: bool,
+    /// Its pairs must be found anew.
+    pub has_new_bounds: bool,
+}
+
+/// A body as this step sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Actor {
+    pub identity: Identity,
+    pub collider: AssetIndex,
+    pub material: PhysicsMaterial,
+    pub pose: Pose,
+    pub rotation: Matrix,
+    /// From the origin to the centre of mass, in world axes.
+    pub center_offset: Vector,
+    /// Zero unless the body is dynamic.
+    pub mass: Real,
+    /// After damping.
+    pub motion: Motion,
+    /// The linear and angular velocity that gravity and forces add in this tick.
+    pub gain: [Vector; 2],
+    /// How far the present velocity carries the body in this tick.
+    pub travel: Vector,
+    /// How much farther spin and acceleration can carry any point of it.
+    pub stray: Real,
+    pub drift: Drift,
+    /// Whether something forces it deep into a body that does not yield.
+    pub is_pressed: bool,
+}
+
+impl Actor {
+    #[inline]
+    pub fn transform(&self) -> Transform {
+        Transform { rotation: self.rotation, translation: self.pose.position }
+    }
+
+    #[inline]
+    pub fn center(&self) -> Vector {
+        self.pose.position + self.center_offset
+    }
+
+    #[inline]
+    pub fn velocity_at(&self, lever: Vector) -> Vector {
+        self.motion.velocity + self.motion.angular_velocity.cross(lever)
+    }
+
+    /// A body at rest.
+    fn unpack(frame: &Frame, identity: Identity) -> Option<Self> {
+        let (slot, assets) = (identity.id.slot(), &frame.assets);
+        let collider = assets.collider_index(identity.collider).ok()?;
+        let material = identity.material.or(frame.state.settings.default_material());
+        let pose = *frame.state.poses.get(slot)?;
+        let (rotation, center) = (pose.rotation.to_matrix(), assets.collider_at(collider).mass.center);
+        Some(Self {
+            identity,
+            collider,
+            material: material.and_then(|id| assets.material(id).ok()).copied().unwrap_or_default(),
+            pose,
+            rotation,
+            center_offset: if center == Vector::ZERO { center } else { &rotation * center },
+            mass: frame.state.masses.get(slot).map_or(Real::ZERO, |mass| mass.kilograms),
+            motion: Motion::default(),
+            gain: [Vector::ZERO; 2],
+            travel: Vector::ZERO,
+            stray: Real::ZERO,
+            drift: Drift::default(),
+            is_pressed: false,
+        })
+    }
+
+    /// Applies damping, takes in gravity and forces, and tells whether the manifolds go stale.
+    #[inline]
+    fn set_going(&mut self, frame: &Frame, clock: &Clock, motion: &Motion) -> bool {
+        let (slot, collider) = (self.identity.id.slot(), frame.assets.collider_at(self.collider));
+        self.motion = *motion;
+        if let Some(damping) = frame.state.dampings.get(slot) {
+            self.motion.velocity = damp(motion.velocity, damping.linear, clock);
+            self.motion.angular_velocity = damp(motion.angular_velocity, damping.angular, clock);
+        }
+        let mut forced = Real::ZERO;
+        if let Some(load) = frame.state.loads.get(slot) {
+            let limit = |change: Vector| Limiter::default().clamp(change, MAX_SPEED_CHANGE);
+            let spin = collider.mass.spin_from(self.pose.rotation, load.torque / clock.tick_rate, limit);
+            let spin = Limiter::default().clamp_spin(spin, collider.reach.half());
+            self.gain = [limit(load.force / clock.tick_rate), spin];
+            forced = (self.gain[0].length_bound() + spin.length_bound() * collider.swing) / clock.tick_rate;
+            self.motion.idle = Default::default();
+        }
+        if self.identity.kind == BodyKind::Dynamic {
+            self.gain[0] += clock.fall;
+            self.stray = clock.fall.length_bound() / clock.tick_rate;
+        }
+        // Sweeps leave acceleration out, or a sliding body would seem to dig into its support.
+        self.travel = self.motion.velocity / clock.tick_rate;
+        let turn = outline_turn(self.motion.angular_velocity / clock.tick_rate, &self.rotation, collider);
+        self.stray += forced + turn.length_bound().min(collider.swing * 2);
+
+        self.drift = frame.caches.drifts.get(slot).copied().unwrap_or_default();
+        let ahead = (self.drift.shift.get() + self.travel).length_bound()
+            + (self.drift.turn.get() + turn).length_bound();
+        ahead + forced > DRIFT_TOLERANCE.min(collider.reach / 16) || self.drift.ticks >= MAX_DRIFT_TICKS
+    }
+
+    /// The drift after a further shift and turn.
+    #[inline]
+    pub fn drift_after(&self, shift: Vector, turn: Vector) -> Drift {
+        Drift {
+            shift: Narrow3::new(self.drift.shift.get() + shift),
+            turn: Narrow3::new(self.drift.turn.get() + turn),
+            ticks: self.drift.ticks.saturating_add(1),
+        }
+    }
+}
+
+/// How far a rotation vector moves a collider's outline, as a vector along the axis of the turn.
+#[inline]
+pub(super) fn outline_turn(turn: Vector, rotation: &Matrix, collider: &Collider) -> Vector {
+    if collider.swing == Real::ZERO {
+        Vector::ZERO
+    } else if collider.is_rounded() {
+        turn.reject_from(rotation.column(1)) * collider.swing
+    } else {
+        turn * collider.swing
+    }
+}
+
+fn damp(velocity: Vector, damping: Fx, clock: &Clock) -> Vector {
+    let rate = Real::from_int(clock.tick_rate);
+    let kept = (rate - Real::from_fx(damping)).max(Real::ZERO);
+    velocity.map(|component| component.times(kept) / rate)
+}
+
+/// The actors of this step: first the awake and disturbed bodies, then those that they meet.
+#[derive(Default)]
+pub(super) struct Cast {
+    pub roles: Vec<Role>,
+    actors: Vec<Actor>,
+    by_slot: Vec<Option<ActorId>>,
+}
+
+impl Cast {
+    /// Consumes the frame's forces and its marks of disturbance.
+    pub fn gather(&mut self, frame: &mut Frame, clock: &Clock) {
+        for role in self.roles.drain(..) {
+            self.by_slot[role.id.slot().index()] = None;
+        }
+        self.actors.clear();
+        frame.state.motions.slots().for_each(|slot| self.wake(frame, clock, slot));
+        for identity in frame.caches.disturbed.slots().filter_map(|slot| frame.state.identities.get(slot)) {
+            if let Some(actor) = self.find_or_add(frame, identity.id) {
+                let role = &mut self.roles[actor.index()];
+                (role.is_stale, role.has_new_bounds) = (true, true);
+                (self[actor].drift, self[actor].motion.idle) = Default::default();
+            }
+        }
+        frame.state.loads.clear();
+        frame.caches.disturbed.clear();
+    }
+
+    /// Makes an actor of an awake body.
+    #[inline]
+    pub fn wake(&mut self, frame: &Frame, clock: &Clock, slot: Slot) {
+        let (Some(identity), Some(motion)) = (frame.state.identities.get(slot), frame.state.motions.get(slot)) else {
+            return;
+        };
+        if let Some(actor) = self.find_or_add(frame, identity.id) {
+            let is_stale = self[actor].set_going(frame, clock, motion);
+            if is_stale {
+                self[actor].drift = Drift::default();
+            }
+            let role = &mut self.roles[actor.index()];
+            (role.is_awake, role.is_stale) = (true, is_stale);
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, id: BodyId) -> Option<ActorId> {
+        let actor = (*self.by_slot.get(id.slot().index())?)?;
+        (self.roles[actor.index()].id == id).then_some(actor)
+    }
+
+    /// `None` for a body that was removed.
+    #[inline]
+    pub fn find_or_add(&mut self, frame: &Frame, id: BodyId) -> Option<ActorId> {
+        self.find(id).or_else(|| self.add(frame, id))
+    }
+
+    fn add(&mut self, frame: &Frame, id: BodyId) -> Option<ActorId> {
+        let identity = *frame.identity(id).ok()?;
+        let (actor, slot) = (ActorId(self.actors.len() as u32), id.slot().index());
+        self.actors.push(Actor::unpack(frame, identity)?);
+        let is_dynamic = identity.kind == BodyKind::Dynamic;
+        self.roles.push(Role { id, is_dynamic, is_awake: false, is_stale: false, has_new_bounds: false });
+        if self.by_slot.len() <= slot {
+            self.by_slot.resize(slot + 1, None);
+        }
+        self.by_slot[slot] = Some(actor);
+        Some(actor)
+    }
+
+    #[inline]
+    pub fn role(&self, actor: ActorId) -> Role {
+        self.roles[actor.index()]
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ActorId> + use<> {
+        (0..self.actors.len() as u32).map(ActorId)
+    }
+
+    /// The subject of a pair's manifolds, and the other body.
+    #[inline]
+    pub fn sides(&self, [older, younger]: [ActorId; 2]) -> [ActorId; 2] {
+        if self.role(younger).is_dynamic { [younger, older] } else { [older, younger] }
+    }
+
+    /// [`sides`](Self::sides) of two bodies that are already actors.
+    #[inline]
+    pub fn sides_of(&self, [older, younger]: [BodyId; 2]) -> Option<[ActorId; 2]> {
+        Some(self.sides([self.find(older)?, self.find(younger)?]))
+    }
+}
+
+impl Index<ActorId> for Cast {
+    type Output = Actor;
+
+    #[inline]
+    fn index(&self, actor: ActorId) -> &Actor {
+        &self.actors[actor.index()]
+    }
+}
+
+impl IndexMut<ActorId> for Cast {
+    #[inline]
+    fn index_mut(&mut self, actor: ActorId) -> &mut Actor {
+        &mut self.actors[actor.index()]
+    }
+}

@@ -1,0 +1,108 @@
+//! Moves the awake bodies, and writes them back to the frame.
+
+use super::actors::{Actor, Cast, outline_turn};
+use super::clock::Clock;
+use super::containment::contain;
+use super::sleep::idle_after;
+use super::solver::Solver;
+use super::tumble::tumble;
+use crate::frame::components::{Motion, Pose};
+use crate::frame::limits::{Limiter, MAX_SPEED, WORLD_EDGE};
+use crate::frame::{BodyKind, Frame};
+use crate::geometry::Collider;
+use crate::geometry::contact::ContactFinder;
+use crate::math::precise::{Real, Rotation, Vector, real};
+
+/// A body that ends this far from where it was foreseen, in metres, may have left its box.
+const SURPRISE: Real = real!(0.005);
+
+/// What a body does in this tick. Each pair is linear, then angular, in world axes.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    pub travel: [Vector; 2],
+    pub velocity: [Vector; 2],
+    /// Whether any contact acted on it.
+    pub is_pushed: bool,
+}
+
+impl Outcome {
+    /// What the body does if nothing touches it, with every guard bit.
+    #[inline]
+    fn free(actor: &Actor, clock: &Clock) -> Self {
+        let (Motion { velocity, angular_velocity, .. }, [linear, angular]) = (actor.motion, actor.gain);
+        Self {
+            travel: [clock.travel(velocity, linear), clock.travel(angular_velocity, angular)],
+            velocity: [velocity + linear, angular_velocity + angular],
+            is_pushed: false,
+        }
+    }
+}
+
+pub(super) fn move_bodies(frame: &mut Frame, cast: &mut Cast, clock: &Clock, solver: &Solver, finder: &mut ContactFinder) {
+    let assets = frame.assets.clone();
+    for id in cast.ids() {
+        if !cast.role(id).is_awake {
+            continue;
+        }
+        let actor = &cast[id];
+        let (slot, collider) = (actor.identity.id.slot(), assets.collider_at(actor.collider));
+        let mut outcome = Outcome::free(actor, clock);
+        solver.amend(id, actor, collider, &mut outcome);
+        let surprise = (outcome.travel[0] - actor.travel).length_bound();
+        if outcome.is_pushed && (actor.is_pressed || surprise > collider.inner_radius.half()) {
+            outcome.travel[0] = contain(frame, finder, actor, collider, outcome.travel[0]);
+        }
+
+        let (mut pose, spin) = advance(actor, collider, &outcome);
+        let mut limiter = Limiter::default();
+        outcome.velocity = [limiter.clamp(outcome.velocity[0], MAX_SPEED), limiter.clamp_spin(spin, collider.reach)];
+        let diagnostics = &mut frame.state.counters.diagnostics;
+        diagnostics.clamped_speeds = diagnostics.clamped_speeds.saturating_add(limiter.has_clamped.into());
+        if !pose.position.is_within(WORLD_EDGE) {
+            let is_outside = |axis: usize| pose.position[axis].abs() > WORLD_EDGE;
+            outcome.velocity[0] = Vector::from_fn(|i| if is_outside(i) { Real::ZERO } else { outcome.velocity[0][i] });
+            pose.position = pose.position.map(|coordinate| coordinate.clamp(-WORLD_EDGE, WORLD_EDGE));
+            diagnostics.clamped_positions = diagnostics.clamped_positions.saturating_add(1);
+        }
+
+        let [velocity, angular_velocity] = outcome.velocity;
+        let may_sleep = frame.state.settings.sleep() && actor.identity.kind == BodyKind::Dynamic;
+        let idle = if may_sleep { idle_after(actor, collider, &outcome, clock) } else { Default::default() };
+        let motion = Motion { velocity, angular_velocity, idle };
+        let turn = outline_turn(outcome.travel[1], &actor.rotation, collider);
+        frame.state.poses.set(slot, pose);
+        frame.state.motions.set(slot, motion);
+        frame.caches.drifts.set(slot, actor.drift_after(outcome.travel[0], turn));
+        if surprise + turn.length_bound() > SURPRISE {
+            keep_in_bounds(frame, actor, collider, &pose);
+        }
+        cast[id].motion = motion;
+    }
+}
+
+/// The new pose, and the angular velocity there.
+#[inline]
+fn advance(actor: &Actor, collider: &Collider, outcome: &Outcome) -> (Pose, Vector) {
+    let ([shift, turn], spin) = (outcome.travel, outcome.velocity[1]);
+    let (rotation, spin) = if turn == Vector::ZERO {
+        (actor.pose.rotation, spin)
+    } else if actor.identity.kind == BodyKind::Dynamic && !collider.mass.is_isotropic() {
+        tumble(actor.pose.rotation, &collider.mass, turn, spin)
+    } else {
+        ((Rotation::from_scaled_axis(turn) * actor.pose.rotation).renormalize(), spin)
+    };
+    let mut position = actor.pose.position + shift;
+    if turn != Vector::ZERO && collider.mass.center != Vector::ZERO {
+        position += actor.center_offset - &rotation.to_matrix() * collider.mass.center;
+    }
+    (Pose { position, rotation }, spin)
+}
+
+/// Makes sure that a body's box holds it at the end of the tick, for those who ask the frame.
+fn keep_in_bounds(frame: &mut Frame, actor: &Actor, collider: &Collider, pose: &Pose) {
+    let (slot, tight) = (actor.identity.id.slot(), collider.bounds(&pose.transform()));
+    if !frame.caches.bounds.get(slot).is_some_and(|bounds| bounds.contains(&tight)) {
+        frame.set_bounds(actor.identity.proxy(), tight.expand(Frame::BOUNDS_MARGIN));
+        frame.caches.disturbed.set(slot, ());
+    }
+}

@@ -1,0 +1,100 @@
+//! Advances a frame by one tick. `docs/architecture.md` tells the whole story.
+
+mod actors;
+mod broad_phase;
+mod clock;
+mod containment;
+mod events;
+mod integrate;
+mod manifold;
+mod narrow_phase;
+mod sleep;
+mod solver;
+mod tumble;
+mod wake;
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use self::actors::Cast;
+use self::broad_phase::BroadPhase;
+use self::clock::Clock;
+use self::narrow_phase::NarrowPhase;
+use self::sleep::Islands;
+use self::solver::Solver;
+use crate::frame::contacts::Contacts;
+use crate::frame::storage::Shared;
+use crate::frame::{PhysicsEvent, Frame};
+use crate::geometry::contact::ContactFinder;
+use crate::math::InstructionSet;
+
+/// The frame one tick after `frame`, which stays as it is.
+///
+/// The result depends on `frame` alone. This never panics, and calls no code of the game's. A
+/// [`Stepper`] gives the same result faster.
+pub fn step(frame: &Frame) -> Frame {
+    Stepper::new().step(frame)
+}
+
+/// The fast form of [`step`]. It keeps its buffers from call to call, and remembers nothing, so
+/// one stepper serves any frames in any order.
+#[derive(Default)]
+pub struct Stepper {
+    instruction_set: InstructionSet,
+    cast: Cast,
+    broad_phase: BroadPhase,
+    narrow_phase: NarrowPhase,
+    finder: ContactFinder,
+    solver: Solver,
+    islands: Islands,
+    events: Vec<PhysicsEvent>,
+    spare_contacts: Contacts,
+}
+
+impl Stepper {
+    /// A stepper that uses the fastest instructions of this processor.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A stepper that uses the given instructions, to compare or to measure them.
+    pub fn with_instruction_set(instruction_set: InstructionSet) -> Self {
+        Self { instruction_set, ..Self::default() }
+    }
+
+    /// The frame one tick after `frame`.
+    pub fn step(&mut self, frame: &Frame) -> Frame {
+        let mut next = frame.clone();
+        self.advance(&mut next);
+        next
+    }
+
+    /// Replaces `frame` by the next. This copies nothing that no snapshot shares.
+    pub fn advance(&mut self, frame: &mut Frame) {
+        let Self { cast, broad_phase, narrow_phase, finder, solver, islands, events, .. } = self;
+        let clock = Clock::new(&frame.settings());
+        let mut contacts = core::mem::take(&mut self.spare_contacts);
+
+        wake::resume_disturbed(frame);
+        cast.gather(frame, &clock);
+        let new_pairs = broad_phase.find_pairs(frame, cast);
+        narrow_phase.collide(frame, cast, new_pairs, finder, &mut contacts, events);
+        wake::wake_touched(frame, cast, &clock, &mut contacts);
+        solver.solve(self.instruction_set, frame, cast, &clock, &contacts);
+        events::report_changes(cast, &clock, solver, &mut contacts, events);
+        solver.store(frame, cast, &mut contacts);
+        integrate::move_bodies(frame, cast, &clock, solver, finder);
+        islands.put_to_sleep(frame, cast, &clock, &mut contacts);
+
+        events::publish(frame, events);
+        frame.state.counters.tick = frame.tick().next();
+        let old = core::mem::replace(&mut frame.caches.contacts, Shared::new(contacts));
+        self.spare_contacts = old.into_unique().unwrap_or_default();
+    }
+}
+
+impl fmt::Debug for Stepper {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stepper").field("instruction_set", &self.instruction_set.name()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,109 @@
+//! Builds this step's list of pairs from the last one and the new pairs, with their manifolds.
+
+use alloc::vec::Vec;
+
+use super::actors::{Actor, Cast};
+use super::{events, manifold};
+use crate::frame::contacts::{Contacts, Manifold, Pair};
+use crate::frame::{BodyId, PhysicsEvent, Frame};
+use crate::geometry::contact::{Approach, ContactFinder};
+use crate::math::precise::{Real, Transform, real};
+
+/// Contacts start this far before shapes touch, in metres. Both bodies may drift through twice
+/// their tolerance before the pair is looked at again, and must not meet in that time.
+const SPECULATIVE_MARGIN: Real = real!(0.02);
+
+#[derive(Default)]
+pub(super) struct NarrowPhase {
+    fresh: Vec<Manifold>,
+}
+
+impl NarrowPhase {
+    /// Fills `contacts`, and reports the end of those that have lost their manifolds.
+    pub fn collide(
+        &mut self,
+        frame: &mut Frame,
+        cast: &mut Cast,
+        new_pairs: &[[BodyId; 2]],
+        finder: &mut ContactFinder,
+        contacts: &mut Contacts,
+        events: &mut Vec<PhysicsEvent>,
+    ) {
+        let old = &frame.caches.contacts;
+        contacts.clear();
+        contacts.pairs.reserve(old.pairs.len() + old.pairs.len() / 8);
+        contacts.manifolds.reserve(old.manifolds.len() + old.manifolds.len() / 8);
+
+        let mut update = |pair: Pair, old: &[Manifold], is_new: bool| {
+            let kept = self.manifolds_of(frame, cast, finder, pair.bodies, old, is_new);
+            let is_touching = pair.is_touching && kept.is_some_and(|kept| !kept.is_empty());
+            if pair.is_touching && !is_touching {
+                events.extend(events::ending(frame, pair.bodies, old));
+            }
+            if let Some(kept) = kept {
+                contacts.push(Pair { manifolds: kept.len() as u8, is_touching, ..pair }, kept);
+            }
+        };
+        let new_pair = |&bodies: &[BodyId; 2]| Pair { bodies, manifolds: 0, is_touching: false };
+        let mut new_pairs = new_pairs.iter().peekable();
+        for (pair, manifolds) in old.iter() {
+            while let Some(bodies) = new_pairs.next_if(|&&bodies| bodies <= pair.bodies) {
+                if *bodies != pair.bodies {
+                    update(new_pair(bodies), &[], true);
+                }
+            }
+            update(pair, manifolds, false);
+        }
+        new_pairs.for_each(|bodies| update(new_pair(bodies), &[], true));
+        frame.caches.departed.clear();
+    }
+
+    /// `None` if the bodies are a pair no longer.
+    #[inline]
+    fn manifolds_of<'a>(
+        &'a mut self,
+        frame: &Frame,
+        cast: &mut Cast,
+        finder: &mut ContactFinder,
+        bodies: [BodyId; 2],
+        old: &'a [Manifold],
+        is_new: bool,
+    ) -> Option<&'a [Manifold]> {
+        let actors = [cast.find_or_add(frame, bodies[0])?, cast.find_or_add(frame, bodies[1])?];
+        let [a, b] = actors.map(|actor| cast.role(actor));
+        if !(is_new || a.is_stale || b.is_stale) {
+            return Some(old);
+        }
+        if !is_new && (a.has_new_bounds || b.has_new_bounds) {
+            let bounds = &frame.caches.bounds;
+            bounds.get(a.id.slot())?.overlaps(bounds.get(b.id.slot())?).then_some(())?;
+        }
+        let [subject, other] = cast.sides(actors);
+        self.make_manifolds(frame, finder, [&cast[subject], &cast[other]], old);
+        Some(&self.fresh)
+    }
+
+    fn make_manifolds(&mut self, frame: &Frame, finder: &mut ContactFinder, sides: [&Actor; 2], old: &[Manifold]) {
+        self.fresh.clear();
+        let [subject, other] = sides.map(|actor| (actor, frame.assets.collider_at(actor.collider)));
+        let is_subject_first = subject.1.rank() > other.1.rank();
+        let (first, second) = if is_subject_first { (subject, other) } else { (other, subject) };
+
+        let margin = SPECULATIVE_MARGIN + first.0.stray + second.0.stray;
+        let travel = second.0.travel - first.0.travel;
+        let reach = first.1.reach + second.1.reach + margin + travel.length_bound();
+        if (second.0.center() - first.0.center()).is_longer_than(reach) {
+            return;
+        }
+        let into_first = first.0.rotation.transpose();
+        let placement = Transform {
+            rotation: &into_first * &second.0.rotation,
+            translation: &into_first * (second.0.pose.position - first.0.pose.position),
+        };
+        let approach = Approach { placement, travel: &into_first * travel, margin };
+        for patch in finder.find(first.1, second.1, &approach) {
+            self.fresh.push(manifold::from_patch(patch, [first.0, second.0], is_subject_first));
+        }
+        manifold::inherit_impulses(&mut self.fresh, old);
+    }
+}

@@ -1,0 +1,139 @@
+//! Up to eight manifolds, side by side.
+
+use super::bodies::{Bodies, STILL};
+use super::schedule::Job;
+use crate::frame::contacts::{Manifold, ManifoldPoint};
+use crate::geometry::contact::MAX_POINTS;
+use crate::math::lanes::{Row, Row3, WIDTH};
+use crate::math::narrow::{GAP, LEVER, Narrow, RATIO, SPEED};
+use crate::math::precise::Real;
+use crate::step::actors::ActorId;
+
+/// The spin parts of one row's Jacobian, for the subject and for the other body.
+pub(super) type Arms = [Row3<RATIO>; 2];
+
+/// The row of one contact point.
+#[derive(Clone, Default)]
+pub(super) struct PointRow {
+    pub arms: Arms,
+    /// The impulse that changes this point's speed by 1. Zero where a lane has no such point.
+    pub mass: Row<RATIO>,
+    /// How much impulse at this point makes up for a unit of impulse at each point.
+    pub coupling: [Row<RATIO>; MAX_POINTS],
+    pub impulse: Row<SPEED>,
+    /// At the start of the tick. The greatest number stands for "no point".
+    pub gap: Row<GAP>,
+    /// The speed at which the point may still approach in the relax pass.
+    pub allowance: Row<SPEED>,
+    /// The speed at which it must part, in the sub-step of a bounce.
+    pub rebound: Row<SPEED>,
+    pub lever: Row3<LEVER>,
+}
+
+/// The rows along both tangents, and of twist.
+#[derive(Clone, Default)]
+pub(super) struct FrictionRows {
+    pub tangents: [Row3<RATIO>; 2],
+    pub arms: [Arms; 3],
+    /// One for both tangents, so that friction opposes the slip whatever the body's shape.
+    pub slide_mass: Row<RATIO>,
+    pub twist_mass: Row<RATIO>,
+    pub twist_coupling: [Row<RATIO>; 2],
+    pub impulses: [Row<SPEED>; 3],
+    /// The dynamic coefficient, until `prepare` has chosen.
+    pub coefficient: Row<RATIO>,
+    pub static_coefficient: Row<RATIO>,
+    pub lever: Row3<LEVER>,
+    pub radius: Row<LEVER>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Batch {
+    /// 1, 2 or 4: at least as many as any lane has.
+    pub point_count: usize,
+    /// Whether any lane's other body moves.
+    pub is_two_sided: bool,
+    /// Whether the other bodies are dynamic, which holds for all lanes or none.
+    pub other_yields: bool,
+    pub is_bouncy: bool,
+    lanes: usize,
+    manifolds: [u32; WIDTH],
+    pub bodies: [[u32; WIDTH]; 2],
+    pub normal: Row3<RATIO>,
+    pub share: Row<RATIO>,
+    pub total_impulse: Row<SPEED>,
+    pub friction: FrictionRows,
+    pub points: [PointRow; MAX_POINTS],
+    pub other_offset: Row3<LEVER>,
+    pub restitution: Row<RATIO>,
+    /// What gravity and forces add to the parting speed in each sub-step.
+    pub pull: Row<SPEED>,
+    /// The impulse of bounces in this sub-step, which friction may draw on.
+    pub bounce_impulse: Row<SPEED>,
+}
+
+impl Batch {
+    /// Copies manifolds in. Lanes without one get a manifold without points, between still bodies.
+    pub fn load(&mut self, jobs: &[Job], manifolds: &[Manifold]) {
+        let empty = Manifold::default();
+        let mut lanes = [&empty; WIDTH];
+        self.bodies = [[STILL; WIDTH]; 2];
+        for (lane, job) in jobs.iter().enumerate() {
+            lanes[lane] = &manifolds[job.manifold as usize];
+            self.manifolds[lane] = job.manifold;
+            [self.bodies[0][lane], self.bodies[1][lane]] = job.bodies;
+        }
+        self.lanes = jobs.len();
+        self.other_yields = jobs.iter().any(|job| job.other_yields);
+        self.is_two_sided = self.bodies[1] != [STILL; WIDTH];
+        self.is_bouncy = lanes.iter().any(|manifold| manifold.restitution > Narrow::ZERO);
+        let most_points = lanes.iter().map(|manifold| manifold.point_count).max().unwrap_or(1);
+        self.point_count = most_points.next_power_of_two().into();
+
+        for (lane, manifold) in lanes.into_iter().enumerate() {
+            self.normal.set(lane, manifold.normal);
+            self.share.set(lane, manifold.share);
+            self.other_offset.set(lane, manifold.other_offset);
+            self.restitution.set(lane, manifold.restitution);
+            let friction = &mut self.friction;
+            friction.tangents[0].set(lane, manifold.tangent);
+            friction.lever.set(lane, manifold.friction_lever);
+            friction.radius.set(lane, manifold.friction_radius);
+            friction.coefficient.set(lane, manifold.dynamic_friction);
+            friction.static_coefficient.set(lane, manifold.static_friction);
+            for (row, &impulse) in friction.impulses.iter_mut().zip(&manifold.friction_impulse) {
+                row.set(lane, impulse);
+            }
+            for (index, row) in self.points[..self.point_count].iter_mut().enumerate() {
+                let unused = ManifoldPoint { gap: Narrow::MAX, ..ManifoldPoint::default() };
+                let point = manifold.points().get(index).unwrap_or(&unused);
+                row.lever.set(lane, point.lever);
+                row.gap.set(lane, point.gap);
+                row.impulse.set(lane, point.impulse);
+            }
+        }
+    }
+
+    /// Each lane in use, with the index of its manifold.
+    pub fn manifolds(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.manifolds[..self.lanes].iter().map(|&index| index as usize).enumerate()
+    }
+
+    pub fn store(&self, manifolds: &mut [Manifold]) {
+        for (lane, index) in self.manifolds() {
+            let manifold = &mut manifolds[index];
+            manifold.friction_impulse = [0, 1, 2].map(|row| self.friction.impulses[row].get(lane));
+            for (point, row) in manifold.points.iter_mut().zip(&self.points).take(manifold.point_count.into()) {
+                (point.gap, point.impulse) = (row.gap.get(lane), row.impulse.get(lane));
+            }
+        }
+    }
+
+    /// The subjects that overlap a body that does not yield, and by how much.
+    pub fn deep_in_unyielding(&self, bodies: &Bodies, manifolds: &[Manifold]) -> impl Iterator<Item = (ActorId, Real)> {
+        self.manifolds().take_while(|_| !self.other_yields).filter_map(|(lane, index)| {
+            let depth = -manifolds[index].least_gap().get();
+            Some((bodies.given[self.bodies[0][lane] as usize].actor?, depth)).filter(|_| depth.is_positive())
+        })
+    }
+}

@@ -1,0 +1,188 @@
+//! The bodies that have manifolds, in the solver's units.
+
+use alloc::vec::Vec;
+
+use super::rates::{Rates, TIME};
+use crate::frame::BodyKind;
+use crate::geometry::Collider;
+use crate::math::lanes::{Isa, Row, Sums};
+use crate::math::narrow::{GAP, Narrow, Narrow3, SPEED};
+use crate::math::precise::{Matrix, Real, Vector};
+use crate::step::actors::{Actor, ActorId, Cast};
+use crate::step::clock::Clock;
+use crate::step::integrate::Outcome;
+
+/// Per metre, up to 256: one over a radius of gyration.
+pub(super) const INVERSE_LENGTH: u32 = 22;
+
+/// The index of the body that stands in for all that are still, and for empty lanes.
+pub(super) const STILL: u32 = 0;
+
+/// What a body brings to the solve.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Given {
+    pub speed: Row<SPEED>,
+    /// What gravity and forces add in each sub-step.
+    pub gain: Row<SPEED>,
+    /// Turns a torque arm in world axes into the spin part of a Jacobian.
+    pub spin_axes: [Narrow3<INVERSE_LENGTH>; 3],
+    pub actor: Option<ActorId>,
+}
+
+#[derive(Default)]
+pub(super) struct Bodies {
+    pub given: Vec<Given>,
+    pub speeds: Vec<Row<SPEED>>,
+    /// What the last sub-step's gravity, forces and contacts added. A warm start applies those
+    /// same impulses again, so adding this does it without a pass over the contacts.
+    pub changes: Vec<Row<SPEED>>,
+    speeds_before: Vec<Row<SPEED>>,
+    /// How far each body has come in this tick, exactly and rounded.
+    exact_travels: Vec<Sums<SPEED, TIME>>,
+    pub travels: Vec<Row<GAP>>,
+    /// Until then all travels are zero, and need not be read.
+    pub have_moved: bool,
+    by_actor: Vec<u32>,
+    sub_steps: i32,
+    sub_step: Narrow<TIME>,
+}
+
+/// The axes along which a body's spin is held, as rows, and the length that scales each.
+#[inline]
+fn spin_frame(actor: &Actor, collider: &Collider) -> (Option<Matrix>, Vector) {
+    let mass = &collider.mass;
+    if actor.identity.kind != BodyKind::Dynamic {
+        (None, Vector::splat(Real::ONE / collider.reach))
+    } else if mass.is_isotropic() {
+        (None, mass.inverse_radii)
+    } else if mass.axes == Default::default() {
+        (Some(actor.rotation.transpose()), mass.inverse_radii)
+    } else {
+        (Some((actor.pose.rotation * mass.axes).to_matrix().transpose()), mass.inverse_radii)
+    }
+}
+
+impl Bodies {
+    pub fn reset(&mut self, cast: &Cast, clock: &Clock) {
+        (self.sub_steps, self.sub_step) = (clock.sub_steps, Rates::new(clock).sub_step);
+        self.have_moved = false;
+        self.by_actor.clear();
+        self.by_actor.resize(cast.roles.len(), STILL);
+        self.given.clear();
+        self.speeds.clear();
+        self.changes.clear();
+        self.speeds_before.clear();
+        self.exact_travels.clear();
+        self.travels.clear();
+        self.push(Given::default());
+    }
+
+    fn push(&mut self, given: Given) {
+        self.given.push(given);
+        self.speeds.push(given.speed);
+        self.changes.push(given.gain);
+        self.speeds_before.push(Row::ZERO);
+        self.exact_travels.push(Sums::default());
+        self.travels.push(Row::ZERO);
+    }
+
+    #[inline]
+    pub fn index_of(&self, actor: ActorId) -> u32 {
+        self.by_actor[actor.index()]
+    }
+
+    /// Takes in an awake body, and returns its index.
+    pub fn add(&mut self, id: ActorId, actor: &Actor, collider: &Collider) -> u32 {
+        let (axes, inverse_radii) = spin_frame(actor, collider);
+        let radii = if actor.identity.kind == BodyKind::Dynamic { collider.mass.radii } else { Vector::splat(collider.reach) };
+        let spin = |angular: Vector| match axes {
+            _ if angular == Vector::ZERO => angular,
+            Some(axes) => (&axes * angular).scale(radii),
+            None => angular.scale(radii),
+        };
+        let rows = axes.unwrap_or(Matrix::IDENTITY).rows;
+        let index = self.given.len() as u32;
+        self.by_actor[id.index()] = index;
+        self.push(Given {
+            speed: Row::from_parts([actor.motion.velocity, spin(actor.motion.angular_velocity)]),
+            gain: Row::from_parts([actor.gain[0] / self.sub_steps, spin(actor.gain[1]) / self.sub_steps]),
+            spin_axes: [0, 1, 2].map(|axis| Narrow3::new(rows[axis] * inverse_radii[axis])),
+            actor: Some(id),
+        });
+        index
+    }
+
+    /// Changes a body's speeds as of `time`, a fraction of the coming sub-step. The whole sub-step
+    /// will run at the new speeds, so its travel is set back by the difference.
+    pub fn kick(&mut self, body: u32, change: [Vector; 2], time: Real) {
+        let (body, [linear, angular]) = (body as usize, self.speeds[body as usize].parts());
+        self.speeds[body] = Row::from_parts([linear + change[0], angular + change[1]]);
+        self.exact_travels[body].add(&Row::from_parts(change.map(|part| -part * time)), self.sub_step);
+        self.travels[body] = self.exact_travels[body].round();
+        self.have_moved = true;
+    }
+
+    pub fn warm_start<I: Isa>(&mut self, isa: I) {
+        self.speeds_before.copy_from_slice(&self.speeds);
+        isa.run(
+            #[inline(always)]
+            || {
+                for (speed, change) in self.speeds.iter_mut().zip(&self.changes) {
+                    *speed = (speed.load(isa) + change.load(isa)).store();
+                }
+            },
+        );
+    }
+
+    /// Moves every body through one sub-step.
+    pub fn drift<I: Isa>(&mut self, isa: I, rates: &Rates) {
+        self.have_moved = true;
+        isa.run(
+            #[inline(always)]
+            || {
+                for ((exact, rounded), speed) in self.exact_travels.iter_mut().zip(&mut self.travels).zip(&self.speeds) {
+                    exact.add(speed, rates.sub_step);
+                    *rounded = exact.round();
+                }
+            },
+        );
+    }
+
+    pub fn note_change<I: Isa>(&mut self, isa: I) {
+        isa.run(
+            #[inline(always)]
+            || {
+                for ((change, speed), before) in self.changes.iter_mut().zip(&self.speeds).zip(&self.speeds_before) {
+                    *change = (speed.load(isa) - before.load(isa)).store();
+                }
+            },
+        );
+    }
+
+    /// Parts that no impulse reached keep their guard bits, so an idle contact changes nothing.
+    #[inline]
+    pub fn amend(&self, id: ActorId, actor: &Actor, collider: &Collider, outcome: &mut Outcome) {
+        let index = self.index_of(id) as usize;
+        if index == STILL as usize || actor.identity.kind != BodyKind::Dynamic {
+            return;
+        }
+        let (Given { speed, gain, .. }, end, travel) = (&self.given[index], &self.speeds[index], &self.exact_travels[index]);
+        let n = self.sub_steps;
+        let is_pushed = |i: usize| {
+            let (speed, gain) = (speed.get(i).get(), gain.get(i).get());
+            end.get(i).get() != speed + gain * n || !travel.is(i, speed * n + gain * (n * (n + 1) / 2), self.sub_step)
+        };
+        let ([velocity, spin], [shift, turn]) = (end.parts(), travel.parts());
+        let pushed = [is_pushed(0), is_pushed(1), is_pushed(2)];
+        let choose = |solved: Vector, free: Vector| Vector::from_fn(|i| if pushed[i] { solved[i] } else { free[i] });
+        outcome.velocity[0] = choose(velocity, outcome.velocity[0]);
+        outcome.travel[0] = choose(shift, outcome.travel[0]);
+        outcome.is_pushed = pushed.contains(&true);
+        if (3..6).any(is_pushed) {
+            let (axes, inverse_radii) = spin_frame(actor, collider);
+            let angular = |spin: Vector| axes.map_or(spin.scale(inverse_radii), |axes| axes.unrotate(spin.scale(inverse_radii)));
+            (outcome.velocity[1], outcome.travel[1]) = (angular(spin), angular(turn));
+            outcome.is_pushed = true;
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Restitution. Before each sub-step, manifolds that will close within it bounce one after another,
+//! until none does. So an impact travels down a row of balls, where solving all contacts at once
+//! would share it out.
+//!
+//! Bounces are rare, so lanes only spot them. Each is then worked out alone, with guard bits.
+
+use super::batch::Batch;
+use super::bodies::Bodies;
+use super::pair::Pair;
+use super::passes::{gaps, parting};
+use super::rates::Rates;
+use crate::geometry::contact::MAX_POINTS;
+use crate::math::lanes::{Isa, Lanes, Row, WIDTH};
+use crate::math::narrow::{Narrow, SPEED};
+use crate::math::precise::{Real, Vector, real};
+
+/// What still approaches after this many sweeps meets without bouncing.
+pub(super) const MAX_SWEEPS: u32 = 32;
+/// Slower impacts do not bounce, in m/s. It is a hair under ½, so that ½ itself does.
+const THRESHOLD: Narrow<SPEED> = Narrow::new(real!(0.499));
+/// Points with no more gap than this, in metres, when the first one touches strike together with it.
+const TOGETHER: Real = real!(0.001);
+const ITERATIONS: u32 = 24;
+
+/// Sweeps over batches that do not bounce change nothing, so islands do not affect each other.
+#[inline(always)]
+pub(super) fn sweep<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, bodies: &mut Bodies, rates: &Rates, has_bounced: &mut bool) {
+    if !batch.is_bouncy {
+        return;
+    }
+    let gaps = gaps::<I, POINTS, SIDES>(isa, batch, bodies);
+    let speeds = parting::<I, POINTS, SIDES>(isa, batch, &Pair::gather(isa, &bodies.speeds, batch));
+    let (pull, zero) = (batch.pull.load(isa), Lanes::zero(isa));
+    let mut rows = [[Row::ZERO; 2]; MAX_POINTS];
+    let mut strikes = 0;
+    for i in 0..POINTS {
+        let point = &mut batch.points[i];
+        let closing: Lanes<I, SPEED> = (gaps[i] * Lanes::splat(isa, rates.per_sub_step)).round();
+        let approach = -speeds[i] - pull.min(zero);
+        strikes |= approach.exceeds(Lanes::splat(isa, THRESHOLD).max(closing)).bits()
+            & (-speeds[i]).is_positive().bits()
+            & point.mass.load(isa).is_positive().bits();
+        // What a later bounce has taken away is no longer owed.
+        point.rebound = point.rebound.load(isa).min(speeds[i].max(zero)).store();
+        rows[i] = [closing.store(), speeds[i].store()];
+    }
+    strikes &= batch.restitution.load(isa).is_positive().bits();
+    for lane in (0..WIDTH).filter(|lane| strikes >> lane & 1 == 1) {
+        *has_bounced |= bounce(batch, lane, &rows[..POINTS], bodies, rates);
+    }
+}
+
+/// Bounces one lane, given each point's gap and parting, both as speeds. Tells if it did anything.
+#[inline(never)]
+fn bounce(batch: &mut Batch, lane: usize, rows: &[[Row<SPEED>; 2]], bodies: &mut Bodies, rates: &Rates) -> bool {
+    let (restitution, pull) = (batch.restitution.get(lane).get(), batch.pull.get(lane).get());
+    let used = || (0..rows.len()).filter(|&i| batch.points[i].mass.get(lane) > Narrow::ZERO);
+    let (gap, approach) = (|i: usize| rows[i][0].get(lane).get(), |i: usize| -rows[i][1].get(lane).get());
+    let is_closing = |&i: &usize| approach(i).is_positive();
+    let times = used().filter(is_closing).map(|i| (gap(i) / approach(i)).clamp(Real::ZERO, Real::ONE));
+    let Some(time) = times.min() else { return false };
+
+    // A stored velocity lags half a sub-step behind the path that it makes. Gravity goes on for
+    // that and until the impact, and the rebound must pay the same back to leave at e times that.
+    let lag = -pull * (time + real!(0.5));
+    let together = TOGETHER * rates.per_sub_step.get();
+    let mut is_touching = [false; MAX_POINTS];
+    used().for_each(|i| is_touching[i] = gap(i) - approach(i) * time <= together);
+
+    // Poisson's law: find the impulses that stop the points, and apply e times as much again.
+    let mut stopping = [Real::ZERO; MAX_POINTS];
+    for _ in 0..ITERATIONS {
+        let before = stopping;
+        for i in used().filter(|&i| is_touching[i]) {
+            let point = &batch.points[i];
+            let by_others: Real = used().filter(|&j| j != i).map(|j| point.coupling[j].get(lane).get() * stopping[j]).sum();
+            let wanted = point.mass.get(lane).get() * (approach(i) + lag) - by_others;
+            stopping[i] = Narrow::<SPEED>::new(wanted.max(Real::ZERO)).get();
+        }
+        if stopping == before {
+            break;
+        }
+    }
+    let impulses = stopping.map(|impulse| impulse + impulse * restitution);
+    let total: Real = impulses.into_iter().sum();
+    if !total.is_positive() {
+        return false;
+    }
+
+    for (i, point) in batch.points.iter_mut().enumerate().filter(|(i, _)| impulses[*i].is_positive()) {
+        point.rebound.set(lane, Narrow::new(((approach(i) + lag) * restitution + lag).max(Real::ZERO)));
+    }
+    batch.bounce_impulse.set(lane, batch.bounce_impulse.get(lane).saturating_add(Narrow::new(total)));
+    let share = batch.share.get(lane).get();
+    for (side, part) in [share, share - Real::ONE].into_iter().enumerate().filter(|part| part.1 != Real::ZERO) {
+        let spin: Vector = (0..rows.len()).map(|i| batch.points[i].arms[side].get(lane) * impulses[i]).sum();
+        let change = [batch.normal.get(lane) * (total * part), spin * part];
+        bodies.kick(batch.bodies[side][lane], change, time);
+    }
+    true
+}

@@ -1,0 +1,106 @@
+//! The two bodies of each lane of a batch: reading a row from them, and applying impulses to them.
+
+use super::batch::{Arms, Batch};
+use crate::math::lanes::{Isa, Lanes, Lanes3, Product, Row, Row3, Twist};
+use crate::math::narrow::{RATIO, SPEED};
+
+/// Speeds or travels. With one side, the other body is still and is left out.
+pub(super) struct Pair<I: Isa, const F: u32, const SIDES: usize> {
+    isa: I,
+    sides: [Twist<I, F>; SIDES],
+}
+
+impl<I: Isa, const F: u32, const SIDES: usize> Pair<I, F, SIDES> {
+    #[inline(always)]
+    pub fn gather(isa: I, records: &[Row<F>], batch: &Batch) -> Self {
+        let mut sides = [Twist::gather(isa, records, &batch.bodies[0]); SIDES];
+        if SIDES == 2 {
+            sides[SIDES - 1] = Twist::gather(isa, records, &batch.bodies[1]);
+        }
+        Self { isa, sides }
+    }
+
+    #[inline(always)]
+    pub fn scatter(&self, records: &mut [Row<F>], batch: &Batch) {
+        for side in 0..SIDES {
+            self.sides[side].scatter(records, &batch.bodies[side]);
+        }
+    }
+
+    /// The linear part of a row: how the subject moves along `direction`, relative to the other.
+    #[inline(always)]
+    pub fn along(&self, direction: &Row3<RATIO>) -> Product<I, RATIO, F> {
+        let relative = if SIDES == 2 { self.sides[0].linear - self.sides[SIDES - 1].linear } else { self.sides[0].linear };
+        direction.load(self.isa).dot(relative)
+    }
+
+    /// The spin part of a row.
+    #[inline(always)]
+    pub fn about(&self, arms: &Arms) -> Product<I, RATIO, F> {
+        let own = arms[0].load(self.isa).dot(self.sides[0].angular);
+        if SIDES == 2 { own - arms[1].load(self.isa).dot(self.sides[SIDES - 1].angular) } else { own }
+    }
+}
+
+impl<I: Isa, const SIDES: usize> Pair<I, SPEED, SIDES> {
+    /// Each side's signed part of an impulse. The parts add up exactly, which keeps momentum.
+    #[inline(always)]
+    fn split(&self, impulse: Lanes<I, SPEED>, batch: &Batch) -> [Lanes<I, SPEED>; 2] {
+        let own = if SIDES == 2 { (batch.share.load(self.isa) * impulse).round() } else { impulse };
+        [own, own - impulse]
+    }
+
+    /// Applies an impulse at each of the batch's points.
+    #[inline(always)]
+    pub fn push<const POINTS: usize>(&mut self, batch: &Batch, impulses: &[Lanes<I, SPEED>; POINTS]) {
+        let isa = self.isa;
+        let mut parts = [self.split(impulses[0], batch); POINTS];
+        for point in 1..POINTS {
+            parts[point] = self.split(impulses[point], batch);
+        }
+        for side in 0..SIDES {
+            let mut total = parts[0][side];
+            let mut arms = [(batch.points[0].arms[side].load(isa), total); POINTS];
+            for point in 1..POINTS {
+                total = total + parts[point][side];
+                arms[point] = (batch.points[point].arms[side].load(isa), parts[point][side]);
+            }
+            let Twist { linear, angular } = &mut self.sides[side];
+            *linear = add_scaled(*linear, [(batch.normal.load(isa), total)]);
+            *angular = add_scaled(*angular, arms);
+        }
+    }
+
+    /// Applies impulses along both tangents, and of twist. One point has no twist.
+    #[inline(always)]
+    pub fn rub<const POINTS: usize>(&mut self, batch: &Batch, [u, v, twist]: [Lanes<I, SPEED>; 3]) {
+        let (isa, rows) = (self.isa, &batch.friction);
+        let (u, v, twist) = (self.split(u, batch), self.split(v, batch), self.split(twist, batch));
+        for side in 0..SIDES {
+            let Twist { linear, angular } = &mut self.sides[side];
+            *linear = add_scaled(*linear, [(rows.tangents[0].load(isa), u[side]), (rows.tangents[1].load(isa), v[side])]);
+            let (by_u, by_v) = ((rows.arms[0][side].load(isa), u[side]), (rows.arms[1][side].load(isa), v[side]));
+            *angular = if POINTS == 1 {
+                add_scaled(*angular, [by_u, by_v])
+            } else {
+                add_scaled(*angular, [by_u, by_v, (rows.arms[2][side].load(isa), twist[side])])
+            };
+        }
+    }
+}
+
+/// `speeds + Σ direction·amount`, with the sum rounded once.
+#[inline(always)]
+fn add_scaled<I: Isa, const TERMS: usize>(
+    mut speeds: Lanes3<I, SPEED>,
+    terms: [(Lanes3<I, RATIO>, Lanes<I, SPEED>); TERMS],
+) -> Lanes3<I, SPEED> {
+    for axis in 0..3 {
+        let mut sum = speeds.0[axis].widen();
+        for (direction, amount) in &terms {
+            sum = sum + direction.0[axis] * *amount;
+        }
+        speeds.0[axis] = sum.round();
+    }
+    speeds
+}

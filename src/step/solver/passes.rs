@@ -1,0 +1,175 @@
+//! The two passes of each sub-step. *Push* lets gaps close and presses overlap apart, softly, and
+//! the bodies then move. *Relax* takes the speed of that pressing back out, and applies friction.
+
+use super::batch::Batch;
+use super::bodies::Bodies;
+use super::pair::Pair;
+use super::rates::{MAX_PUSH, Rates};
+use crate::math::lanes::{Isa, Lanes, Row};
+use crate::math::narrow::{GAP, Narrow, RATIO, SPEED};
+
+/// Each point's gap, from how far the bodies have come.
+#[inline(always)]
+pub(super) fn gaps<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &Batch, bodies: &Bodies) -> [Lanes<I, GAP>; POINTS] {
+    let mut gaps = [Lanes::zero(isa); POINTS];
+    for point in 0..POINTS {
+        gaps[point] = batch.points[point].gap.load(isa);
+    }
+    if bodies.have_moved {
+        let travels = Pair::<I, GAP, SIDES>::gather(isa, &bodies.travels, batch);
+        let linear = travels.along(&batch.normal);
+        for point in 0..POINTS {
+            gaps[point] = gaps[point] + (linear + travels.about(&batch.points[point].arms)).round();
+        }
+    }
+    gaps
+}
+
+/// The speed at which each point parts.
+#[inline(always)]
+pub(super) fn parting<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &Batch, speeds: &Pair<I, SPEED, SIDES>) -> [Lanes<I, SPEED>; POINTS] {
+    let linear = speeds.along(&batch.normal);
+    let mut parting = [Lanes::zero(isa); POINTS];
+    for point in 0..POINTS {
+        parting[point] = (linear + speeds.about(&batch.points[point].arms)).round();
+    }
+    parting
+}
+
+/// Gauss-Seidel over a manifold's points. `slack` is how much faster than needed each one parts.
+/// The bodies are not touched in between: the couplings tell each point what the others did.
+#[inline(always)]
+fn solve_points<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    speeds: &mut Pair<I, SPEED, SIDES>,
+    slack: [Lanes<I, SPEED>; POINTS],
+    firmness: Option<[Lanes<I, RATIO>; POINTS]>,
+) {
+    let zero = Lanes::zero(isa);
+    let mut changes = [zero; POINTS];
+    for round in 0..if POINTS > 1 { ROUNDS } else { 1 } {
+        for i in 0..POINTS {
+            let point = &batch.points[i];
+            let before = point.impulse.load(isa);
+            let mut rigid = before.widen() - point.mass.load(isa) * slack[i];
+            for j in 0..if round == 0 { i } else { POINTS } {
+                if j != i {
+                    rigid = rigid - point.coupling[j].load(isa) * changes[j];
+                }
+            }
+            let mut impulse = rigid.round().max(zero);
+            if let Some(firmness) = &firmness {
+                impulse = (firmness[i] * impulse).round();
+            }
+            changes[i] = impulse - before;
+        }
+    }
+    for i in 0..POINTS {
+        batch.points[i].impulse = (batch.points[i].impulse.load(isa) + changes[i]).store();
+    }
+    speeds.push(batch, &changes);
+}
+
+const ROUNDS: usize = 2;
+
+#[inline(always)]
+pub(super) fn push<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, bodies: &mut Bodies, rates: &Rates) {
+    let gaps = gaps::<I, POINTS, SIDES>(isa, batch, bodies);
+    let mut speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, batch);
+    let mut slack = parting::<I, POINTS, SIDES>(isa, batch, &speeds);
+    let (softness, zero) = (rates.softness[usize::from(batch.other_yields)], Lanes::zero(isa));
+    let mut firmness = [Lanes::splat(isa, Narrow::ONE); POINTS];
+    let mut allowances = [zero; POINTS];
+    for i in 0..POINTS {
+        // An open gap may close within this sub-step, rigidly. An overlap opens like a spring.
+        let closing: Lanes<I, SPEED> = (gaps[i] * Lanes::splat(isa, rates.per_sub_step)).round();
+        let recovering = (Lanes::splat(isa, softness.recovery) * closing).round().max(-Lanes::splat(isa, MAX_PUSH));
+        let is_open = closing.is_positive();
+        let mut allowed = is_open.select(closing, recovering);
+        firmness[i] = is_open.select(firmness[i], Lanes::splat(isa, softness.firmness));
+        allowances[i] = closing.max(zero);
+        if batch.is_bouncy {
+            allowed = keep_rebound(isa, batch, i, allowed);
+        }
+        slack[i] = slack[i] + allowed;
+    }
+    solve_points(isa, batch, &mut speeds, slack, Some(firmness));
+    speeds.scatter(&mut bodies.speeds, batch);
+    for i in 0..POINTS {
+        // A point that had to be held back has arrived.
+        let point = &mut batch.points[i];
+        point.allowance = point.impulse.load(isa).is_positive().select(zero, allowances[i]).store();
+    }
+}
+
+/// A point that has just bounced keeps parting, also if what it struck is stopped by its support.
+#[inline(always)]
+fn keep_rebound<I: Isa>(isa: I, batch: &Batch, point: usize, allowed: Lanes<I, SPEED>) -> Lanes<I, SPEED> {
+    let rebound = batch.points[point].rebound.load(isa);
+    let needed = rebound + batch.pull.load(isa).min(Lanes::zero(isa));
+    rebound.is_positive().select(allowed.min(-needed), allowed)
+}
+
+#[inline(always)]
+pub(super) fn relax<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, bodies: &mut Bodies) {
+    let mut speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, batch);
+    let mut slack = parting::<I, POINTS, SIDES>(isa, batch, &speeds);
+    for i in 0..POINTS {
+        let mut allowed = batch.points[i].allowance.load(isa);
+        if batch.is_bouncy {
+            allowed = keep_rebound(isa, batch, i, allowed);
+            batch.points[i].rebound = Row::ZERO;
+        }
+        slack[i] = slack[i] + allowed;
+    }
+    solve_points(isa, batch, &mut speeds, slack, None);
+
+    let mut load = batch.points[0].impulse.load(isa);
+    for i in 1..POINTS {
+        load = load + batch.points[i].impulse.load(isa);
+    }
+    if batch.is_bouncy {
+        load = load + core::mem::take(&mut batch.bounce_impulse).load(isa);
+    }
+    batch.total_impulse = (batch.total_impulse.load(isa) + load).store();
+    solve_friction::<I, POINTS, SIDES>(isa, batch, &mut speeds, load);
+    speeds.scatter(&mut bodies.speeds, batch);
+}
+
+#[inline(always)]
+fn solve_friction<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, speeds: &mut Pair<I, SPEED, SIDES>, load: Lanes<I, SPEED>) {
+    let rows = &mut batch.friction;
+    let limit: Lanes<I, SPEED> = (rows.coefficient.load(isa) * load).round();
+    let before = [rows.impulses[0].load(isa), rows.impulses[1].load(isa), rows.impulses[2].load(isa)];
+    let mut after = before;
+    for row in 0..2 {
+        let slip: Lanes<I, SPEED> = (speeds.along(&rows.tangents[row]) + speeds.about(&rows.arms[row])).round();
+        after[row] = (before[row].widen() - rows.slide_mass.load(isa) * slip).round();
+    }
+    let [u, v, _] = after;
+    let slips = (u * u + v * v - limit * limit).is_positive();
+    if slips.bits() != 0 {
+        let direction = u.direction(v);
+        after[0] = slips.select((direction[0] * limit).round(), u);
+        after[1] = slips.select((direction[1] * limit).round(), v);
+    }
+    let mut changes = [after[0] - before[0], after[1] - before[1], Lanes::zero(isa)];
+    if POINTS > 1 {
+        let slip: Lanes<I, SPEED> = speeds.about(&rows.arms[2]).round();
+        let coupled = rows.twist_coupling[0].load(isa) * changes[0] + rows.twist_coupling[1].load(isa) * changes[1];
+        after[2] = (before[2].widen() - rows.twist_mass.load(isa) * slip - coupled).round().min(limit).max(-limit);
+        changes[2] = after[2] - before[2];
+    }
+    rows.impulses = [after[0].store(), after[1].store(), after[2].store()];
+    speeds.rub::<POINTS>(batch, changes);
+}
+
+/// Moves each point's gap on to the end of the tick.
+#[inline(always)]
+pub(super) fn finish<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, bodies: &Bodies) {
+    let gaps = gaps::<I, POINTS, SIDES>(isa, batch, bodies);
+    for i in 0..POINTS {
+        batch.points[i].gap = gaps[i].store();
+    }
+}

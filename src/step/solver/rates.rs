@@ -1,0 +1,49 @@
+//! The constants of the sub-steps.
+
+use crate::math::narrow::{Narrow, RATIO, SPEED};
+use crate::math::precise::{Real, real};
+use crate::step::clock::Clock;
+
+/// Seconds, up to ½.
+pub(super) const TIME: u32 = 31;
+/// Per second, up to 65,536.
+pub(super) const RATE: u32 = 14;
+
+/// Overlap is pushed apart at no more than this, in m/s.
+pub(super) const MAX_PUSH: Narrow<SPEED> = Narrow::new(real!(2));
+
+/// A contact acts as a heavily damped spring, whose frequency is a fixed part of the sub-step rate.
+#[derive(Clone, Copy)]
+pub(super) struct Softness {
+    /// The part of its overlap that a contact aims to undo in one sub-step.
+    pub recovery: Narrow<RATIO>,
+    /// The part of a rigid contact's impulse that it applies.
+    pub firmness: Narrow<RATIO>,
+}
+
+impl Softness {
+    /// An implicit Euler step of a spring that turns through `angle = ω·h` in a sub-step.
+    fn new(angle: Real, damping_ratio: Real) -> Self {
+        let damping = damping_ratio * 2 + angle;
+        let stiffness = angle * damping;
+        Self { recovery: Narrow::new(angle / damping), firmness: Narrow::new(stiffness / (Real::ONE + stiffness)) }
+    }
+}
+
+pub(super) struct Rates {
+    pub sub_step: Narrow<TIME>,
+    pub per_sub_step: Narrow<RATE>,
+    /// Against a body that does not yield, and between two that do.
+    pub softness: [Softness; 2],
+}
+
+impl Rates {
+    pub fn new(clock: &Clock) -> Self {
+        Self {
+            sub_step: Narrow::new(Real::ONE / clock.sub_step_rate()),
+            per_sub_step: Narrow::new(Real::from_int(clock.sub_step_rate())),
+            // 90 Hz and 60 Hz, at 240 sub-steps a second.
+            softness: [real!(2.356), real!(1.571)].map(|angle| Softness::new(angle, real!(10))),
+        }
+    }
+}
