@@ -37,6 +37,8 @@ pub(crate) struct Manifold {
     pub point_count: u8,
     /// Unused ones are zero.
     pub points: [ManifoldPoint; MAX_POINTS],
+    /// From the other body's centre of mass to the subject's, when the manifold was made.
+    pub apart: Narrow3<LEVER>,
     /// Added to a lever, gives the other body's.
     pub other_offset: Narrow3<LEVER>,
     /// Where friction acts, and the radius at which it resists twisting.

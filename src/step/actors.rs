@@ -13,12 +13,16 @@ use crate::math::Fx;
 use crate::math::narrow::Narrow3;
 use crate::math::precise::{Matrix, Real, Transform, Vector, real};
 
-/// A body keeps its manifolds until it has moved or turned this far, in metres, or a sixteenth of
-/// its reach. That skips most of the narrow phase, and steadies stacks. Reusing contacts in this
-/// way is Erin Catto's technique, from Box3D.
-const DRIFT_TOLERANCE: Real = real!(0.004);
+/// Two bodies keep their manifolds until they have moved this far against each other, in metres, or
+/// one's outline has turned three times as far. That skips most of the narrow phase, and steadies tall
+/// stacks. Reusing contacts in this way is Erin Catto's technique, from Box3D.
+#[inline]
+pub(super) fn drift_tolerance(collider: &Collider) -> Real {
+    real!(0.004).min(collider.reach / 16)
+}
+
 /// Gaps are tracked by sums of rounded steps, so they are measured again after this many ticks.
-const MAX_DRIFT_TICKS: u16 = 1024;
+const MAX_DRIFT_TICKS: u16 = 16384;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ActorId(u32);
@@ -38,6 +42,8 @@ pub(super) struct Role {
     pub is_awake: bool,
     /// Its manifolds must be made anew.
     pub is_stale: bool,
+    /// It has left the place where its box and its pairs were last looked at.
+    pub has_shifted: bool,
     /// Its pairs must be found anew.
     pub has_new_bounds: bool,
 }
@@ -63,8 +69,6 @@ pub(super) struct Actor {
     /// How much farther spin and acceleration can carry any point of it.
     pub stray: Real,
     pub drift: Drift,
-    /// Whether something forces it deep into a body that does not yield.
-    pub is_pressed: bool,
 }
 
 impl Actor {
@@ -103,13 +107,13 @@ impl Actor {
             travel: Vector::ZERO,
             stray: Real::ZERO,
             drift: Drift::default(),
-            is_pressed: false,
         })
     }
 
-    /// Applies damping, takes in gravity and forces, and tells whether the manifolds go stale.
+    /// Applies damping, takes in gravity and forces, and tells whether the body is stale and
+    /// whether it has shifted.
     #[inline]
-    fn set_going(&mut self, frame: &Frame, clock: &Clock, motion: &Motion) -> bool {
+    fn set_going(&mut self, frame: &Frame, clock: &Clock, motion: &Motion) -> (bool, bool) {
         let (slot, collider) = (self.identity.id.slot(), frame.assets.collider_at(self.collider));
         self.motion = *motion;
         if let Some(damping) = frame.state.dampings.get(slot) {
@@ -134,10 +138,14 @@ impl Actor {
         let turn = outline_turn(self.motion.angular_velocity / clock.tick_rate, &self.rotation, collider);
         self.stray += forced + turn.length_bound().min(collider.swing * 2);
 
-        self.drift = frame.caches.drifts.get(slot).copied().unwrap_or_default();
-        let ahead = (self.drift.shift.get() + self.travel).length_bound()
-            + (self.drift.turn.get() + turn).length_bound();
-        ahead + forced > DRIFT_TOLERANCE.min(collider.reach / 16) || self.drift.ticks >= MAX_DRIFT_TICKS
+        let Drift { shift, turn: turned, ticks } = frame.caches.drifts.get(slot).copied().unwrap_or_default();
+        let tolerance = drift_tolerance(collider);
+        let is_stale = (turned.get() + turn).length_bound() > tolerance * 3 || forced > tolerance || ticks >= MAX_DRIFT_TICKS;
+        let has_shifted = is_stale || (shift.get() + self.travel).length_bound() + turn.length_bound() > tolerance;
+        if !is_stale {
+            self.drift = Drift { shift: if has_shifted { Narrow3::default() } else { shift }, turn: turned, ticks };
+        }
+        (is_stale, has_shifted)
     }
 
     /// The drift after a further shift and turn.
@@ -188,7 +196,7 @@ impl Cast {
         for identity in frame.caches.disturbed.slots().filter_map(|slot| frame.state.identities.get(slot)) {
             if let Some(actor) = self.find_or_add(frame, identity.id) {
                 let role = &mut self.roles[actor.index()];
-                (role.is_stale, role.has_new_bounds) = (true, true);
+                *role = Role { is_stale: true, has_shifted: true, has_new_bounds: true, ..*role };
                 (self[actor].drift, self[actor].motion.idle) = Default::default();
             }
         }
@@ -203,12 +211,9 @@ impl Cast {
             return;
         };
         if let Some(actor) = self.find_or_add(frame, identity.id) {
-            let is_stale = self[actor].set_going(frame, clock, motion);
-            if is_stale {
-                self[actor].drift = Drift::default();
-            }
+            let (is_stale, has_shifted) = self[actor].set_going(frame, clock, motion);
             let role = &mut self.roles[actor.index()];
-            (role.is_awake, role.is_stale) = (true, is_stale);
+            *role = Role { is_awake: true, is_stale, has_shifted, ..*role };
         }
     }
 
@@ -229,7 +234,7 @@ impl Cast {
         let (actor, slot) = (ActorId(self.actors.len() as u32), id.slot().index());
         self.actors.push(Actor::unpack(frame, identity)?);
         let is_dynamic = identity.kind == BodyKind::Dynamic;
-        self.roles.push(Role { id, is_dynamic, is_awake: false, is_stale: false, has_new_bounds: false });
+        self.roles.push(Role { id, is_dynamic, is_awake: false, is_stale: false, has_shifted: false, has_new_bounds: false });
         if self.by_slot.len() <= slot {
             self.by_slot.resize(slot + 1, None);
         }

@@ -43,7 +43,7 @@ impl BroadPhase {
 fn update_bounds(frame: &mut Frame, cast: &mut Cast) {
     for id in cast.ids() {
         let (role, actor) = (cast.role(id), &cast[id]);
-        if !(role.is_awake && role.is_stale) {
+        if !(role.is_awake && role.has_shifted) {
             continue;
         }
         let collider = frame.assets.collider_at(actor.collider);

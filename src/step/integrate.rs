@@ -23,6 +23,8 @@ pub(super) struct Outcome {
     pub velocity: [Vector; 2],
     /// Whether any contact acted on it.
     pub is_pushed: bool,
+    /// Whether it is deep in a body that does not yield.
+    pub is_pressed: bool,
 }
 
 impl Outcome {
@@ -34,6 +36,7 @@ impl Outcome {
             travel: [clock.travel(velocity, linear), clock.travel(angular_velocity, angular)],
             velocity: [velocity + linear, angular_velocity + angular],
             is_pushed: false,
+            is_pressed: false,
         }
     }
 }
@@ -49,7 +52,7 @@ pub(super) fn move_bodies(frame: &mut Frame, cast: &mut Cast, clock: &Clock, sol
         let mut outcome = Outcome::free(actor, clock);
         solver.amend(id, actor, collider, &mut outcome);
         let surprise = (outcome.travel[0] - actor.travel).length_bound();
-        if outcome.is_pushed && (actor.is_pressed || surprise > collider.inner_radius.half()) {
+        if outcome.is_pushed && (outcome.is_pressed || surprise > collider.inner_radius.half()) {
             outcome.travel[0] = contain(frame, finder, actor, collider, outcome.travel[0]);
         }
 

@@ -36,6 +36,7 @@ pub(super) fn from_patch(patch: &Patch, [first, second]: [&Actor; 2], is_subject
     let (normal, to_other) = if is_subject_first { (-normal, -second_to_first) } else { (normal, second_to_first) };
     manifold.normal = Narrow3::new(normal);
     manifold.tangent = Narrow3::new(normal.perpendicular());
+    manifold.apart = Narrow3::new(subject.center() - other.center());
     manifold.other_offset = Narrow3::new(to_other - normal * gap);
     manifold.friction_lever = Narrow3::new(lever);
     manifold.friction_radius = Narrow::new(radius);

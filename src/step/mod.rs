@@ -82,7 +82,7 @@ impl Stepper {
         wake::wake_touched(frame, cast, &clock, &mut contacts);
         solver.solve(self.instruction_set, frame, cast, &clock, &contacts);
         events::report_changes(cast, &clock, solver, &mut contacts, events);
-        solver.store(frame, cast, &mut contacts);
+        solver.store(&mut contacts);
         integrate::move_bodies(frame, cast, &clock, solver, finder);
         islands.put_to_sleep(frame, cast, &clock, &mut contacts);
 

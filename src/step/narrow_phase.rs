@@ -2,15 +2,15 @@
 
 use alloc::vec::Vec;
 
-use super::actors::{Actor, Cast};
+use super::actors::{Actor, Cast, drift_tolerance};
 use super::{events, manifold};
 use crate::frame::contacts::{Contacts, Manifold, Pair};
 use crate::frame::{BodyId, PhysicsEvent, Frame};
 use crate::geometry::contact::{Approach, ContactFinder};
 use crate::math::precise::{Real, Transform, real};
 
-/// Contacts start this far before shapes touch, in metres. Both bodies may drift through twice
-/// their tolerance before the pair is looked at again, and must not meet in that time.
+/// Contacts start this far before shapes touch, in metres, so that bodies do not meet while they
+/// drift between two looks at their pair.
 const SPECULATIVE_MARGIN: Real = real!(0.02);
 
 #[derive(Default)]
@@ -71,15 +71,19 @@ impl NarrowPhase {
     ) -> Option<&'a [Manifold]> {
         let actors = [cast.find_or_add(frame, bodies[0])?, cast.find_or_add(frame, bodies[1])?];
         let [a, b] = actors.map(|actor| cast.role(actor));
-        if !(is_new || a.is_stale || b.is_stale) {
+        if !(is_new || a.has_shifted || b.has_shifted) {
             return Some(old);
         }
         if !is_new && (a.has_new_bounds || b.has_new_bounds) {
             let bounds = &frame.caches.bounds;
             bounds.get(a.id.slot())?.overlaps(bounds.get(b.id.slot())?).then_some(())?;
         }
-        let [subject, other] = cast.sides(actors);
-        self.make_manifolds(frame, finder, [&cast[subject], &cast[other]], old);
+        let sides = cast.sides(actors).map(|side| &cast[side]);
+        let may_move_together = a.is_awake && b.is_awake && !a.is_stale && !b.is_stale;
+        if may_move_together && old.first().is_some_and(|manifold| still_fits(manifold, frame, sides)) {
+            return Some(old);
+        }
+        self.make_manifolds(frame, finder, sides, old);
         Some(&self.fresh)
     }
 
@@ -106,4 +110,12 @@ impl NarrowPhase {
         }
         manifold::inherit_impulses(&mut self.fresh, old);
     }
+}
+
+/// Whether two bodies will end this tick much as they lay when the manifold was made.
+#[inline]
+fn still_fits(manifold: &Manifold, frame: &Frame, [subject, other]: [&Actor; 2]) -> bool {
+    let tolerance = |actor: &Actor| drift_tolerance(frame.assets.collider_at(actor.collider));
+    let apart = subject.center() - other.center() + subject.travel - other.travel;
+    (apart - manifold.apart.get()).length_bound() <= tolerance(subject).min(tolerance(other))
 }

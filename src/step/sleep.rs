@@ -42,11 +42,13 @@ pub(super) fn idle_after(actor: &Actor, collider: &Collider, outcome: &Outcome, 
     Idle { ticks: idle.ticks.saturating_add(1).min(needed), ..idle }
 }
 
-/// Whether the last tick's change of velocity carries on the change of all `ticks`, at about the
-/// same rate. Settling has died away by then, and trembling is far faster than its sum.
+/// Whether the last tick's change of velocity keeps up the rate of the whole idle time. Settling
+/// and damping fall below that rate, and trembling is far above it.
 fn is_accelerating(change: Vector, last_change: Vector, ticks: u16) -> bool {
-    let projected = (last_change * i32::from(ticks)).wide_dot(change);
-    change.is_longer_than(NOISE) && (change.wide_dot(change / 2)..change.wide_dot(change * 6)).contains(&projected)
+    let Some((direction, total)) = change.direction_and_length() else { return false };
+    let projected = last_change.dot(direction) * (i32::from(ticks) - 1);
+    let least = total * real!(0.95) - (NOISE * 3).min(total.half());
+    total > NOISE && (least..total * 6).contains(&projected)
 }
 
 /// Union-find over the actors. Only dynamic bodies are joined.

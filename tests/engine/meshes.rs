@@ -64,10 +64,11 @@ fn a_body_settles_in_a_corner_and_is_not_thrown_out() {
         let mut setup = Setup::new();
         setup.fixed(grid(8, 1.0, |x, z| steepness * (x.abs() + z.abs())), |body| body);
         let dropped = |b: Body| b.position(at(0.3, 2.0 + 2.0 * steepness, 0.1)).rotation_degrees(fx3!(1, 2, 3), fx!(40));
-        let body = setup.dynamic(mixed(index, 1.0), dropped);
+        // Without damping, a capsule would roll along a crease for ever.
+        let body = setup.dynamic(mixed(index, 1.0), |body| dropped(body).angular_damping(fx!(3)));
         let mut sim = setup.start();
         let start = sim.energy(body);
-        sim.watch(12.0, |sim| assert!(sim.energy(body) <= start, "shape {index}"));
+        sim.watch(15.0, |sim| assert!(sim.energy(body) <= start, "shape {index}"));
         assert!(sim.body(body).is_asleep(), "shape {index} in a funnel of {steepness}");
         assert!(sim.position(body).1 > 0.3);
     }

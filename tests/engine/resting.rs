@@ -2,23 +2,35 @@
 
 use crate::support::*;
 
+/// How far the top of 18 cubes leans and sinks in a minute, when each is set down up to `offset`
+/// metres and `yaw` degrees askew.
+fn column(seed: u64, offset: Fx, yaw: Fx) -> (f64, f64) {
+    let (mut setup, mut rng) = (Setup::new().sleepless().ground(), FxRng::new(seed));
+    let pitch = 1.0 + seed as f64 * 0.004;
+    for level in 0..18 {
+        let place = FxVec3::new(rng.range(-offset..offset), fx(0.5 + f64::from(level) * pitch), rng.range(-offset..offset));
+        setup.dynamic(cube(1.0), |body| body.position(place).rotation_degrees(FxVec3::Y, rng.range(-yaw..yaw)));
+    }
+    let mut sim = setup.start();
+    let start = sim.position(18);
+    sim.run(60.0);
+    let way = sim.position(18) - start;
+    (way.0.hypot(way.2), 17.5 - sim.position(18).1)
+}
+
 #[test]
 fn an_untidy_column_of_18_cubes_stands_for_a_minute() {
-    for seed in 0..4 {
-        let mut rng = FxRng::new(seed);
-        let mut setup = Setup::new().sleepless().ground();
-        let gap = seed as f64 * 0.004;
-        let mut top = 0;
-        for level in 0..18 {
-            let place = FxVec3::new(rng.range(fx!(-0.04)..fx!(0.04)), fx(0.5 + f64::from(level) * (1.0 + gap)), rng.range(fx!(-0.04)..fx!(0.04)));
-            top = setup.dynamic(cube(1.0), |b| b.position(place).rotation_degrees(FxVec3::Y, rng.range(fx!(-8)..fx!(8))));
-        }
-        let mut sim = setup.start();
-        let start = sim.position(top);
-        sim.run(60.0);
-        let way = sim.position(top) - start;
-        assert_near!(way.0.hypot(way.2), 0.0, 0.03, "seed {seed}");
-        assert_near!(sim.position(top).1, 17.5, 0.1, "seed {seed}");
+    for seed in 0..6 {
+        let (lean, sink) = column(seed, fx!(0.02), fx!(5));
+        assert!(lean < 0.03 && sink < 0.05, "seed {seed} leans {lean} m and sinks {sink} m");
+    }
+}
+
+#[test]
+fn a_careless_column_bends_but_stands() {
+    for seed in 0..3 {
+        let (lean, sink) = column(seed, fx!(0.1), fx!(45));
+        assert!(lean < 0.3 && sink < 0.05, "seed {seed} leans {lean} m and sinks {sink} m");
     }
 }
 

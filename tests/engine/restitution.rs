@@ -9,7 +9,8 @@ fn bouncy(restitution: f64) -> PhysicsMaterial {
 
 /// The height of a body's first rebound above `rest`.
 fn rebound(sim: &mut Sim, body: usize, rest: f64) -> f64 {
-    while sim.velocity(body).1 <= 0.0 && sim.frame.tick().0 < 2000 {
+    let deadline = sim.frame.tick().0 + 2000;
+    while sim.velocity(body).1 <= 0.0 && sim.frame.tick().0 < deadline {
         sim.tick();
     }
     let mut top = sim.position(body).1;

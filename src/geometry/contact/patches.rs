@@ -154,7 +154,10 @@ fn select_points(points: &[Point], patch: &mut Patch) {
     let Some(&first) = points.iter().min_by_key(tilted_gap) else { return };
     patch.push(first);
 
-    let distance = |point: &&Point| (point.position - first.position).length_squared();
+    // Of two points that are about as far out, the one that touches is worth more.
+    let worth = |point: &Point| Real::ONE - (point.gap - first.gap).clamp(Real::ZERO, real!(0.002)) * 100;
+    let offset = |point: &Point| (point.position - first.position) * worth(point);
+    let distance = |point: &&Point| offset(point).length_squared();
     let Some(&second) = points.iter().max_by_key(distance) else { return };
     let line = second.position - first.position;
     if !line.reject_from(patch.normal).is_longer_than(SAME_POINT) {
@@ -163,7 +166,7 @@ fn select_points(points: &[Point], patch: &mut Patch) {
     patch.push(second);
 
     let across = patch.normal.cross(line);
-    let side = |point: &&Point| across.wide_dot(point.position - first.position);
+    let side = |point: &&Point| across.wide_dot(offset(point));
     let on_line: Wide = line.length_bound().times(SAME_POINT);
     let left = points.iter().max_by_key(side).filter(|point| side(point) > on_line);
     let right = points.iter().min_by_key(side).filter(|point| side(point) < -on_line);

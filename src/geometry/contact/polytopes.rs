@@ -96,6 +96,11 @@ impl<'a> ConvexPair for PolytopePair<'a> {
             Some((a, b)) => box_edge_axis([a, b], &placement, to_beat).into_iter().for_each(consider),
             None => edge_axes([first, second], &placement, planes, depth, &mut consider),
         }
+        // While the pair is apart, only the widest plane is sure to be out of the sweep's way. If
+        // that was refused, a neighbour answers for the edges, and this triangle for its face.
+        if widest.separation > -*slop * 2 && best.axis.normal.dot(widest.normal) < FLAT && triangle.is_some() {
+            (face, best) = (Candidate::first_face(front), Candidate::first_face(front));
+        }
         (widest, Candidates { face, best })
     }
 

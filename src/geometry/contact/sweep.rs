@@ -7,6 +7,10 @@ const MAX_STEPS: u32 = 12;
 /// Each step aims this far past the depth that ends the search, in metres, so that it arrives.
 const OVERSHOOT: Real = real!(0.0001);
 
+/// A plane taken early may lean far from the true one. It serves only if the whole motion stays
+/// this clear of it, in metres, so that gravity alone does not carry the body into it.
+const CLEARANCE: Real = real!(0.004);
+
 /// A direction from the first shape to the second, and how far apart they are along it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Axis {
@@ -37,11 +41,13 @@ pub(super) fn sweep(pair: &mut impl ConvexPair, approach: &Approach, slop: Real,
     for steps_left in (0..MAX_STEPS).rev() {
         let (axis, witness) = pair.separate(offset);
         let closing = (-axis.normal.dot(approach.travel)).max(Real::ZERO);
-        let least = axis.separation - closing * (Real::ONE - time);
+        let still_to_close = closing * (Real::ONE - time);
+        let least = axis.separation - still_to_close;
         if least > approach.margin {
             return;
         }
-        if least >= -slop || axis.separation <= -slop || steps_left == 0 {
+        let is_settled = least >= CLEARANCE || still_to_close <= slop.half() + OVERSHOOT;
+        if is_settled || axis.separation <= -slop || steps_left == 0 {
             let normal = pair.touch(offset, axis, witness, out);
             return out.close_patch(normal, offset, approach);
         }

@@ -6,8 +6,11 @@ use crate::frame::contacts::{Manifold, ManifoldPoint};
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::lanes::{Row, Row3, WIDTH};
 use crate::math::narrow::{GAP, LEVER, Narrow, RATIO, SPEED};
-use crate::math::precise::Real;
-use crate::step::actors::ActorId;
+use crate::math::precise::{Real, real};
+
+/// Overlap is pushed apart at no more than this, in m/s. The deep overlaps of one body share it, or
+/// a clump that was spawned in one place would burst.
+const MAX_PUSH: Real = real!(2);
 
 /// The spin parts of one row's Jacobian, for the subject and for the other body.
 pub(super) type Arms = [Row3<RATIO>; 2];
@@ -61,6 +64,7 @@ pub(super) struct Batch {
     pub bodies: [[u32; WIDTH]; 2],
     pub normal: Row3<RATIO>,
     pub share: Row<RATIO>,
+    pub max_push: Row<SPEED>,
     pub total_impulse: Row<SPEED>,
     pub friction: FrictionRows,
     pub points: [PointRow; MAX_POINTS],
@@ -74,7 +78,7 @@ pub(super) struct Batch {
 
 impl Batch {
     /// Copies manifolds in. Lanes without one get a manifold without points, between still bodies.
-    pub fn load(&mut self, jobs: &[Job], manifolds: &[Manifold]) {
+    pub fn load(&mut self, jobs: &[Job], manifolds: &[Manifold], bodies: &Bodies) {
         let empty = Manifold::default();
         let mut lanes = [&empty; WIDTH];
         self.bodies = [[STILL; WIDTH]; 2];
@@ -82,6 +86,9 @@ impl Batch {
             lanes[lane] = &manifolds[job.manifold as usize];
             self.manifolds[lane] = job.manifold;
             [self.bodies[0][lane], self.bodies[1][lane]] = job.bodies;
+            let crowding = || job.bodies.map(|body| bodies.given[body as usize].crowding).into_iter().fold(1, i32::max);
+            let max_push = if job.is_deep && job.other_yields { MAX_PUSH / crowding() } else { MAX_PUSH };
+            self.max_push.set(lane, Narrow::new(max_push));
         }
         self.lanes = jobs.len();
         self.other_yields = jobs.iter().any(|job| job.other_yields);
@@ -127,13 +134,5 @@ impl Batch {
                 (point.gap, point.impulse) = (row.gap.get(lane), row.impulse.get(lane));
             }
         }
-    }
-
-    /// The subjects that overlap a body that does not yield, and by how much.
-    pub fn deep_in_unyielding(&self, bodies: &Bodies, manifolds: &[Manifold]) -> impl Iterator<Item = (ActorId, Real)> {
-        self.manifolds().take_while(|_| !self.other_yields).filter_map(|(lane, index)| {
-            let depth = -manifolds[index].least_gap().get();
-            Some((bodies.given[self.bodies[0][lane] as usize].actor?, depth)).filter(|_| depth.is_positive())
-        })
     }
 }

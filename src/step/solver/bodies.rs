@@ -26,7 +26,10 @@ pub(super) struct Given {
     pub gain: Row<SPEED>,
     /// Turns a torque arm in world axes into the spin part of a Jacobian.
     pub spin_axes: [Narrow3<INVERSE_LENGTH>; 3],
-    pub actor: Option<ActorId>,
+    pub inner_radius: Real,
+    /// How many dynamic bodies it overlaps deeply, and whether it does so with any other.
+    pub crowding: i32,
+    is_pressed: bool,
 }
 
 #[derive(Default)]
@@ -107,9 +110,19 @@ impl Bodies {
             speed: Row::from_parts([actor.motion.velocity, spin(actor.motion.angular_velocity)]),
             gain: Row::from_parts([actor.gain[0] / self.sub_steps, spin(actor.gain[1]) / self.sub_steps]),
             spin_axes: [0, 1, 2].map(|axis| Narrow3::new(rows[axis] * inverse_radii[axis])),
-            actor: Some(id),
+            inner_radius: collider.inner_radius,
+            ..Given::default()
         });
         index
+    }
+
+    #[cold]
+    pub fn note_deep_overlap(&mut self, bodies: [u32; 2], other_yields: bool) {
+        if other_yields {
+            bodies.into_iter().for_each(|body| self.given[body as usize].crowding += 1);
+        } else {
+            self.given[bodies[0] as usize].is_pressed = true;
+        }
     }
 
     /// Changes a body's speeds as of `time`, a fraction of the coming sub-step. The whole sub-step
@@ -178,6 +191,7 @@ impl Bodies {
         outcome.velocity[0] = choose(velocity, outcome.velocity[0]);
         outcome.travel[0] = choose(shift, outcome.travel[0]);
         outcome.is_pushed = pushed.contains(&true);
+        outcome.is_pressed = self.given[index].is_pressed;
         if (3..6).any(is_pushed) {
             let (axes, inverse_radii) = spin_frame(actor, collider);
             let angular = |spin: Vector| axes.map_or(spin.scale(inverse_radii), |axes| axes.unrotate(spin.scale(inverse_radii)));

@@ -12,7 +12,7 @@ use super::rates::Rates;
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::lanes::{Isa, Lanes, Row, WIDTH};
 use crate::math::narrow::{Narrow, SPEED};
-use crate::math::precise::{Real, Vector, real};
+use crate::math::precise::{Real, Vector, Wide, real};
 
 /// What still approaches after this many sweeps meets without bouncing.
 pub(super) const MAX_SWEEPS: u32 = 32;
@@ -20,7 +20,7 @@ pub(super) const MAX_SWEEPS: u32 = 32;
 const THRESHOLD: Narrow<SPEED> = Narrow::new(real!(0.499));
 /// Points with no more gap than this, in metres, when the first one touches strike together with it.
 const TOGETHER: Real = real!(0.001);
-const ITERATIONS: u32 = 24;
+const ITERATIONS: u32 = 16;
 
 /// Sweeps over batches that do not bounce change nothing, so islands do not affect each other.
 #[inline(always)]
@@ -68,19 +68,7 @@ fn bounce(batch: &mut Batch, lane: usize, rows: &[[Row<SPEED>; 2]], bodies: &mut
     used().for_each(|i| is_touching[i] = gap(i) - approach(i) * time <= together);
 
     // Poisson's law: find the impulses that stop the points, and apply e times as much again.
-    let mut stopping = [Real::ZERO; MAX_POINTS];
-    for _ in 0..ITERATIONS {
-        let before = stopping;
-        for i in used().filter(|&i| is_touching[i]) {
-            let point = &batch.points[i];
-            let by_others: Real = used().filter(|&j| j != i).map(|j| point.coupling[j].get(lane).get() * stopping[j]).sum();
-            let wanted = point.mass.get(lane).get() * (approach(i) + lag) - by_others;
-            stopping[i] = Narrow::<SPEED>::new(wanted.max(Real::ZERO)).get();
-        }
-        if stopping == before {
-            break;
-        }
-    }
+    let stopping = Impact::of(batch, lane, used().filter(|&i| is_touching[i]), |i| approach(i) + lag).stopping_impulses();
     let impulses = stopping.map(|impulse| impulse + impulse * restitution);
     let total: Real = impulses.into_iter().sum();
     if !total.is_positive() {
@@ -98,4 +86,67 @@ fn bounce(batch: &mut Batch, lane: usize, rows: &[[Row<SPEED>; 2]], bodies: &mut
         bodies.kick(batch.bodies[side][lane], change, time);
     }
     true
+}
+
+/// The points of one manifold that strike together. All others are zero throughout.
+#[derive(Default)]
+struct Impact {
+    approach: [Real; MAX_POINTS],
+    mass: [Real; MAX_POINTS],
+    /// The speed at each point from a unit of impulse at each.
+    response: [[Real; MAX_POINTS]; MAX_POINTS],
+}
+
+type Impulses = [Real; MAX_POINTS];
+
+impl Impact {
+    fn of(batch: &Batch, lane: usize, points: impl Iterator<Item = usize> + Clone, approach: impl Fn(usize) -> Real) -> Self {
+        let share = batch.share.get(lane).get();
+        let sides = [share, Real::ONE - share].into_iter().enumerate().filter(|side| side.1.is_positive());
+        let arm = |point: usize, side: usize| batch.points[point].arms[side].get(lane);
+        let mut impact = Self::default();
+        for i in points.clone() {
+            (impact.approach[i], impact.mass[i]) = (approach(i), batch.points[i].mass.get(lane).get());
+            for j in points.clone() {
+                let by_spin = sides.clone().map(|(side, share)| share * arm(i, side).dot(arm(j, side)));
+                impact.response[i][j] = Real::ONE + by_spin.sum();
+            }
+        }
+        impact
+    }
+
+    /// Gauss-Seidel from an even spread, which is already the answer to a square landing.
+    fn stopping_impulses(&self) -> Impulses {
+        let mut impulses = self.rescale(self.mass.map(|mass| if mass.is_positive() { Real::ONE } else { mass }));
+        for _ in 0..ITERATIONS {
+            let before = impulses;
+            for i in 0..MAX_POINTS {
+                let left = self.approach[i] - dot(&self.response[i], &impulses).round();
+                impulses[i] = bounded(impulses[i] + self.mass[i] * left);
+            }
+            if impulses == before {
+                break;
+            }
+        }
+        self.rescale(impulses)
+    }
+
+    /// Scales impulses so that they take out the most energy. Twice as much then puts none in,
+    /// however far from converged they are.
+    fn rescale(&self, impulses: Impulses) -> Impulses {
+        let largest = impulses.into_iter().max().unwrap_or_default();
+        let unit = impulses.map(|impulse| impulse / largest);
+        let effect = self.response.map(|row| dot(&row, &unit).round());
+        let scale = bounded(dot(&unit, &self.approach) / dot(&unit, &effect).round());
+        unit.map(|part| part * scale)
+    }
+}
+
+fn dot(a: &Impulses, b: &Impulses) -> Wide {
+    a.iter().zip(b).map(|(a, &b)| a.times(b)).sum()
+}
+
+/// Not negative, and within the solver's range and precision.
+fn bounded(impulse: Real) -> Real {
+    Narrow::<SPEED>::new(impulse.max(Real::ZERO)).get()
 }

@@ -71,7 +71,7 @@ impl Solver {
             if *batch_count == batches.len() {
                 batches.push(Batch::default());
             }
-            batches[*batch_count].load(jobs, &contacts.manifolds);
+            batches[*batch_count].load(jobs, &contacts.manifolds, bodies);
             *batch_count += 1;
         }
         let batches = &mut batches[..*batch_count];
@@ -90,14 +90,8 @@ impl Solver {
     }
 
     /// Writes the final gaps and impulses back to the manifolds.
-    pub fn store(&self, frame: &Frame, cast: &mut Cast, contacts: &mut Contacts) {
-        for batch in &self.batches[..self.batch_count] {
-            batch.store(&mut contacts.manifolds);
-            for subject in batch.deep_in_unyielding(&self.bodies, &contacts.manifolds) {
-                let (actor, depth) = (&mut cast[subject.0], subject.1);
-                actor.is_pressed |= depth > frame.assets.collider_at(actor.collider).inner_radius.half();
-            }
-        }
+    pub fn store(&self, contacts: &mut Contacts) {
+        self.batches[..self.batch_count].iter().for_each(|batch| batch.store(&mut contacts.manifolds));
     }
 
     /// Replaces those parts of a body's free flight that contacts have changed.

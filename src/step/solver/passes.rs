@@ -4,9 +4,12 @@
 use super::batch::Batch;
 use super::bodies::Bodies;
 use super::pair::Pair;
-use super::rates::{MAX_PUSH, Rates};
+use super::rates::Rates;
 use crate::math::lanes::{Isa, Lanes, Row};
 use crate::math::narrow::{GAP, Narrow, RATIO, SPEED};
+
+/// A second round over a manifold's points costs little, and stops boxes from walking.
+const ROUNDS: usize = 2;
 
 /// Each point's gap, from how far the bodies have come.
 #[inline(always)]
@@ -71,8 +74,6 @@ fn solve_points<I: Isa, const POINTS: usize, const SIDES: usize>(
     speeds.push(batch, &changes);
 }
 
-const ROUNDS: usize = 2;
-
 #[inline(always)]
 pub(super) fn push<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, bodies: &mut Bodies, rates: &Rates) {
     let gaps = gaps::<I, POINTS, SIDES>(isa, batch, bodies);
@@ -84,7 +85,7 @@ pub(super) fn push<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batc
     for i in 0..POINTS {
         // An open gap may close within this sub-step, rigidly. An overlap opens like a spring.
         let closing: Lanes<I, SPEED> = (gaps[i] * Lanes::splat(isa, rates.per_sub_step)).round();
-        let recovering = (Lanes::splat(isa, softness.recovery) * closing).round().max(-Lanes::splat(isa, MAX_PUSH));
+        let recovering = (Lanes::splat(isa, softness.recovery) * closing).round().max(-batch.max_push.load(isa));
         let is_open = closing.is_positive();
         let mut allowed = is_open.select(closing, recovering);
         firmness[i] = is_open.select(firmness[i], Lanes::splat(isa, softness.firmness));

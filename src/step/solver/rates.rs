@@ -1,6 +1,6 @@
 //! The constants of the sub-steps.
 
-use crate::math::narrow::{Narrow, RATIO, SPEED};
+use crate::math::narrow::{Narrow, RATIO};
 use crate::math::precise::{Real, real};
 use crate::step::clock::Clock;
 
@@ -9,10 +9,11 @@ pub(super) const TIME: u32 = 31;
 /// Per second, up to 65,536.
 pub(super) const RATE: u32 = 14;
 
-/// Overlap is pushed apart at no more than this, in m/s.
-pub(super) const MAX_PUSH: Narrow<SPEED> = Narrow::new(real!(2));
-
-/// A contact acts as a heavily damped spring, whose frequency is a fixed part of the sub-step rate.
+/// A contact acts as an overdamped spring, whose frequency is a fixed part of the sub-step rate.
+///
+/// That part has a ceiling. The slow sway of a tall stack is hardly reached by one pass, and the
+/// warm start then acts on it as an integrator, which is stable only while `1 − firmness` exceeds
+/// `recovery / 2`: that is, while ω·h < √2.
 #[derive(Clone, Copy)]
 pub(super) struct Softness {
     /// The part of its overlap that a contact aims to undo in one sub-step.
@@ -42,8 +43,8 @@ impl Rates {
         Self {
             sub_step: Narrow::new(Real::ONE / clock.sub_step_rate()),
             per_sub_step: Narrow::new(Real::from_int(clock.sub_step_rate())),
-            // 90 Hz and 60 Hz, at 240 sub-steps a second.
-            softness: [real!(2.356), real!(1.571)].map(|angle| Softness::new(angle, real!(10))),
+            // 57 Hz and 46 Hz, at 240 sub-steps a second. A floor has no sway of its own.
+            softness: [real!(1.5), real!(1.2)].map(|angle| Softness::new(angle, real!(4))),
         }
     }
 }

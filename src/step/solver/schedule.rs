@@ -19,6 +19,8 @@ pub(super) struct Job {
     /// The subject and the other body, as the solver numbers them.
     pub bodies: [u32; 2],
     pub other_yields: bool,
+    /// Whether the bodies overlap by more than a quarter of the thinner one's inner radius.
+    pub is_deep: bool,
     color: u32,
     /// Up to 1, 2 or 4 points, as 0, 1 or 2.
     size: u8,
@@ -51,8 +53,9 @@ impl Schedule {
         self.palettes.clear();
         self.palettes.resize(cast.roles.len(), Palette::default());
         self.jobs.clear();
-        let mut index_of = |id: ActorId| match bodies.index_of(id) {
-            STILL if cast.role(id).is_awake => bodies.add(id, &cast[id], frame.assets.collider_at(cast[id].collider)),
+        let collider = |id: ActorId| frame.assets.collider_at(cast[id].collider);
+        let index_of = |id: ActorId, bodies: &mut Bodies| match bodies.index_of(id) {
+            STILL if cast.role(id).is_awake => bodies.add(id, &cast[id], collider(id)),
             index => index,
         };
         let mut end = 0;
@@ -60,11 +63,17 @@ impl Schedule {
             let manifolds = end..end + u32::from(pair.manifolds);
             end = manifolds.end;
             let Some(sides) = cast.sides_of(pair.bodies) else { continue };
-            let (bodies, other_yields) = (sides.map(&mut index_of), cast.role(sides[1]).is_dynamic);
-            for manifold in manifolds {
-                let color = self.take_color(sides, other_yields);
-                let size = contacts.manifolds[manifold as usize].point_count.clamp(1, 3) - 1;
-                self.jobs.push(Job { manifold, bodies, other_yields, color, size });
+            let (indices, other_yields) = (sides.map(|side| index_of(side, bodies)), cast.role(sides[1]).is_dynamic);
+            for index in manifolds {
+                let manifold = &contacts.manifolds[index as usize];
+                let (color, size) = (self.take_color(sides, other_yields), manifold.point_count.clamp(1, 3) - 1);
+                let depth = -manifold.least_gap().get();
+                let is_deep_for = |side: usize| depth * 4 > bodies.given[indices[side] as usize].inner_radius;
+                let is_deep = is_deep_for(0) || (other_yields && is_deep_for(1));
+                if is_deep {
+                    bodies.note_deep_overlap(indices, other_yields);
+                }
+                self.jobs.push(Job { manifold: index, bodies: indices, other_yields, is_deep, color, size });
             }
         }
         self.sort();
