@@ -27,7 +27,10 @@ fn build_peer(feature: &str) -> PathBuf {
 fn ask_peer(peer: &Path, scene: &str, measure: &str) -> Vec<f64> {
     let output = Command::new(peer).args([scene, measure]).output().expect("the peer runs");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout).split_whitespace().map(|word| word.parse().unwrap()).collect()
+    String::from_utf8_lossy(&output.stdout)
+        .split_whitespace()
+        .map(|word| word.parse().unwrap())
+        .collect()
 }
 
 /// Ours and Rapier's, of the step, the rollback frame and the snapshot.
@@ -36,7 +39,8 @@ fn measure(scene: &str, [fast, deterministic]: &[PathBuf; 2]) -> [[f64; 2]; 3] {
     for _ in 0..ROUNDS {
         let mut run = Run::<Lockframe>::settled(scene);
         let ours = [run.time_step(), run.time_rollback(), run.engine.snapshot_bytes() as f64];
-        let theirs = [ask_peer(fast, scene, "step"), ask_peer(deterministic, scene, "rollback")].concat();
+        let theirs =
+            [ask_peer(fast, scene, "step"), ask_peer(deterministic, scene, "rollback")].concat();
         for (best, (ours, theirs)) in best.iter_mut().zip(ours.into_iter().zip(theirs)) {
             *best = [best[0].min(ours), best[1].min(theirs)];
         }
@@ -45,19 +49,31 @@ fn measure(scene: &str, [fast, deterministic]: &[PathBuf; 2]) -> [[f64; 2]; 3] {
 }
 
 fn main() {
-    let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let chosen: Vec<_> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let peers = ["simd8", "deterministic"].map(build_peer);
     println!("lockframe with {} / Rapier = ratio\n", instruction_set().name());
     println!("| Scene | Step (µs) | Rollback frame (µs) | Snapshot (bytes) |\n|---|--:|--:|--:|");
     let mut busy = Vec::new();
-    for scene in shared::scenes::NAMES.iter().filter(|&name| chosen.is_empty() || chosen.iter().any(|c| c == name)) {
+    for scene in shared::scenes::NAMES
+        .iter()
+        .filter(|&name| chosen.is_empty() || chosen.iter().any(|c| c == name))
+    {
         let figures = measure(scene, &peers);
-        let cells = figures.map(|[ours, theirs]| format!("{ours:.0} / {theirs:.0} = {:.3}", ours / theirs));
+        let cells =
+            figures.map(|[ours, theirs]| format!("{ours:.0} / {theirs:.0} = {:.3}", ours / theirs));
         println!("| `{scene}` | {} |", cells.join(" | "));
         busy.extend((*scene != "sleepy").then_some(figures));
     }
     if !busy.is_empty() {
-        let mean = |i: usize| (busy.iter().map(|f| (f[i][0] / f[i][1]).ln()).sum::<f64>() / busy.len() as f64).exp();
-        println!("| Geometric mean of the busy scenes | {:.3} | {:.3} | {:.3} |", mean(0), mean(1), mean(2));
+        let mean = |i: usize| {
+            (busy.iter().map(|f| (f[i][0] / f[i][1]).ln()).sum::<f64>() / busy.len() as f64).exp()
+        };
+        println!(
+            "| Geometric mean of the busy scenes | {:.3} | {:.3} | {:.3} |",
+            mean(0),
+            mean(1),
+            mean(2)
+        );
     }
 }

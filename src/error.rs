@@ -1,8 +1,10 @@
 //! One error type for code that does not care which.
 
 use crate::assets::AssetError;
+use crate::codec::{DecodeError, EncodeError};
 use crate::frame::FrameError;
-use crate::math::RangeError;
+use crate::math::{FloatError, RangeError};
+use crate::rollback::{ReplayError, SyncError, TimelineError};
 use crate::snapshot::SnapshotError;
 
 /// Any of the library's errors, so that `?` works on all of them in one function.
@@ -21,4 +23,26 @@ pub enum Error {
     /// See [`SnapshotError`].
     #[error(transparent)]
     Snapshot(#[from] SnapshotError),
+    /// See [`FloatError`].
+    #[error(transparent)]
+    Float(#[from] FloatError),
+    /// See [`DecodeError`].
+    #[error(transparent)]
+    Decode(#[from] DecodeError),
+    /// See [`EncodeError`].
+    #[error(transparent)]
+    Encode(#[from] EncodeError),
+    /// See [`ReplayError`].
+    #[error(transparent)]
+    Replay(#[from] ReplayError),
+    /// See [`SyncError`].
+    #[error(transparent)]
+    Sync(#[from] SyncError),
+    /// See [`TimelineError`].
+    #[error(transparent)]
+    Timeline(#[from] TimelineError),
+    /// See [`SceneError`](crate::scene::SceneError).
+    #[cfg(feature = "scene")]
+    #[error(transparent)]
+    Scene(#[from] crate::scene::SceneError),
 }

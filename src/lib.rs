@@ -47,6 +47,13 @@ pub mod step;
 
 pub mod snapshot;
 
+pub mod kit;
+
+pub mod rollback;
+
+#[cfg(feature = "scene")]
+pub mod scene;
+
 mod error;
 
 pub use codec::SIMULATION_VERSION;
@@ -56,9 +63,12 @@ pub use error::Error;
 pub mod prelude {
     pub use crate::assets::{AssetDb, ColliderId, Combine, MaterialId, PhysicsMaterial};
     pub use crate::codec::Checksum;
-    pub use crate::frame::{Body, BodyId, BodyKind, ContactEvent, PhysicsEvent, Frame, Settings, Tick, UserTag};
+    pub use crate::frame::{
+        Body, BodyId, BodyKind, ContactEvent, Frame, PhysicsEvent, Settings, Tick, UserTag,
+    };
     pub use crate::geometry::Shape;
     pub use crate::math::{Fx, FxAabb, FxPose, FxQuat, FxRng, FxVec3};
+    pub use crate::rollback::{Game, GameState, PlayerId, PlayerInput, Timeline, Turn};
     pub use crate::step::{Stepper, step};
     pub use crate::{fx, fx3};
 }

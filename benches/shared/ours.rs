@@ -24,15 +24,23 @@ impl Engine for Lockframe {
 
     fn build(scene: &Scene) -> Self {
         let mut assets = AssetDb::builder();
-        let bake = |(index, shape): (usize, &Shape)| assets.collider(&index.to_string(), shape.clone()).unwrap();
+        let bake = |(index, shape): (usize, &Shape)| {
+            assets.collider(&index.to_string(), shape.clone()).unwrap()
+        };
         let colliders: Vec<_> = scene.shapes.iter().enumerate().map(bake).collect();
         let mut frame = Frame::new(assets.build(), Settings::default().with_sleep(scene.sleep));
         let bodies = scene.bodies.iter().map(|placed| {
             let kind = if placed.is_dynamic { BodyKind::Dynamic } else { BodyKind::Static };
             let body = Body::new(kind, colliders[placed.shape]).position(placed.position);
-            frame.spawn(body.velocity(placed.velocity).angular_velocity(placed.angular_velocity)).unwrap()
+            frame
+                .spawn(body.velocity(placed.velocity).angular_velocity(placed.angular_velocity))
+                .unwrap()
         });
-        Self { bodies: bodies.collect(), frame, stepper: Stepper::with_instruction_set(instruction_set()) }
+        Self {
+            bodies: bodies.collect(),
+            frame,
+            stepper: Stepper::with_instruction_set(instruction_set()),
+        }
     }
 
     fn step(&mut self, scene: &Scene) {

@@ -31,7 +31,11 @@ const SPHERE: usize = 1;
 impl Scene {
     pub fn named(name: &str) -> Self {
         let mut scene = Self {
-            shapes: vec![Shape::cuboid(FxVec3::ONE), Shape::sphere(fx!(0.5)), Shape::capsule(fx!(0.3), fx!(1))],
+            shapes: vec![
+                Shape::cuboid(FxVec3::ONE),
+                Shape::sphere(fx!(0.5)),
+                Shape::capsule(fx!(0.3), fx!(1)),
+            ],
             bodies: Vec::new(),
             sleep: false,
             settling_ticks: 300,
@@ -64,9 +68,14 @@ impl Scene {
     /// The bodies that get a 2 m/s kick at a tick, each with its change of velocity.
     pub fn kicks(&self, tick: u64) -> impl Iterator<Item = (usize, FxVec3)> + use<> {
         let mut rng = FxRng::new(tick);
-        let first = self.bodies.iter().take_while(|body| self.kicks_per_tick > 0 && !body.is_dynamic).count();
+        let first = self
+            .bodies
+            .iter()
+            .take_while(|body| self.kicks_per_tick > 0 && !body.is_dynamic)
+            .count();
         let choices = (self.bodies.len() - first) as u64;
-        (0..self.kicks_per_tick).map(move |_| (first + rng.below(choices) as usize, rng.direction() * fx!(2)))
+        (0..self.kicks_per_tick)
+            .map(move |_| (first + rng.below(choices) as usize, rng.direction() * fx!(2)))
     }
 
     fn add(&mut self, shape: usize, is_dynamic: bool, position: FxVec3) -> &mut Placed {
@@ -106,8 +115,11 @@ impl Scene {
     fn add_pyramids(&mut self) {
         self.add_block([60, 2, 60], [0, -1, 0]);
         for pyramid in 0..10 {
-            for (level, column) in (0..10).flat_map(|level| (0..10 - level).map(move |column| (level, column))) {
-                let halves = FxVec3::from_ints(2 * column + level - 9, 2 * level + 1, 8 * pyramid - 36);
+            for (level, column) in
+                (0..10).flat_map(|level| (0..10 - level).map(move |column| (level, column)))
+            {
+                let halves =
+                    FxVec3::from_ints(2 * column + level - 9, 2 * level + 1, 8 * pyramid - 36);
                 self.add(CUBE, true, halves / fx!(2));
             }
         }
@@ -123,7 +135,10 @@ impl Scene {
         };
         let corners = (0..100 * 100).map(|cell| cell / 100 * 101 + cell % 100);
         let triangles = corners.flat_map(|c| [[c, c + 101, c + 1], [c + 1, c + 101, c + 102]]);
-        let mesh = Shape::mesh((0..101 * 101).map(vertex).collect::<Vec<_>>(), triangles.collect::<Vec<_>>());
+        let mesh = Shape::mesh(
+            (0..101 * 101).map(vertex).collect::<Vec<_>>(),
+            triangles.collect::<Vec<_>>(),
+        );
         let shape = self.add_shape(mesh);
         self.add(shape, false, FxVec3::ZERO);
     }

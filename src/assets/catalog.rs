@@ -35,7 +35,10 @@ impl<T> Catalog<T> {
     pub fn insert(&mut self, entry: Entry<T>) -> Result<u64, AssetError> {
         let id = hash_bytes(entry.name.as_bytes());
         if let Ok(taken) = self.find(id) {
-            return Err(AssetError::DuplicateName { kind: self.kind, name: self[taken].name.clone() });
+            return Err(AssetError::DuplicateName {
+                kind: self.kind,
+                name: self[taken].name.clone(),
+            });
         }
         self.by_id.insert(id, AssetIndex(self.entries.len()));
         self.entries.push(entry);

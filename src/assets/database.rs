@@ -5,15 +5,15 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::catalog::{Catalog, Entry};
-use super::{AssetError, AssetIndex, AssetKind, ColliderId, MaterialId, PhysicsMaterial};
+use super::{AssetError, AssetIndex, AssetKind, ColliderId, Manifest, MaterialId, PhysicsMaterial};
 use crate::codec::{Checksum, hash_value};
 use crate::geometry::{Collider, Shape};
 
 /// The materials and colliders that frames refer to. It never changes once built, so frames share
 /// it and snapshots leave it out.
 pub struct AssetDb {
-    materials: Catalog<PhysicsMaterial>,
-    colliders: Catalog<(Shape, Collider)>,
+    pub(super) materials: Catalog<PhysicsMaterial>,
+    pub(super) colliders: Catalog<(Shape, Collider)>,
     fingerprint: Checksum,
 }
 
@@ -26,8 +26,14 @@ impl AssetDbBuilder {
     ///
     /// # Errors
     /// The name is taken, or a coefficient is out of range.
-    pub fn material(&mut self, name: &str, material: PhysicsMaterial) -> Result<MaterialId, AssetError> {
-        material.check().map_err(|cause| AssetError::InvalidMaterial { name: name.into(), cause })?;
+    pub fn material(
+        &mut self,
+        name: &str,
+        material: PhysicsMaterial,
+    ) -> Result<MaterialId, AssetError> {
+        material
+            .check()
+            .map_err(|cause| AssetError::InvalidMaterial { name: name.into(), cause })?;
         let hash = hash_value(&material, &mut Vec::new());
         let entry = Entry { name: name.into(), hash, asset: material };
         self.0.materials.insert(entry).map(MaterialId::from_bits)
@@ -38,8 +44,8 @@ impl AssetDbBuilder {
     /// # Errors
     /// The name is taken, or the shape is invalid.
     pub fn collider(&mut self, name: &str, shape: Shape) -> Result<ColliderId, AssetError> {
-        let collider =
-            Collider::bake(&shape).map_err(|cause| AssetError::InvalidShape { name: name.into(), cause })?;
+        let collider = Collider::bake(&shape)
+            .map_err(|cause| AssetError::InvalidShape { name: name.into(), cause })?;
         let hash = hash_value(&shape, &mut Vec::new());
         let entry = Entry { name: name.into(), hash, asset: (shape, collider) };
         self.0.colliders.insert(entry).map(ColliderId::from_bits)
@@ -102,12 +108,18 @@ impl AssetDb {
 
     /// The name and id of every material, in order of name.
     pub fn materials(&self) -> impl Iterator<Item = (&str, MaterialId)> {
-        self.materials.sorted().into_iter().map(|e| (e.name.as_str(), MaterialId::from_name(&e.name)))
+        self.materials
+            .sorted()
+            .into_iter()
+            .map(|e| (e.name.as_str(), MaterialId::from_name(&e.name)))
     }
 
     /// The name and id of every collider, in order of name.
     pub fn colliders(&self) -> impl Iterator<Item = (&str, ColliderId)> {
-        self.colliders.sorted().into_iter().map(|e| (e.name.as_str(), ColliderId::from_name(&e.name)))
+        self.colliders
+            .sorted()
+            .into_iter()
+            .map(|e| (e.name.as_str(), ColliderId::from_name(&e.name)))
     }
 
     #[inline]
@@ -124,12 +136,11 @@ impl AssetDb {
         Ok(self.collider_at(self.collider_index(id)?))
     }
 
-    /// The name and hash of every material, and of every collider, in order of name.
-    pub(crate) fn manifest(&self) -> [Vec<(&str, u64)>; 2] {
+    pub(crate) fn manifest(&self) -> Manifest<'_> {
         fn list<T>(catalog: &Catalog<T>) -> Vec<(&str, u64)> {
             catalog.sorted().into_iter().map(|entry| (entry.name.as_str(), entry.hash)).collect()
         }
-        [list(&self.materials), list(&self.colliders)]
+        Manifest { materials: list(&self.materials), colliders: list(&self.colliders) }
     }
 }
 

@@ -14,7 +14,9 @@ const DYNAMIC_FRICTION: Range = Range { quantity: "dynamic friction", ..STATIC_F
 ///
 /// Where the two materials disagree, the greater in this order decides: `Max`, then `Min`, then
 /// `Average`, then `Multiply`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[non_exhaustive]
 pub enum Combine {
     /// `a × b`.

@@ -16,11 +16,15 @@
 mod catalog;
 mod database;
 mod error;
+mod file;
 mod id;
+mod manifest;
 mod material;
 
 pub(crate) use catalog::AssetIndex;
 pub use database::{AssetDb, AssetDbBuilder};
 pub use error::{AssetError, AssetKind};
 pub use id::{ColliderId, MaterialId};
+pub(crate) use manifest::Manifest;
+pub use manifest::{AssetChange, Change};
 pub use material::{Combine, PhysicsMaterial};

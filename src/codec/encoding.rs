@@ -26,6 +26,9 @@ pub enum DecodeError {
         /// The newest format version that this release reads.
         supported: u32,
     },
+    /// The file is longer than [`MAX_FILE_BYTES`](super::MAX_FILE_BYTES).
+    #[error("the file is larger than the limit of 1 GiB")]
+    TooLarge,
     /// The closing checksum does not match.
     #[error("the file is damaged or cut short: its checksum does not match")]
     Damaged,
@@ -39,9 +42,6 @@ impl DecodeError {
         Self::Invalid(reason.to_string())
     }
 }
-
-/// The most memory that one decoded value may claim.
-const DECODED_BYTES_LIMIT: usize = 1 << 30;
 
 struct Append<'a>(&'a mut Vec<u8>);
 
@@ -60,7 +60,7 @@ fn append(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>, config: impl Con
 }
 
 /// Appends the compact form, which files hold.
-pub(super) fn encode(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
+pub(crate) fn encode(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
     append(value, out, config::standard());
 }
 
@@ -70,9 +70,10 @@ pub(crate) fn encode_fixed(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>)
     append(value, out, config::standard().with_fixed_int_encoding());
 }
 
-/// Reads the compact form, which must fill `bytes`.
+/// Reads the compact form, which must fill `bytes`. `T` must borrow its text and its bytes: for
+/// owned ones, bincode allocates whatever length the file claims.
 pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, DecodeError> {
-    let config = config::standard().with_limit::<DECODED_BYTES_LIMIT>();
+    let config = config::standard().with_limit::<{ super::MAX_FILE_BYTES }>();
     match bincode::serde::borrow_decode_from_slice(bytes, config) {
         Ok((value, used)) if used == bytes.len() => Ok(value),
         Ok(_) => Err(DecodeError::invalid("a section is longer than its content")),

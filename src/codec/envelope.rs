@@ -5,8 +5,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use super::encoding::encode;
-use super::{DecodeError, SIMULATION_VERSION, decode, hash_bytes};
+use super::{DecodeError, MAX_FILE_BYTES, SIMULATION_VERSION, decode, encode, hash_bytes};
 
 /// Names a section.
 pub(crate) type Tag = [u8; 4];
@@ -18,6 +17,40 @@ pub(crate) struct FileKind {
     pub version: u32,
 }
 
+impl FileKind {
+    pub(super) fn write_header(&self, out: &mut Vec<u8>) {
+        out.extend(self.magic);
+        out.extend(self.version.to_le_bytes());
+        out.extend(SIMULATION_VERSION.to_le_bytes());
+    }
+
+    /// Takes the header off a file, and returns its simulation version.
+    pub(super) fn read_header(&self, file: &mut &[u8]) -> Result<u32, DecodeError> {
+        if take(file) != Some(self.magic) {
+            return Err(DecodeError::WrongKind { expected: self.name });
+        }
+        if file.len() > MAX_FILE_BYTES {
+            return Err(DecodeError::TooLarge);
+        }
+        let mut version = || take(file).map(u32::from_le_bytes).ok_or(DecodeError::Damaged);
+        let (found, simulation_version) = (version()?, version()?);
+        if found > self.version {
+            return Err(DecodeError::TooNew { found, supported: self.version });
+        }
+        Ok(simulation_version)
+    }
+}
+
+pub(super) fn write_section(tag: Tag, value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
+    out.extend(tag);
+    out.extend([0; 4]);
+    let body = out.len();
+    encode(value, out);
+    // A longer section makes a file that is refused for its size, whatever stands here.
+    let length = u32::try_from(out.len() - body).unwrap_or(u32::MAX);
+    out[body - 4..body].copy_from_slice(&length.to_le_bytes());
+}
+
 pub(crate) struct FileWriter<'a> {
     out: &'a mut Vec<u8>,
     start: usize,
@@ -26,19 +59,12 @@ pub(crate) struct FileWriter<'a> {
 impl<'a> FileWriter<'a> {
     pub fn new(kind: &FileKind, out: &'a mut Vec<u8>) -> Self {
         let start = out.len();
-        out.extend(kind.magic);
-        out.extend(kind.version.to_le_bytes());
-        out.extend(SIMULATION_VERSION.to_le_bytes());
+        kind.write_header(out);
         Self { out, start }
     }
 
     pub fn section(&mut self, tag: Tag, value: &(impl Serialize + ?Sized)) {
-        self.out.extend(tag);
-        self.out.extend([0; 8]);
-        let body = self.out.len();
-        encode(value, self.out);
-        let length = (self.out.len() - body) as u64;
-        self.out[body - 8..body].copy_from_slice(&length.to_le_bytes());
+        write_section(tag, value, self.out);
     }
 
     pub fn finish(self) {
@@ -52,42 +78,39 @@ pub(crate) struct FileReader<'a> {
     sections: &'a [u8],
 }
 
-fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+pub(super) fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
     let (taken, rest) = bytes.split_first_chunk()?;
     *bytes = rest;
     Some(*taken)
 }
 
-fn take_section<'a>(bytes: &mut &'a [u8]) -> Option<(Tag, &'a [u8])> {
+pub(super) fn take_section<'a>(bytes: &mut &'a [u8]) -> Option<(Tag, &'a [u8])> {
     let tag = take(bytes)?;
-    let length = usize::try_from(u64::from_le_bytes(take(bytes)?)).ok()?;
+    let length = usize::try_from(u32::from_le_bytes(take(bytes)?)).ok()?;
     Some((tag, bytes.split_off(..length)?))
 }
 
 impl<'a> FileReader<'a> {
     pub fn open(kind: &FileKind, file: &'a [u8]) -> Result<Self, DecodeError> {
         let mut rest = file;
-        if take(&mut rest) != Some(kind.magic) {
-            return Err(DecodeError::WrongKind { expected: kind.name });
-        }
-        let mut version = || take(&mut rest).map(u32::from_le_bytes).ok_or(DecodeError::Damaged);
-        let (found, simulation_version) = (version()?, version()?);
+        let simulation_version = kind.read_header(&mut rest)?;
         let (sections, checksum) = rest.split_last_chunk().ok_or(DecodeError::Damaged)?;
         if hash_bytes(&file[..file.len() - checksum.len()]) != u64::from_le_bytes(*checksum) {
             return Err(DecodeError::Damaged);
         }
-        if found > kind.version {
-            return Err(DecodeError::TooNew { found, supported: kind.version });
-        }
         Ok(Self { simulation_version, sections })
     }
 
-    /// Decodes the section with this tag. Others are skipped, known or not.
-    pub fn section<T: Deserialize<'a>>(&self, tag: Tag) -> Result<T, DecodeError> {
+    /// Decodes the section with this tag, if there is one. Others are skipped, known or not.
+    pub fn optional<T: Deserialize<'a>>(&self, tag: Tag) -> Result<Option<T>, DecodeError> {
         let mut rest = self.sections;
-        match core::iter::from_fn(|| take_section(&mut rest)).find(|section| section.0 == tag) {
-            Some((_, body)) => decode(body),
-            None => Err(DecodeError::Invalid(format!("section {} is missing", tag.escape_ascii()))),
-        }
+        let found =
+            core::iter::from_fn(|| take_section(&mut rest)).find(|section| section.0 == tag);
+        found.map(|(_, body)| decode(body)).transpose()
+    }
+
+    pub fn section<T: Deserialize<'a>>(&self, tag: Tag) -> Result<T, DecodeError> {
+        let missing = || DecodeError::Invalid(format!("section {} is missing", tag.escape_ascii()));
+        self.optional(tag)?.ok_or_else(missing)
     }
 }

@@ -1,14 +1,29 @@
 //! Canonical bytes, hashing and the file envelope. `docs/formats.md` describes the bytes.
 
+mod compare;
+mod document;
 mod encoding;
 mod envelope;
 mod hash;
+mod journal;
+#[cfg(feature = "std")]
+mod save;
 
+pub(crate) use compare::{Compare, FieldChange, Trail, compare_fields, compare_whole};
+pub(crate) use document::Document;
+pub use document::EncodeError;
 pub use encoding::DecodeError;
-pub(crate) use encoding::{decode, encode_fixed};
+pub(crate) use encoding::{decode, encode, encode_fixed};
 pub(crate) use envelope::{FileKind, FileReader, FileWriter, Tag};
 pub use hash::Checksum;
 pub(crate) use hash::{HashCache, LookupTable, hash_bytes, hash_value};
+pub use journal::Ending;
+pub(crate) use journal::{JournalReader, JournalWriter};
+#[cfg(feature = "std")]
+pub use save::save_file;
+
+/// The largest file that is read, in bytes.
+pub const MAX_FILE_BYTES: usize = 1 << 30;
 
 /// Rises whenever any bit of a simulation's result changes. Peers must agree on it.
 pub const SIMULATION_VERSION: u32 = 1;

@@ -58,7 +58,8 @@ impl Frame {
 
     /// Makes a body awake and at rest, or still. Either way its velocity is zero afterwards.
     pub(crate) fn set_awake(&mut self, slot: Slot, is_awake: bool) {
-        if let (Some(identity), Some(bounds)) = (self.state.identities.get(slot), self.caches.bounds.get(slot))
+        if let (Some(identity), Some(bounds)) =
+            (self.state.identities.get(slot), self.caches.bounds.get(slot))
             && self.state.motions.contains(slot) != is_awake
         {
             self.trees.of(!is_awake).remove(bounds, identity.proxy());

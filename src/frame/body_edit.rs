@@ -47,8 +47,16 @@ impl BodyMut<'_> {
         } else {
             Rotation::from_fx(pose.rotation).ok_or(FrameError::ZeroRotation)?
         };
-        let new = Pose { position: overwrite(old.position, shown.position, pose.position), rotation };
+        let new = Pose {
+            position: overwrite(old.position, shown.position, pose.position),
+            rotation,
+            ..old
+        };
         if new != old {
+            let new = Pose {
+                placement: old.placement.next(self.frame.tick(), self.tag(), pose.position),
+                ..new
+            };
             self.disturb();
             self.frame.state.poses.set(self.identity.id.slot(), new);
             self.frame.refit(&self.identity);
@@ -60,7 +68,10 @@ impl BodyMut<'_> {
     ///
     /// # Errors
     /// The material is not in the database.
-    pub fn set_material(&mut self, material: impl Into<Option<MaterialId>>) -> Result<(), FrameError> {
+    pub fn set_material(
+        &mut self,
+        material: impl Into<Option<MaterialId>>,
+    ) -> Result<(), FrameError> {
         let material = material.into();
         self.frame.check_material(material)?;
         if material != self.material() {
@@ -96,7 +107,11 @@ impl BodyMut<'_> {
     /// # Errors
     /// The body is not dynamic, or the mass is out of range.
     pub fn set_mass(&mut self, kilograms: Fx) -> Result<(), FrameError> {
-        if Some(kilograms) == self.mass() { Ok(()) } else { self.reweigh(MassSource::Given(kilograms)) }
+        if Some(kilograms) == self.mass() {
+            Ok(())
+        } else {
+            self.reweigh(MassSource::Given(kilograms))
+        }
     }
 
     /// Sets the density in kg/m³, in place of a mass.
@@ -104,7 +119,11 @@ impl BodyMut<'_> {
     /// # Errors
     /// The body is not dynamic, or the density or the mass is out of range.
     pub fn set_density(&mut self, density: Fx) -> Result<(), FrameError> {
-        if Some(density) == self.density() { Ok(()) } else { self.reweigh(MassSource::Density(density)) }
+        if Some(density) == self.density() {
+            Ok(())
+        } else {
+            self.reweigh(MassSource::Density(density))
+        }
     }
 
     /// See [`Body::linear_damping`](super::Body::linear_damping).

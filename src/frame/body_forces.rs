@@ -30,7 +30,8 @@ impl BodyMut<'_> {
     /// Sets the angular velocity, in rad/s about world axes.
     pub fn set_angular_velocity(&mut self, angular_velocity: FxVec3) {
         let (motion, mut limiter) = (self.motion(), Limiter::default());
-        let wanted = overwrite(motion.angular_velocity, self.angular_velocity(), shorten(angular_velocity));
+        let wanted =
+            overwrite(motion.angular_velocity, self.angular_velocity(), shorten(angular_velocity));
         self.store_velocities([motion.velocity, wanted], &mut limiter);
     }
 
@@ -65,7 +66,13 @@ impl BodyMut<'_> {
     }
 
     /// The linear and angular effect of a force or an impulse, over the mass. `None` if it has none.
-    fn per_mass(&self, amount: FxVec3, action: Action, limit: Real, limiter: &mut Limiter) -> Option<Load> {
+    fn per_mass(
+        &self,
+        amount: FxVec3,
+        action: Action,
+        limit: Real,
+        limiter: &mut Limiter,
+    ) -> Option<Load> {
         let mass = self.frame.state.masses.get(self.slot()).filter(|_| amount != FxVec3::ZERO)?;
         let quotient = Vector::from_fn(|i| mass.kilograms.divide_fx(amount.to_array()[i]));
         let limit = if matches!(action, Action::Angular) { limit * MAX_LEVER } else { limit };
@@ -87,24 +94,38 @@ impl BodyMut<'_> {
 
     fn strike(&mut self, impulse: FxVec3, action: Action) {
         let mut limiter = Limiter::default();
-        let Some(effect) = self.per_mass(impulse, action, MAX_SPEED_CHANGE, &mut limiter) else { return };
+        let Some(effect) = self.per_mass(impulse, action, MAX_SPEED_CHANGE, &mut limiter) else {
+            return;
+        };
         let (motion, rotation) = (self.motion(), self.stored_pose().rotation);
-        let spin = self.shape().mass.spin_from(rotation, effect.torque, |spin| limiter.clamp(spin, MAX_SPEED_CHANGE));
-        self.store_velocities([motion.velocity + effect.force, motion.angular_velocity + spin], &mut limiter);
+        let spin = self
+            .shape()
+            .mass
+            .spin_from(rotation, effect.torque, |spin| limiter.clamp(spin, MAX_SPEED_CHANGE));
+        self.store_velocities(
+            [motion.velocity + effect.force, motion.angular_velocity + spin],
+            &mut limiter,
+        );
     }
 
     fn press(&mut self, force: FxVec3, action: Action) {
         let mut limiter = Limiter::default();
-        let Some(effect) = self.per_mass(force, action, MAX_ACCELERATION, &mut limiter) else { return };
+        let Some(effect) = self.per_mass(force, action, MAX_ACCELERATION, &mut limiter) else {
+            return;
+        };
         let old = self.frame.state.loads.get(self.slot()).copied().unwrap_or_default();
-        self.store_load(Load { force: old.force + effect.force, torque: old.torque + effect.torque }, &mut limiter);
+        self.store_load(
+            Load { force: old.force + effect.force, torque: old.torque + effect.torque },
+            &mut limiter,
+        );
         self.wake();
     }
 
     /// Keeps pending forces the same across a change of mass.
     pub(super) fn rescale_load(&mut self, old_mass: Real, new_mass: Real) {
         if let Some(&Load { force, torque }) = self.frame.state.loads.get(self.slot()) {
-            let [force, torque] = [force, torque].map(|load| load.map(|c| c.times(old_mass) / new_mass));
+            let [force, torque] =
+                [force, torque].map(|load| load.map(|c| c.times(old_mass) / new_mass));
             self.store_load(Load { force, torque }, &mut Limiter::default());
         }
     }
@@ -136,7 +157,10 @@ impl BodyMut<'_> {
             self.frame.disturb(&self.identity);
             self.frame.set_awake(slot, true);
         }
-        self.frame.state.motions.set(slot, Motion { velocity, angular_velocity, idle: Idle::default() });
+        self.frame
+            .state
+            .motions
+            .set(slot, Motion { velocity, angular_velocity, idle: Idle::default() });
     }
 
     fn count(&mut self, limiter: &Limiter) {

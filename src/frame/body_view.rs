@@ -4,7 +4,7 @@ use core::fmt;
 use core::ops::Deref;
 
 use super::components::{Damping, Identity, Motion, Pose};
-use super::{BodyId, BodyKind, Frame, Slot, UserTag};
+use super::{BodyId, BodyKind, Frame, Placement, Slot, UserTag};
 use crate::assets::{ColliderId, MaterialId};
 use crate::geometry::Collider;
 use crate::math::precise::Vector;
@@ -68,6 +68,11 @@ impl<F: Deref<Target = Frame>> BodyView<F> {
     /// Position and orientation.
     pub fn pose(&self) -> FxPose {
         FxPose::new(self.position(), self.rotation())
+    }
+
+    /// Changes whenever the body is teleported.
+    pub fn placement(&self) -> Placement {
+        self.stored_pose().placement
     }
 
     /// Where the centre of mass lies, in world space. For a mesh that is its origin.

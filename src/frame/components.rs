@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BodyId, BodyKind, Slot, UserTag};
+use super::{BodyId, BodyKind, Placement, Slot, UserTag};
 use crate::assets::{ColliderId, MaterialId};
 use crate::math::Fx;
 use crate::math::narrow::{GAP, Narrow3, SPEED};
@@ -22,6 +22,7 @@ pub(crate) struct Pose {
     /// Of the body's origin.
     pub position: Vector,
     pub rotation: Rotation,
+    pub placement: Placement,
 }
 
 impl Pose {

@@ -1,8 +1,12 @@
 //! Handles, tags and ticks.
 
+use alloc::vec::Vec;
 use core::fmt;
 
 use serde::{Deserialize, Serialize};
+
+use crate::codec::hash_value;
+use crate::math::FxVec3;
 
 const SLOT_BITS: u32 = 24;
 
@@ -74,7 +78,9 @@ impl fmt::Debug for BodyId {
 }
 
 /// A number of the game's choosing on each body, such as an entity's id. The default is 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct UserTag(pub u64);
 
 impl From<u64> for UserTag {
@@ -84,7 +90,9 @@ impl From<u64> for UserTag {
 }
 
 /// The number of steps that led to a frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Tick(pub u64);
 
 impl Tick {
@@ -97,5 +105,17 @@ impl Tick {
 impl fmt::Display for Tick {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+/// Marks an unbroken stretch of a body's motion. It changes when the body is spawned or teleported,
+/// so a renderer may blend two poses of one handle only if their placements are equal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Placement(u32);
+
+impl Placement {
+    /// A hash and not a count, so that a handle which a rollback gives to another body differs too.
+    pub(super) fn next(self, tick: Tick, tag: UserTag, position: FxVec3) -> Self {
+        Self(hash_value(&(self, tick, tag, position), &mut Vec::new()) as u32)
     }
 }

@@ -8,7 +8,8 @@ pub(crate) const POSITION: Range = Range::new("a position's coordinate (m)", fx!
 pub(crate) const MASS: Range = Range::new("the mass (kg)", fx!(0.001), fx!(1e9));
 pub(crate) const DENSITY: Range = Range::new("the density (kg/m³)", Fx::DELTA, fx!(1e9));
 pub(crate) const DAMPING: Range = Range::new("the damping (1/s)", Fx::ZERO, fx!(1e6));
-pub(crate) const GRAVITY: Range = Range::new("a component of gravity (m/s²)", fx!(-10000), fx!(10000));
+pub(crate) const GRAVITY: Range =
+    Range::new("a component of gravity (m/s²)", fx!(-10000), fx!(10000));
 pub(crate) const TICK_RATE: Range = Range::new("the tick rate (Hz)", fx!(10), fx!(240));
 pub(crate) const SUB_STEPS: Range = Range::new("the number of sub-steps", fx!(1), fx!(64));
 
@@ -33,7 +34,9 @@ impl Limiter {
     /// Shortens a vector of any size to `limit`.
     #[inline]
     pub fn clamp(&mut self, vector: Vector, limit: Real) -> Vector {
-        if vector.is_within(limit.half()) || (vector.is_within(limit) && !vector.is_longer_than(limit)) {
+        if vector.is_within(limit.half())
+            || (vector.is_within(limit) && !vector.is_longer_than(limit))
+        {
             return vector;
         }
         let clamped = (vector / 2).try_normalize().unwrap_or_default() * limit;
@@ -49,7 +52,8 @@ impl Limiter {
     #[inline]
     pub fn clamp_spin(&mut self, angular: Vector, reach: Real) -> Vector {
         // Most checks end here, without a division.
-        let is_slow = angular.is_within(real!(100000)) && angular.length_bound() * reach <= MAX_SPEED;
+        let is_slow =
+            angular.is_within(real!(100000)) && angular.length_bound() * reach <= MAX_SPEED;
         if is_slow { angular } else { self.clamp(angular, MAX_SPEED / reach) }
     }
 }

@@ -5,6 +5,7 @@ mod body;
 mod body_edit;
 mod body_forces;
 mod body_view;
+mod comparison;
 pub(crate) mod components;
 pub(crate) mod contacts;
 mod error;
@@ -24,11 +25,12 @@ use core::fmt;
 pub(crate) use self::activity::{Proxy, Trees};
 pub use self::body::{Body, BodyKind};
 pub use self::body_view::{BodyMut, BodyRef, BodyView};
+pub(crate) use self::comparison::{Finding, Owner};
 use self::components::Identity;
 pub use self::error::FrameError;
-pub use self::events::{ContactEvent, PhysicsEvent, EventIter, Events};
+pub use self::events::{ContactEvent, EventIter, Events, PhysicsEvent};
 pub(crate) use self::ids::Slot;
-pub use self::ids::{BodyId, Tick, UserTag};
+pub use self::ids::{BodyId, Placement, Tick, UserTag};
 pub use self::settings::Settings;
 pub use self::state::Diagnostics;
 use self::state::{Caches, State};
@@ -117,7 +119,8 @@ impl Frame {
 
     /// Every body, in order of creation.
     pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
-        let mut identities: Vec<_> = self.state.identities.iter().map(|(_, identity)| identity).collect();
+        let mut identities: Vec<_> =
+            self.state.identities.iter().map(|(_, identity)| identity).collect();
         identities.sort_by_key(|identity| identity.id);
         identities.into_iter().map(move |&identity| BodyView::new(self, identity))
     }

@@ -18,18 +18,24 @@ use crate::math::{FxVec3, RangeError};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use]
 pub struct Settings {
-    tick_rate: u32,
+    pub(super) tick_rate: u32,
     /// `None` follows the tick rate.
-    sub_steps: Option<u32>,
-    gravity: FxVec3,
-    sleep: bool,
-    default_material: Option<MaterialId>,
+    pub(super) sub_steps: Option<u32>,
+    pub(super) gravity: FxVec3,
+    pub(super) sleep: bool,
+    pub(super) default_material: Option<MaterialId>,
 }
 
 impl Default for Settings {
     /// 60 Hz, gravity of 9.81 m/s² along −Y, sleep on, and the built-in default material.
     fn default() -> Self {
-        Self { tick_rate: 60, sub_steps: None, gravity: fx3!(0, -9.81, 0), sleep: true, default_material: None }
+        Self {
+            tick_rate: 60,
+            sub_steps: None,
+            gravity: fx3!(0, -9.81, 0),
+            sleep: true,
+            default_material: None,
+        }
     }
 }
 

@@ -2,8 +2,10 @@
 
 use super::body::MassSource;
 use super::components::{Damping, Departed, Identity, Mass, Motion, Pose};
-use super::{Body, BodyId, BodyKind, BodyView, Frame, FrameError, limits};
-use crate::assets::{ColliderId, MaterialId};
+use super::limits::Limiter;
+use super::state::State;
+use super::{Body, BodyId, BodyKind, BodyView, Frame, FrameError, Placement, limits};
+use crate::assets::{AssetDb, ColliderId, MaterialId};
 use crate::fx;
 use crate::geometry::Collider;
 use crate::math::FxVec3;
@@ -37,7 +39,10 @@ impl Frame {
         let state = &mut self.state;
         state.counters.spawned += 1;
         state.identities.set(slot, identity);
-        state.poses.set(slot, Pose { position: Vector::from_fx(body.position), rotation });
+        let placement = Placement::default().next(state.counters.tick, tag, body.position);
+        state
+            .poses
+            .set(slot, Pose { position: Vector::from_fx(body.position), rotation, placement });
         state.masses.assign(slot, mass);
         state.dampings.assign(slot, damping);
         state.motions.assign(slot, (kind == BodyKind::Dynamic).then(Motion::default));
@@ -59,7 +64,9 @@ impl Frame {
         // Of the bodies that pass through a slot between two steps, only the first has contacts.
         if !self.caches.departed.contains(slot) {
             let center = BodyView::new(&*self, identity).center();
-            self.caches.departed.set(slot, Departed { id, kind: identity.kind, tag: identity.tag, center });
+            self.caches
+                .departed
+                .set(slot, Departed { id, kind: identity.kind, tag: identity.tag, center });
         }
         let state = &mut self.state;
         let was_awake = state.motions.remove(slot).is_some();
@@ -81,20 +88,23 @@ impl Frame {
     }
 
     /// A collider, if a body of this kind may have it.
-    pub(super) fn collider_for(&self, kind: BodyKind, id: ColliderId) -> Result<&Collider, FrameError> {
+    pub(super) fn collider_for(
+        &self,
+        kind: BodyKind,
+        id: ColliderId,
+    ) -> Result<&Collider, FrameError> {
         let collider = self.assets.collider(id)?;
-        if kind == BodyKind::Dynamic && collider.is_mesh() {
-            return Err(FrameError::DynamicMesh);
-        }
-        if kind != BodyKind::Static {
-            collider.check_movable()?;
-        }
+        check_collider(kind, collider)?;
         Ok(collider)
     }
 }
 
 impl Mass {
-    pub(super) fn checked(kind: BodyKind, source: MassSource, collider: &Collider) -> Result<Self, FrameError> {
+    pub(super) fn checked(
+        kind: BodyKind,
+        source: MassSource,
+        collider: &Collider,
+    ) -> Result<Self, FrameError> {
         if kind != BodyKind::Dynamic {
             return Err(FrameError::WrongKind { kind, property: "mass or density" });
         }
@@ -127,5 +137,33 @@ impl Damping {
             BodyKind::Dynamic => Ok(Some(self)),
             _ => Err(FrameError::WrongKind { kind, property: "damping" }),
         }
+    }
+}
+
+impl State {
+    /// Fits masses and spins to colliders that may have been altered. Those that are gone are left
+    /// for the caller to report.
+    pub(crate) fn adapt_to(&mut self, assets: &AssetDb) -> Result<(), FrameError> {
+        for (slot, identity) in self.identities.iter() {
+            let Ok(collider) = assets.collider(identity.collider) else { continue };
+            check_collider(identity.kind, collider)?;
+            if let Some(mass) = self.masses.get(slot) {
+                self.masses.set(slot, Mass::checked(identity.kind, mass.source(), collider)?);
+            }
+            if let Some(&motion) = self.motions.get(slot) {
+                let angular_velocity =
+                    Limiter::default().clamp_spin(motion.angular_velocity, collider.reach);
+                self.motions.set(slot, Motion { angular_velocity, ..motion });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_collider(kind: BodyKind, collider: &Collider) -> Result<(), FrameError> {
+    match kind {
+        BodyKind::Static => Ok(()),
+        BodyKind::Dynamic if collider.is_mesh() => Err(FrameError::DynamicMesh),
+        _ => Ok(collider.check_movable()?),
     }
 }

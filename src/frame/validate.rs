@@ -27,14 +27,21 @@ fn require(is_sound: bool, fault: &str) -> Verdict {
 
 impl Frame {
     /// Builds a frame from decoded parts. Without caches every body wakes and starts them afresh.
-    pub(crate) fn assemble(assets: Arc<AssetDb>, state: State, caches: Option<Caches>) -> Result<Self, DecodeError> {
+    pub(crate) fn assemble(
+        assets: Arc<AssetDb>,
+        state: State,
+        caches: Option<Caches>,
+    ) -> Result<Self, DecodeError> {
         let has_caches = caches.is_some();
-        let mut frame = Self { assets, state, caches: caches.unwrap_or_default(), trees: Trees::default() };
+        let mut frame =
+            Self { assets, state, caches: caches.unwrap_or_default(), trees: Trees::default() };
         frame.validate_state()?;
         let identities = frame.state.identities.clone();
         if has_caches {
             frame.validate_caches()?;
-            for ((slot, identity), (_, &bounds)) in identities.iter().zip(frame.caches.bounds.iter()) {
+            for ((slot, identity), (_, &bounds)) in
+                identities.iter().zip(frame.caches.bounds.iter())
+            {
                 frame.trees.of(frame.state.motions.contains(slot)).insert(bounds, identity.proxy());
             }
         } else {
@@ -45,27 +52,47 @@ impl Frame {
     }
 
     fn validate_state(&self) -> Verdict {
-        let State { settings, counters, identities, masses, dampings, loads, motions, poses, sleeps, events: _ } =
-            &self.state;
+        let State {
+            settings,
+            counters,
+            identities,
+            masses,
+            dampings,
+            loads,
+            motions,
+            poses,
+            sleeps,
+            events: _,
+        } = &self.state;
         let _ = settings.checked().map_err(DecodeError::invalid)?;
-        require(BodyId::new(counters.spawned, Slot::at(0)).is_some(), "too many bodies were spawned")?;
-        let owners = masses.slots().chain(dampings.slots()).chain(loads.slots()).chain(motions.slots());
+        require(
+            BodyId::new(counters.spawned, Slot::at(0)).is_some(),
+            "too many bodies were spawned",
+        )?;
+        let owners =
+            masses.slots().chain(dampings.slots()).chain(loads.slots()).chain(motions.slots());
         let mut owners = owners.chain(poses.slots()).chain(sleeps.slots());
         require(owners.all(|slot| identities.contains(slot)), "a component has no body")?;
 
-        let mut serials: Vec<_> = identities.iter().map(|(_, identity)| identity.id.serial()).collect();
+        let mut serials: Vec<_> =
+            identities.iter().map(|(_, identity)| identity.id.serial()).collect();
         serials.sort_unstable();
         let are_distinct = serials.is_sorted_by(|a, b| a < b);
-        require(are_distinct && serials.last() <= Some(&counters.spawned), "handles are not distinct")?;
+        require(
+            are_distinct && serials.last() <= Some(&counters.spawned),
+            "handles are not distinct",
+        )?;
         for (slot, identity) in identities.iter() {
-            self.validate_body(slot, identity).map_err(|fault| DecodeError::Invalid(format!("{}: {fault}", identity.id)))?;
+            self.validate_body(slot, identity)
+                .map_err(|fault| DecodeError::Invalid(format!("{}: {fault}", identity.id)))?;
         }
         self.validate_islands()
     }
 
     fn validate_body(&self, slot: Slot, identity: &Identity) -> Result<(), alloc::string::String> {
         let (state, kind) = (&self.state, identity.kind);
-        let require = |is_sound: bool, fault: &str| is_sound.then_some(()).ok_or_else(|| fault.to_string());
+        let require =
+            |is_sound: bool, fault: &str| is_sound.then_some(()).ok_or_else(|| fault.to_string());
         let text = |error: super::FrameError| error.to_string();
         require(identity.id.slot() == slot, "its handle names another slot")?;
         self.check_material(identity.material).map_err(text)?;
@@ -73,12 +100,16 @@ impl Frame {
         let collider = self.collider_for(kind, identity.collider).map_err(text)?;
 
         let pose = state.poses.get(slot);
-        let is_placed = pose.is_some_and(|pose| pose.position.is_within(WORLD_EDGE) && pose.rotation.is_unit());
+        let is_placed =
+            pose.is_some_and(|pose| pose.position.is_within(WORLD_EDGE) && pose.rotation.is_unit());
         require(is_placed, "its pose is missing or out of range")?;
         let mass = state.masses.get(slot);
         require(mass.is_some() == (kind == BodyKind::Dynamic), "its mass does not suit its kind")?;
         if let Some(mass) = mass {
-            require(Mass::checked(kind, mass.source(), collider).map_err(text)? == *mass, "its mass is inconsistent")?;
+            require(
+                Mass::checked(kind, mass.source(), collider).map_err(text)? == *mass,
+                "its mass is inconsistent",
+            )?;
         }
         if let Some(damping) = state.dampings.get(slot) {
             require(damping.checked(kind).map_err(text)?.is_some(), "its damping is empty")?;
@@ -91,7 +122,10 @@ impl Frame {
             BodyKind::Dynamic => is_awake != is_asleep,
         };
         let load = state.loads.get(slot);
-        require(is_consistent && (load.is_none() || (is_awake && mass.is_some())), "its activity does not suit its kind")?;
+        require(
+            is_consistent && (load.is_none() || (is_awake && mass.is_some())),
+            "its activity does not suit its kind",
+        )?;
         let mut limiter = Limiter::default();
         if let Some(motion) = state.motions.get(slot) {
             limiter.clamp(motion.velocity, MAX_SPEED);
@@ -111,8 +145,11 @@ impl Frame {
         for (island, _) in sleeps.iter().filter(|(slot, sleep)| sleep.island == *slot) {
             let mut next = Some(island);
             while let Some(slot) = next {
-                let sleep = sleeps.get(slot).filter(|sleep| sleep.island == island && unreached > 0);
-                next = sleep.ok_or(DecodeError::invalid("an island's chain is broken"))?.next_in_island;
+                let sleep =
+                    sleeps.get(slot).filter(|sleep| sleep.island == island && unreached > 0);
+                next = sleep
+                    .ok_or(DecodeError::invalid("an island's chain is broken"))?
+                    .next_in_island;
                 unreached -= 1;
             }
         }
@@ -122,14 +159,23 @@ impl Frame {
     fn validate_caches(&self) -> Verdict {
         let Caches { disturbed, departed, drifts, bounds, contacts, resting } = &self.caches;
         let state = &self.state;
-        require(departed.iter().all(|(_, body)| body.center.is_within(OUTER_EDGE)), "a removed body is out of range")?;
-        require(drifts.slots().all(|slot| state.motions.contains(slot)), "a body drifts while still")?;
+        require(
+            departed.iter().all(|(_, body)| body.center.is_within(OUTER_EDGE)),
+            "a removed body is out of range",
+        )?;
+        require(
+            drifts.slots().all(|slot| state.motions.contains(slot)),
+            "a body drifts while still",
+        )?;
         require(bounds.slots().eq(state.identities.slots()), "bounds and bodies do not match")?;
         for ((_, bounds), (_, &identity)) in bounds.iter().zip(state.identities.iter()) {
             // Bodies pair up by their bounds, and are then near enough to subtract their positions.
             let center = BodyView::new(self, identity).center();
             let near = crate::math::precise::Bounds::around(center, Vector::splat(real!(80000)));
-            require(near.contains(bounds) && bounds.overlaps(bounds), "a body's bounds are not around it")?;
+            require(
+                near.contains(bounds) && bounds.overlaps(bounds),
+                "a body's bounds are not around it",
+            )?;
         }
         self.validate_contacts(contacts)?;
         for (slot, contacts) in resting.iter() {
@@ -143,7 +189,10 @@ impl Frame {
     fn validate_contacts(&self, contacts: &Contacts) -> Verdict {
         let Contacts { pairs, manifolds } = contacts;
         let is_ordered = pairs.is_sorted_by(|a, b| a.bodies < b.bodies);
-        require(is_ordered && pairs.iter().all(|p| p.bodies[0] < p.bodies[1]), "pairs are out of order")?;
+        require(
+            is_ordered && pairs.iter().all(|p| p.bodies[0] < p.bodies[1]),
+            "pairs are out of order",
+        )?;
         let counted: usize = pairs.iter().map(|pair| usize::from(pair.manifolds)).sum();
         require(counted == manifolds.len(), "pairs and manifolds do not match")?;
         require(manifolds.iter().all(Manifold::is_sound), "a manifold is out of range")?;

@@ -18,7 +18,10 @@ const MOVING_SIZE: Range = Range::new("a moving collider's size (m)", fx!(0.0199
 #[derive(Debug)]
 pub(super) enum Form {
     /// All points within `radius` of a segment along Y: a capsule, or with no length a sphere.
-    Rounded { half_length: Real, radius: Real },
+    Rounded {
+        half_length: Real,
+        radius: Real,
+    },
     Solid(Solid),
     Mesh(Mesh),
 }

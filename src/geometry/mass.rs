@@ -68,7 +68,8 @@ impl MassProperties {
         // Over a tetrahedron, the mean of xᵢxⱼ is (Σ pᵢpⱼ + Σ pᵢ · Σ pⱼ) / 20 for its corners p.
         let covariance = |i: usize, j: usize| {
             mean(&|corners| {
-                let [a, b, c, d] = [corners[0], corners[1], corners[2], Vector::ZERO].map(|p| p - center);
+                let [a, b, c, d] =
+                    [corners[0], corners[1], corners[2], Vector::ZERO].map(|p| p - center);
                 let products = [a, b, c, d, a + b + c + d].map(|p| p[i].times(p[j]));
                 products.into_iter().sum::<Wide>() / real!(20)
             })
@@ -80,9 +81,17 @@ impl MassProperties {
 
     /// The angular velocity of a body at `rotation` with the given angular momentum per unit mass.
     /// On the way it is a speed, times each radius of gyration, which `limit` must keep below 1e6.
-    pub fn spin_from(&self, rotation: Rotation, momentum: Vector, limit: impl FnOnce(Vector) -> Vector) -> Vector {
+    pub fn spin_from(
+        &self,
+        rotation: Rotation,
+        momentum: Vector,
+        limit: impl FnOnce(Vector) -> Vector,
+    ) -> Vector {
         let axes = rotation * self.axes;
-        let speed = axes.inverse().rotate(momentum).zip(self.inverse_radii, |c, inverse| c.times(inverse).saturate());
+        let speed = axes
+            .inverse()
+            .rotate(momentum)
+            .zip(self.inverse_radii, |c, inverse| c.times(inverse).saturate());
         axes.rotate(limit(speed).scale(self.inverse_radii))
     }
 

@@ -121,12 +121,12 @@ impl Solid {
 
     pub fn cuboid(half: Vector) -> Self {
         // The corner with these signs along `axis` and the two axes that follow it.
-        let corner = |axis: usize, signs: [i32; 3]| {
-            Vector::from_fn(|i| half[i] * signs[(i + 3 - axis) % 3])
-        };
+        let corner =
+            |axis: usize, signs: [i32; 3]| Vector::from_fn(|i| half[i] * signs[(i + 3 - axis) % 3]);
         const SQUARE: [[i32; 2]; 4] = [[1, 1], [-1, 1], [-1, -1], [1, -1]];
         let vertices = [1, -1].iter().flat_map(|&x| SQUARE.map(|[y, z]| corner(0, [x, y, z])));
-        let mut solid = Self { half_size: Some(half), ..Self::new(vertices.collect(), Vector::ZERO) };
+        let mut solid =
+            Self { half_size: Some(half), ..Self::new(vertices.collect(), Vector::ZERO) };
         for axis in 0..3 {
             for sign in [1, -1] {
                 let outline = SQUARE.map(|[u, v]| corner(axis, [sign, u * sign, v]));
@@ -144,10 +144,12 @@ impl Solid {
     pub fn add_face(&mut self, normal: Vector, outline: &[Vector]) {
         let first = self.sides.len();
         let ends = outline.iter().zip(outline.iter().cycle().skip(1));
-        self.sides.extend(ends.map(|(&start, &end)| Side::new(Segment::between(start, end), normal)));
+        self.sides
+            .extend(ends.map(|(&start, &end)| Side::new(Segment::between(start, end), normal)));
         let offset = self.polytope().extent(normal);
         let depth = offset - normal.dot(self.center);
-        self.inner_radius = if self.faces.is_empty() { depth } else { depth.min(self.inner_radius) };
+        self.inner_radius =
+            if self.faces.is_empty() { depth } else { depth.min(self.inner_radius) };
         self.faces.push(Face { normal, offset, sides: first..self.sides.len() });
     }
 

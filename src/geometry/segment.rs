@@ -47,7 +47,11 @@ impl Segment {
     #[inline(always)]
     pub fn heights(&self, axis: Vector) -> [Real; 2] {
         let start = axis.dot(self.start);
-        if self.is_point() { [start; 2] } else { [start, start + axis.dot(self.direction) * self.length] }
+        if self.is_point() {
+            [start; 2]
+        } else {
+            [start, start + axis.dot(self.direction) * self.length]
+        }
     }
 
     #[inline(always)]

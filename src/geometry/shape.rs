@@ -11,7 +11,7 @@ use crate::math::{Fx, FxVec3, RangeError};
 ///
 /// A shape may be from 1 mm thin to 20 km wide. One that moves must be from 2 cm to 200 m along
 /// its longest side.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the constructors describe the fields")]
 pub enum Shape {

@@ -65,7 +65,8 @@ impl<T: Copy + PartialEq> Tree<T> {
         while let Node::Branch(children) = &*self.root
             && children.len() <= 1
         {
-            self.root = children.first().map_or_else(|| Self::default().root, |only| only.1.clone());
+            self.root =
+                children.first().map_or_else(|| Self::default().root, |only| only.1.clone());
         }
         for (bounds, item) in orphans {
             self.insert(bounds, item);
@@ -101,9 +102,9 @@ impl<T: Copy + PartialEq> Node<T> {
     fn locate(&self, bounds: &Bounds, item: T, path: &mut Path) -> bool {
         let place = match self {
             Self::Leaf(items) => items.iter().position(|entry| entry.1 == item),
-            Self::Branch(children) => children
-                .iter()
-                .position(|(outer, child)| outer.contains(bounds) && child.locate(bounds, item, path)),
+            Self::Branch(children) => children.iter().position(|(outer, child)| {
+                outer.contains(bounds) && child.locate(bounds, item, path)
+            }),
         };
         path.extend(place);
         place.is_some()

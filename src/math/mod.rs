@@ -5,6 +5,8 @@
 //! saturate instead of wrapping or panicking. Errors are stated in *ulp*, steps of 2⁻¹⁶.
 
 mod aabb;
+mod float;
+mod interop;
 pub(crate) mod lanes;
 pub(crate) mod lattice;
 mod literal;
@@ -20,6 +22,7 @@ mod trig;
 mod vec3;
 
 pub use aabb::FxAabb;
+pub use float::{FloatError, from_f64};
 pub use lanes::InstructionSet;
 #[doc(hidden)]
 pub use literal::parse_literal;

@@ -47,7 +47,8 @@ impl FxQuat {
 
     /// A right-handed turn about an axis of any length. A zero axis gives the identity.
     pub fn from_axis_angle(axis: FxVec3, radians: Fx) -> Self {
-        Rotation::about(axis, Real::sin_cos_of_half(radians)).map_or(Self::IDENTITY, Rotation::to_fx)
+        Rotation::about(axis, Real::sin_cos_of_half(radians))
+            .map_or(Self::IDENTITY, Rotation::to_fx)
     }
 
     /// The shortest turn from one direction to another. A zero vector gives the identity.
@@ -95,7 +96,7 @@ impl FxQuat {
         (self.precise().inverse() * other.precise()).nearest_to(Rotation::IDENTITY)
     }
 
-    fn precise(self) -> Rotation {
+    pub(super) fn precise(self) -> Rotation {
         Rotation::from_fx(self).unwrap_or(Rotation::IDENTITY)
     }
 }

@@ -33,7 +33,9 @@ impl FxRng {
     pub fn next_u64(&mut self) -> u64 {
         self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let rounds = [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)];
-        rounds.iter().fold(self.state, |bits, &(shift, odd)| (bits ^ (bits >> shift)).wrapping_mul(odd))
+        rounds
+            .iter()
+            .fold(self.state, |bits, &(shift, odd)| (bits ^ (bits >> shift)).wrapping_mul(odd))
     }
 
     /// A whole number from 0 up to, and without, `bound`. A bound of 0 gives 0.

@@ -93,7 +93,8 @@ impl Actor {
         let collider = assets.collider_index(identity.collider).ok()?;
         let material = identity.material.or(frame.state.settings.default_material());
         let pose = *frame.state.poses.get(slot)?;
-        let (rotation, center) = (pose.rotation.to_matrix(), assets.collider_at(collider).mass.center);
+        let (rotation, center) =
+            (pose.rotation.to_matrix(), assets.collider_at(collider).mass.center);
         Some(Self {
             identity,
             collider,
@@ -123,10 +124,12 @@ impl Actor {
         let mut forced = Real::ZERO;
         if let Some(load) = frame.state.loads.get(slot) {
             let limit = |change: Vector| Limiter::default().clamp(change, MAX_SPEED_CHANGE);
-            let spin = collider.mass.spin_from(self.pose.rotation, load.torque / clock.tick_rate, limit);
+            let spin =
+                collider.mass.spin_from(self.pose.rotation, load.torque / clock.tick_rate, limit);
             let spin = Limiter::default().clamp_spin(spin, collider.reach.half());
             self.gain = [limit(load.force / clock.tick_rate), spin];
-            forced = (self.gain[0].length_bound() + spin.length_bound() * collider.swing) / clock.tick_rate;
+            forced = (self.gain[0].length_bound() + spin.length_bound() * collider.swing)
+                / clock.tick_rate;
             self.motion.idle = Default::default();
         }
         if self.identity.kind == BodyKind::Dynamic {
@@ -135,15 +138,24 @@ impl Actor {
         }
         // Sweeps leave acceleration out, or a sliding body would seem to dig into its support.
         self.travel = self.motion.velocity / clock.tick_rate;
-        let turn = outline_turn(self.motion.angular_velocity / clock.tick_rate, &self.rotation, collider);
+        let turn =
+            outline_turn(self.motion.angular_velocity / clock.tick_rate, &self.rotation, collider);
         self.stray += forced + turn.length_bound().min(collider.swing * 2);
 
-        let Drift { shift, turn: turned, ticks } = frame.caches.drifts.get(slot).copied().unwrap_or_default();
+        let Drift { shift, turn: turned, ticks } =
+            frame.caches.drifts.get(slot).copied().unwrap_or_default();
         let tolerance = drift_tolerance(collider);
-        let is_stale = (turned.get() + turn).length_bound() > tolerance * 3 || forced > tolerance || ticks >= MAX_DRIFT_TICKS;
-        let has_shifted = is_stale || (shift.get() + self.travel).length_bound() + turn.length_bound() > tolerance;
+        let is_stale = (turned.get() + turn).length_bound() > tolerance * 3
+            || forced > tolerance
+            || ticks >= MAX_DRIFT_TICKS;
+        let has_shifted = is_stale
+            || (shift.get() + self.travel).length_bound() + turn.length_bound() > tolerance;
         if !is_stale {
-            self.drift = Drift { shift: if has_shifted { Narrow3::default() } else { shift }, turn: turned, ticks };
+            self.drift = Drift {
+                shift: if has_shifted { Narrow3::default() } else { shift },
+                turn: turned,
+                ticks,
+            };
         }
         (is_stale, has_shifted)
     }
@@ -193,7 +205,9 @@ impl Cast {
         }
         self.actors.clear();
         frame.state.motions.slots().for_each(|slot| self.wake(frame, clock, slot));
-        for identity in frame.caches.disturbed.slots().filter_map(|slot| frame.state.identities.get(slot)) {
+        for identity in
+            frame.caches.disturbed.slots().filter_map(|slot| frame.state.identities.get(slot))
+        {
             if let Some(actor) = self.find_or_add(frame, identity.id) {
                 let role = &mut self.roles[actor.index()];
                 *role = Role { is_stale: true, has_shifted: true, has_new_bounds: true, ..*role };
@@ -207,7 +221,9 @@ impl Cast {
     /// Makes an actor of an awake body.
     #[inline]
     pub fn wake(&mut self, frame: &Frame, clock: &Clock, slot: Slot) {
-        let (Some(identity), Some(motion)) = (frame.state.identities.get(slot), frame.state.motions.get(slot)) else {
+        let (Some(identity), Some(motion)) =
+            (frame.state.identities.get(slot), frame.state.motions.get(slot))
+        else {
             return;
         };
         if let Some(actor) = self.find_or_add(frame, identity.id) {
@@ -234,7 +250,14 @@ impl Cast {
         let (actor, slot) = (ActorId(self.actors.len() as u32), id.slot().index());
         self.actors.push(Actor::unpack(frame, identity)?);
         let is_dynamic = identity.kind == BodyKind::Dynamic;
-        self.roles.push(Role { id, is_dynamic, is_awake: false, is_stale: false, has_shifted: false, has_new_bounds: false });
+        self.roles.push(Role {
+            id,
+            is_dynamic,
+            is_awake: false,
+            is_stale: false,
+            has_shifted: false,
+            has_new_bounds: false,
+        });
         if self.by_slot.len() <= slot {
             self.by_slot.resize(slot + 1, None);
         }

@@ -27,7 +27,8 @@ impl BroadPhase {
             let Some(bounds) = frame.caches.bounds.get(role.id.slot()) else { continue };
             let mut report = |other: Proxy| {
                 // Where both bodies search, the younger reports the pair.
-                let searches = || cast.find(other.id).is_some_and(|actor| cast.role(actor).has_new_bounds);
+                let searches =
+                    || cast.find(other.id).is_some_and(|actor| cast.role(actor).has_new_bounds);
                 if (role.is_dynamic || other.is_dynamic) && (other.id < role.id || !searches()) {
                     self.pairs.push([role.id.min(other.id), role.id.max(other.id)]);
                 }

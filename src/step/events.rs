@@ -8,7 +8,7 @@ use super::solver::Solver;
 use crate::frame::components::Departed;
 use crate::frame::contacts::{Contacts, Manifold};
 use crate::frame::storage::Shared;
-use crate::frame::{BodyId, BodyKind, ContactEvent, PhysicsEvent, Frame};
+use crate::frame::{BodyId, BodyKind, ContactEvent, Frame, PhysicsEvent};
 use crate::math::Fx;
 use crate::math::narrow::{GAP, Narrow};
 use crate::math::precise::{Real, Vector, real};
@@ -19,7 +19,13 @@ const PARTED: Narrow<GAP> = Narrow::new(real!(0.003));
 
 /// Compares what each pair did in the solve with what was last reported of it. The manifolds and
 /// the actors still show the start of the tick.
-pub(super) fn report_changes(cast: &Cast, clock: &Clock, solver: &Solver, contacts: &mut Contacts, events: &mut Vec<PhysicsEvent>) {
+pub(super) fn report_changes(
+    cast: &Cast,
+    clock: &Clock,
+    solver: &Solver,
+    contacts: &mut Contacts,
+    events: &mut Vec<PhysicsEvent>,
+) {
     let mut end = 0;
     for pair in contacts.pairs.iter_mut().filter(|pair| pair.manifolds > 0) {
         let range = end..end + usize::from(pair.manifolds);
@@ -38,15 +44,23 @@ pub(super) fn report_changes(cast: &Cast, clock: &Clock, solver: &Solver, contac
             events.extend(describe(parties, manifolds).map(PhysicsEvent::ContactEnded));
             continue;
         }
-        let strongest = (0..manifolds.len()).max_by_key(|&i| (impulses[i], -manifolds[i].least_gap().get()));
+        let strongest =
+            (0..manifolds.len()).max_by_key(|&i| (impulses[i], -manifolds[i].least_gap().get()));
         let manifold = &manifolds[strongest.unwrap_or_default()];
         let (approach_speed, way) = meeting(actors, manifold, clock);
         let reduced_mass = actors[0].mass * manifold.share.get();
-        let reduced_mass = if manifold.share.get() < real!(0.5) { actors[1].mass * (Real::ONE - manifold.share.get()) } else { reduced_mass };
-        let impulse = reduced_mass.times(impulses.iter().map(|impulse| impulse.get()).sum()).to_fx();
+        let reduced_mass = if manifold.share.get() < real!(0.5) {
+            actors[1].mass * (Real::ONE - manifold.share.get())
+        } else {
+            reduced_mass
+        };
+        let impulse =
+            reduced_mass.times(impulses.iter().map(|impulse| impulse.get()).sum()).to_fx();
         let subject = Departed { center: parties[0].center + way, ..parties[0] };
         let event = describe([subject, parties[1]], core::slice::from_ref(manifold));
-        events.extend(event.map(|event| PhysicsEvent::ContactBegan(ContactEvent { approach_speed, impulse, ..event })));
+        events.extend(event.map(|event| {
+            PhysicsEvent::ContactBegan(ContactEvent { approach_speed, impulse, ..event })
+        }));
     }
 }
 
@@ -54,7 +68,8 @@ pub(super) fn report_changes(cast: &Cast, clock: &Clock, solver: &Solver, contac
 fn meeting([subject, other]: [&Actor; 2], manifold: &Manifold, clock: &Clock) -> (Fx, Vector) {
     let (normal, lever) = (manifold.normal.get(), manifold.friction_lever.get());
     let gap = manifold.least_gap().get().max(Real::ZERO);
-    let closing = normal.dot(other.velocity_at(lever + manifold.other_offset.get()) - subject.velocity_at(lever));
+    let closing = normal
+        .dot(other.velocity_at(lever + manifold.other_offset.get()) - subject.velocity_at(lever));
     let pull = normal.dot(other.gain[0] - subject.gain[0]) * clock.tick_rate;
     let speed = (closing.max(Real::ZERO).times(closing) + (pull * 2).times(gap)).sqrt();
     let time = (gap * 2 / (closing.max(Real::ZERO) + speed)).min(Real::ONE / clock.tick_rate);
@@ -62,10 +77,21 @@ fn meeting([subject, other]: [&Actor; 2], manifold: &Manifold, clock: &Clock) ->
 }
 
 /// The end of a pair whose manifolds were `manifolds`. Either body may have been removed.
-pub(super) fn ending(frame: &Frame, bodies: [BodyId; 2], manifolds: &[Manifold]) -> Option<PhysicsEvent> {
+pub(super) fn ending(
+    frame: &Frame,
+    bodies: [BodyId; 2],
+    manifolds: &[Manifold],
+) -> Option<PhysicsEvent> {
     let party = |id: BodyId| match frame.body(id) {
-        Ok(body) => Some(Departed { id, kind: body.kind(), tag: body.tag(), center: Vector::from_fx(body.center_of_mass()) }),
-        Err(_) => frame.caches.departed.get(id.slot()).copied().filter(|departed| departed.id == id),
+        Ok(body) => Some(Departed {
+            id,
+            kind: body.kind(),
+            tag: body.tag(),
+            center: Vector::from_fx(body.center_of_mass()),
+        }),
+        Err(_) => {
+            frame.caches.departed.get(id.slot()).copied().filter(|departed| departed.id == id)
+        }
     };
     let (older, younger) = (party(bodies[0])?, party(bodies[1])?);
     let sides = if younger.kind == BodyKind::Dynamic { [younger, older] } else { [older, younger] };
@@ -74,7 +100,12 @@ pub(super) fn ending(frame: &Frame, bodies: [BodyId; 2], manifolds: &[Manifold])
 
 impl Actor {
     fn party(&self) -> Departed {
-        Departed { id: self.identity.id, kind: self.identity.kind, tag: self.identity.tag, center: self.center() }
+        Departed {
+            id: self.identity.id,
+            kind: self.identity.kind,
+            tag: self.identity.tag,
+            center: self.center(),
+        }
     }
 }
 
@@ -82,7 +113,8 @@ impl Actor {
 fn describe([subject, other]: [Departed; 2], manifolds: &[Manifold]) -> Option<ContactEvent> {
     let manifold = manifolds.iter().min_by_key(|manifold| manifold.least_gap())?;
     let normal = manifold.normal.get();
-    let (older, younger, normal) = if other.id < subject.id { (other, subject, normal) } else { (subject, other, -normal) };
+    let (older, younger, normal) =
+        if other.id < subject.id { (other, subject, normal) } else { (subject, other, -normal) };
     Some(ContactEvent {
         bodies: [older.id, younger.id],
         tags: [older.tag, younger.tag],
@@ -95,7 +127,11 @@ fn describe([subject, other]: [Departed; 2], manifolds: &[Manifold]) -> Option<C
 
 /// Moves this step's events into the frame, in order.
 pub(super) fn publish(frame: &mut Frame, events: &mut Vec<PhysicsEvent>) {
-    events.sort_by_key(|(PhysicsEvent::ContactBegan(contact) | PhysicsEvent::ContactEnded(contact))| contact.bodies);
+    events.sort_by_key(
+        |(PhysicsEvent::ContactBegan(contact) | PhysicsEvent::ContactEnded(contact))| {
+            contact.bodies
+        },
+    );
     if !(events.is_empty() && frame.state.events.is_empty()) {
         frame.state.events = Shared::new(events.clone());
     }

@@ -31,7 +31,8 @@ impl Outcome {
     /// What the body does if nothing touches it, with every guard bit.
     #[inline]
     fn free(actor: &Actor, clock: &Clock) -> Self {
-        let (Motion { velocity, angular_velocity, .. }, [linear, angular]) = (actor.motion, actor.gain);
+        let (Motion { velocity, angular_velocity, .. }, [linear, angular]) =
+            (actor.motion, actor.gain);
         Self {
             travel: [clock.travel(velocity, linear), clock.travel(angular_velocity, angular)],
             velocity: [velocity + linear, angular_velocity + angular],
@@ -41,7 +42,13 @@ impl Outcome {
     }
 }
 
-pub(super) fn move_bodies(frame: &mut Frame, cast: &mut Cast, clock: &Clock, solver: &Solver, finder: &mut ContactFinder) {
+pub(super) fn move_bodies(
+    frame: &mut Frame,
+    cast: &mut Cast,
+    clock: &Clock,
+    solver: &Solver,
+    finder: &mut ContactFinder,
+) {
     let assets = frame.assets.clone();
     for id in cast.ids() {
         if !cast.role(id).is_awake {
@@ -58,19 +65,31 @@ pub(super) fn move_bodies(frame: &mut Frame, cast: &mut Cast, clock: &Clock, sol
 
         let (mut pose, spin) = advance(actor, collider, &outcome);
         let mut limiter = Limiter::default();
-        outcome.velocity = [limiter.clamp(outcome.velocity[0], MAX_SPEED), limiter.clamp_spin(spin, collider.reach)];
+        outcome.velocity = [
+            limiter.clamp(outcome.velocity[0], MAX_SPEED),
+            limiter.clamp_spin(spin, collider.reach),
+        ];
         let diagnostics = &mut frame.state.counters.diagnostics;
-        diagnostics.clamped_speeds = diagnostics.clamped_speeds.saturating_add(limiter.has_clamped.into());
+        diagnostics.clamped_speeds =
+            diagnostics.clamped_speeds.saturating_add(limiter.has_clamped.into());
         if !pose.position.is_within(WORLD_EDGE) {
             let is_outside = |axis: usize| pose.position[axis].abs() > WORLD_EDGE;
-            outcome.velocity[0] = Vector::from_fn(|i| if is_outside(i) { Real::ZERO } else { outcome.velocity[0][i] });
-            pose.position = pose.position.map(|coordinate| coordinate.clamp(-WORLD_EDGE, WORLD_EDGE));
+            outcome.velocity[0] =
+                Vector::from_fn(
+                    |i| if is_outside(i) { Real::ZERO } else { outcome.velocity[0][i] },
+                );
+            pose.position =
+                pose.position.map(|coordinate| coordinate.clamp(-WORLD_EDGE, WORLD_EDGE));
             diagnostics.clamped_positions = diagnostics.clamped_positions.saturating_add(1);
         }
 
         let [velocity, angular_velocity] = outcome.velocity;
         let may_sleep = frame.state.settings.sleep() && actor.identity.kind == BodyKind::Dynamic;
-        let idle = if may_sleep { idle_after(actor, collider, &outcome, clock) } else { Default::default() };
+        let idle = if may_sleep {
+            idle_after(actor, collider, &outcome, clock)
+        } else {
+            Default::default()
+        };
         let motion = Motion { velocity, angular_velocity, idle };
         let turn = outline_turn(outcome.travel[1], &actor.rotation, collider);
         frame.state.poses.set(slot, pose);
@@ -98,7 +117,7 @@ fn advance(actor: &Actor, collider: &Collider, outcome: &Outcome) -> (Pose, Vect
     if turn != Vector::ZERO && collider.mass.center != Vector::ZERO {
         position += actor.center_offset - &rotation.to_matrix() * collider.mass.center;
     }
-    (Pose { position, rotation }, spin)
+    (Pose { position, rotation, ..actor.pose }, spin)
 }
 
 /// Makes sure that a body's box holds it at the end of the tick, for those who ask the frame.

@@ -24,7 +24,7 @@ use self::sleep::Islands;
 use self::solver::Solver;
 use crate::frame::contacts::Contacts;
 use crate::frame::storage::Shared;
-use crate::frame::{PhysicsEvent, Frame};
+use crate::frame::{Frame, PhysicsEvent};
 use crate::geometry::contact::ContactFinder;
 use crate::math::InstructionSet;
 
@@ -95,6 +95,8 @@ impl Stepper {
 
 impl fmt::Debug for Stepper {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Stepper").field("instruction_set", &self.instruction_set.name()).finish_non_exhaustive()
+        f.debug_struct("Stepper")
+            .field("instruction_set", &self.instruction_set.name())
+            .finish_non_exhaustive()
     }
 }

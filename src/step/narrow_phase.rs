@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::actors::{Actor, Cast, drift_tolerance};
 use super::{events, manifold};
 use crate::frame::contacts::{Contacts, Manifold, Pair};
-use crate::frame::{BodyId, PhysicsEvent, Frame};
+use crate::frame::{BodyId, Frame, PhysicsEvent};
 use crate::geometry::contact::{Approach, ContactFinder};
 use crate::math::precise::{Real, Transform, real};
 
@@ -80,14 +80,22 @@ impl NarrowPhase {
         }
         let sides = cast.sides(actors).map(|side| &cast[side]);
         let may_move_together = a.is_awake && b.is_awake && !a.is_stale && !b.is_stale;
-        if may_move_together && old.first().is_some_and(|manifold| still_fits(manifold, frame, sides)) {
+        if may_move_together
+            && old.first().is_some_and(|manifold| still_fits(manifold, frame, sides))
+        {
             return Some(old);
         }
         self.make_manifolds(frame, finder, sides, old);
         Some(&self.fresh)
     }
 
-    fn make_manifolds(&mut self, frame: &Frame, finder: &mut ContactFinder, sides: [&Actor; 2], old: &[Manifold]) {
+    fn make_manifolds(
+        &mut self,
+        frame: &Frame,
+        finder: &mut ContactFinder,
+        sides: [&Actor; 2],
+        old: &[Manifold],
+    ) {
         self.fresh.clear();
         let [subject, other] = sides.map(|actor| (actor, frame.assets.collider_at(actor.collider)));
         let is_subject_first = subject.1.rank() > other.1.rank();

@@ -21,9 +21,15 @@ const NOISE: Real = real!(0.00002);
 
 /// How long a body has been idle after this tick.
 #[inline]
-pub(super) fn idle_after(actor: &Actor, collider: &Collider, outcome: &Outcome, clock: &Clock) -> Idle {
+pub(super) fn idle_after(
+    actor: &Actor,
+    collider: &Collider,
+    outcome: &Outcome,
+    clock: &Clock,
+) -> Idle {
     // With nothing to stop it, a body is at rest only if it shows no motion and gains none.
-    let limit = if outcome.is_pushed { IDLE_SPEED.min(collider.reach / 4) } else { real!(0.000007) };
+    let limit =
+        if outcome.is_pushed { IDLE_SPEED.min(collider.reach / 4) } else { real!(0.000007) };
     let is_slow = |[linear, angular]: [Vector; 2]| {
         !linear.is_longer_than(limit) && !(angular * collider.reach).is_longer_than(limit)
     };
@@ -36,7 +42,9 @@ pub(super) fn idle_after(actor: &Actor, collider: &Collider, outcome: &Outcome, 
     }
     let last_change = velocity - actor.motion.velocity;
     let is_due = idle.ticks.saturating_add(1) == needed;
-    if idle.ticks == 0 || (is_due && is_accelerating(velocity - idle.first_velocity.get(), last_change, needed)) {
+    if idle.ticks == 0
+        || (is_due && is_accelerating(velocity - idle.first_velocity.get(), last_change, needed))
+    {
         return Idle { ticks: 1, first_velocity: Narrow3::new(velocity) };
     }
     Idle { ticks: idle.ticks.saturating_add(1).min(needed), ..idle }
@@ -60,9 +68,16 @@ pub(super) struct Islands {
 }
 
 impl Islands {
-    pub fn put_to_sleep(&mut self, frame: &mut Frame, cast: &mut Cast, clock: &Clock, contacts: &mut Contacts) {
+    pub fn put_to_sleep(
+        &mut self,
+        frame: &mut Frame,
+        cast: &mut Cast,
+        clock: &Clock,
+        contacts: &mut Contacts,
+    ) {
         // A static body that was disturbed has pairs with sleepers for this one step.
-        let mut has_still_pairs = cast.roles.iter().any(|role| role.has_new_bounds && !role.is_awake);
+        let mut has_still_pairs =
+            cast.roles.iter().any(|role| role.has_new_bounds && !role.is_awake);
         self.is_restless.clear();
         let mut has_idle = false;
         for id in cast.ids() {
@@ -100,7 +115,8 @@ impl Islands {
         for [subject, other] in linked.filter_map(|pair| cast.sides_of(pair.bodies)) {
             let (mut root, other_root) = (self.root(subject), self.root(other));
             // A kinematic body joins no island, but keeps awake whatever it touches while it moves.
-            let is_restless = self.is_restless[root.index()] || self.is_restless[other_root.index()];
+            let is_restless =
+                self.is_restless[root.index()] || self.is_restless[other_root.index()];
             if cast.role(other).is_dynamic {
                 self.parents[root.max(other_root).index()] = root.min(other_root);
                 root = root.min(other_root);

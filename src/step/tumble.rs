@@ -14,14 +14,22 @@ const MAX_PIECES: i32 = 32;
 
 /// The orientation after `turn`, the mean angular velocity times the tick, and what becomes of
 /// `spin`, the final angular velocity as the solver saw it. Both are in world axes.
-pub(super) fn tumble(rotation: Rotation, mass: &MassProperties, turn: Vector, spin: Vector) -> (Rotation, Vector) {
+pub(super) fn tumble(
+    rotation: Rotation,
+    mass: &MassProperties,
+    turn: Vector,
+    spin: Vector,
+) -> (Rotation, Vector) {
     let mut order = [0, 1, 2];
     order.sort_unstable_by_key(|&axis| (mass.radii[axis], axis));
     let [thin, middle, wide] = order;
     let squared = |ratios: Vector| ratios.scale(ratios);
-    let relative = |ratios: Vector| Vector::from_fn(|i| if mass.radii[i] == mass.radii[middle] { Real::ONE } else { ratios[i] });
+    let relative = |ratios: Vector| {
+        Vector::from_fn(|i| if mass.radii[i] == mass.radii[middle] { Real::ONE } else { ratios[i] })
+    };
     let inertia = relative(squared(mass.radii * mass.inverse_radii[middle]));
-    let inverse_inertia = inertia.map(|ratio| if ratio == Real::ONE { ratio } else { Real::ONE / ratio });
+    let inverse_inertia =
+        inertia.map(|ratio| if ratio == Real::ONE { ratio } else { Real::ONE / ratio });
 
     let axes = rotation * mass.axes;
     let into_body = axes.to_matrix().transpose();
@@ -30,7 +38,8 @@ pub(super) fn tumble(rotation: Rotation, mass: &MassProperties, turn: Vector, sp
 
     let is_symmetric = inertia[thin] == Real::ONE || inertia[wide] == Real::ONE;
     let is_small = |&pieces: &i32| turn.length_bound() <= PIECE * pieces;
-    let pieces = if is_symmetric { 1 } else { (1..MAX_PIECES).find(is_small).unwrap_or(MAX_PIECES) };
+    let pieces =
+        if is_symmetric { 1 } else { (1..MAX_PIECES).find(is_small).unwrap_or(MAX_PIECES) };
     for _ in 0..pieces {
         for (axis, parts) in [(wide, 2 * pieces), (thin, pieces), (wide, 2 * pieces)] {
             let angle = momenta[0][axis] * (inverse_inertia[axis] - Real::ONE);

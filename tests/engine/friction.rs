@@ -3,7 +3,13 @@
 use crate::support::*;
 
 /// How far a box slides from `speed` along a heading, and how far it strays from that line.
-fn slide(mut setup: Setup, size: V, material: Option<MaterialId>, speed: f64, heading: f64) -> (f64, f64) {
+fn slide(
+    mut setup: Setup,
+    size: V,
+    material: Option<MaterialId>,
+    speed: f64,
+    heading: f64,
+) -> (f64, f64) {
     let direction = V(heading.cos(), 0.0, heading.sin());
     let start = V(0.0, size.1 / 2.0, 0.0);
     let slider = setup.dynamic(Shape::cuboid(size.fx()), |body| {
@@ -20,7 +26,8 @@ fn slide(mut setup: Setup, size: V, material: Option<MaterialId>, speed: f64, he
 fn a_box_stops_at_the_same_distance_in_every_direction() {
     for size in [V(1.0, 1.0, 1.0), V(2.0, 0.4, 0.5), V(0.03, 0.03, 0.03), V(40.0, 20.0, 30.0)] {
         for (rate, degrees) in [(60, 0.0), (60, 22.0), (30, 45.0), (144, 113.0), (60, 200.0)] {
-            let (distance, stray) = slide(Setup::new().rate(rate).ground(), size, None, 5.0, f64::to_radians(degrees));
+            let (distance, stray) =
+                slide(Setup::new().rate(rate).ground(), size, None, 5.0, f64::to_radians(degrees));
             let expected = 25.0 / (2.0 * 0.5 * G);
             assert_near!(distance, expected, 0.01 * expected, "{size:?} at {degrees}°");
             assert_near!(stray, 0.0, 0.01, "{size:?} at {degrees}°");
@@ -44,7 +51,14 @@ fn the_combine_function_of_higher_precedence_sets_the_friction() {
         let material = setup.material(friction(0.3).friction_combine(COMBINES[j].0));
         let expected = 16.0 / (2.0 * COMBINES[i.min(j)].1(0.7, 0.3) * G);
         let (distance, _) = slide(setup, V(1.0, 0.5, 1.0), Some(material), 4.0, 0.6);
-        assert_near!(distance, expected, 0.01 * expected, "{:?} and {:?}", COMBINES[i].0, COMBINES[j].0);
+        assert_near!(
+            distance,
+            expected,
+            0.01 * expected,
+            "{:?} and {:?}",
+            COMBINES[i].0,
+            COMBINES[j].0
+        );
     }
 }
 
@@ -55,7 +69,8 @@ fn between_the_friction_angles_a_resting_box_stays_and_a_pushed_one_runs_on() {
         let material = PhysicsMaterial::new().static_friction(fx!(0.6)).dynamic_friction(fx!(0.3));
         let mut setup = Setup::new().rate(rate).slope(angle).made_of(material).sleepless().ground();
         let resting = setup.dynamic(cube(1.0), |body| body.position(at(0.0, 0.5 + lift, 0.0)));
-        let pushed = setup.dynamic(cube(1.0), |body| body.position(fx3!(0, 0.5, 5)).velocity(fx3!(0.3, 0, 0)));
+        let pushed = setup
+            .dynamic(cube(1.0), |body| body.position(fx3!(0, 0.5, 5)).velocity(fx3!(0.3, 0, 0)));
         let mut sim = setup.start();
         sim.run(10.0);
         assert_near!(sim.position(resting).0, 0.0, 0.002, "{rate} Hz");
@@ -80,7 +95,9 @@ fn a_sphere_rolls_downhill_at_five_sevenths() {
 
 #[test]
 fn round_bodies_keep_rolling_at_speed() {
-    for (shape, radius) in [(ball(0.5), 0.5), (ball(0.0625), 0.0625), (Shape::capsule(fx!(0.25), fx!(1)), 0.25)] {
+    for (shape, radius) in
+        [(ball(0.5), 0.5), (ball(0.0625), 0.0625), (Shape::capsule(fx!(0.25), fx!(1)), 0.25)]
+    {
         let mut setup = Setup::new().ground();
         let roller = setup.dynamic(shape, |body| {
             let lying = body.position(at(0.0, radius, 0.0)).rotation_degrees(FxVec3::X, fx!(90));
@@ -96,7 +113,8 @@ fn round_bodies_keep_rolling_at_speed() {
 #[test]
 fn a_spinning_box_is_braked() {
     let mut setup = Setup::new().ground();
-    let top = setup.dynamic(cube(1.0), |body| body.position(fx3!(0, 0.5, 0)).angular_velocity(fx3!(0, 10, 0)));
+    let top = setup
+        .dynamic(cube(1.0), |body| body.position(fx3!(0, 0.5, 0)).angular_velocity(fx3!(0, 10, 0)));
     let mut sim = setup.start();
     sim.run(0.25);
     // The weight rests on the corners, √½ from the axis, and k² is 1/6.
@@ -111,8 +129,14 @@ fn a_small_body_slides_true_on_a_tilted_slab_14_km_wide() {
     let (downhill, normal) = (V(-cos, -sin, 0.0), V(-sin, cos, 0.0));
     let corners = (0..8).map(|i| [1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 }));
     let hull = Shape::hull(corners.map(|[x, y, z]| at(x * 7000.0, y - 1.0, z * 7000.0)));
-    let slabs = [(Shape::cuboid(fx3!(14000, 2, 14000)), 1.0), (hull, 0.0), (grid(1, 14000.0, |_, _| 0.0), 0.0)];
-    for ((slab, top), along) in slabs.iter().flat_map(|slab| [0.0, 6500.0, -6500.0].map(|along| (slab, along))) {
+    let slabs = [
+        (Shape::cuboid(fx3!(14000, 2, 14000)), 1.0),
+        (hull, 0.0),
+        (grid(1, 14000.0, |_, _| 0.0), 0.0),
+    ];
+    for ((slab, top), along) in
+        slabs.iter().flat_map(|slab| [0.0, 6500.0, -6500.0].map(|along| (slab, along)))
+    {
         let mut setup = Setup::new().made_of(friction(0.2));
         let tilted = |body: Body| body.rotation_degrees(FxVec3::Z, fx!(20));
         setup.fixed(slab.clone(), tilted);
@@ -129,7 +153,8 @@ fn a_small_body_slides_true_on_a_tilted_slab_14_km_wide() {
 #[test]
 fn a_moving_platform_carries_a_box() {
     let mut setup = Setup::new();
-    let platform = setup.body(BodyKind::Kinematic, Shape::cuboid(fx3!(10, 1, 10)), |b| b.velocity(fx3!(2, 0.5, 0)));
+    let platform = setup
+        .body(BodyKind::Kinematic, Shape::cuboid(fx3!(10, 1, 10)), |b| b.velocity(fx3!(2, 0.5, 0)));
     let cargo = setup.dynamic(cube(1.0), |body| body.position(fx3!(0, 1, 0)));
     let mut sim = setup.start();
     sim.run(5.0);

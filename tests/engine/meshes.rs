@@ -3,22 +3,38 @@
 use crate::support::*;
 
 fn mixed(index: u32, size: f64) -> Shape {
-    [cube(size), ball(size / 2.0), Shape::capsule(fx(size * 0.3), fx(size)), prism(6, size / 2.0, size)][index as usize % 4].clone()
+    [
+        cube(size),
+        ball(size / 2.0),
+        Shape::capsule(fx(size * 0.3), fx(size)),
+        prism(6, size / 2.0, size),
+    ][index as usize % 4]
+        .clone()
 }
 
 fn sheet(two_sided: bool) -> Shape {
     let vertices = [fx3!(-50, 0, -50), fx3!(-50, 0, 50), fx3!(50, 0, -50), fx3!(50, 0, 50)];
     let triangles = [[0, 1, 2], [2, 1, 3]];
-    if two_sided { Shape::two_sided_mesh(vertices, triangles) } else { Shape::mesh(vertices, triangles) }
+    if two_sided {
+        Shape::two_sided_mesh(vertices, triangles)
+    } else {
+        Shape::mesh(vertices, triangles)
+    }
 }
 
 #[test]
 fn a_mesh_is_one_sided_unless_asked() {
-    for (two_sided, index) in [false, true].into_iter().flat_map(|sided| (0..4).map(move |index| (sided, index))) {
+    for (two_sided, index) in
+        [false, true].into_iter().flat_map(|sided| (0..4).map(move |index| (sided, index)))
+    {
         let mut setup = Setup::weightless();
         setup.fixed(sheet(two_sided), |body| body);
-        let rising = setup.dynamic(mixed(index, 1.0), |body| body.position(fx3!(3, -2, 0)).velocity(fx3!(0, 5, 0)));
-        let falling = setup.dynamic(mixed(index, 1.0), |body| body.position(fx3!(9, 2, 0)).velocity(fx3!(0, -5, 0)));
+        let rising = setup.dynamic(mixed(index, 1.0), |body| {
+            body.position(fx3!(3, -2, 0)).velocity(fx3!(0, 5, 0))
+        });
+        let falling = setup.dynamic(mixed(index, 1.0), |body| {
+            body.position(fx3!(9, 2, 0)).velocity(fx3!(0, -5, 0))
+        });
         let mut sim = setup.start();
         sim.run(1.0);
         assert_eq!(sim.position(rising).1 < 0.0, two_sided);
@@ -29,13 +45,18 @@ fn a_mesh_is_one_sided_unless_asked() {
 #[test]
 fn nothing_fast_slips_through_a_sheet() {
     let mut rng = FxRng::new(1);
-    for (index, speed) in (0..120).zip([10, 60, 200, 480].into_iter().cycle().flat_map(|speed| [speed; 4])) {
+    for (index, speed) in
+        (0..120).zip([10, 60, 200, 480].into_iter().cycle().flat_map(|speed| [speed; 4]))
+    {
         let mut setup = Setup::new().rate([60, 30, 10][index as usize / 16 % 3]);
         setup.fixed(sheet(index % 3 == 0), |body| body.rotation_degrees(FxVec3::Y, fx!(10)));
         let velocity = (rng.direction() * fx!(0.05) - FxVec3::Y) * Fx::from(speed);
         let body = setup.dynamic(mixed(index, 0.06), |body| {
             let turned = body.rotation_degrees(rng.direction(), rng.range(fx!(0)..fx!(180)));
-            turned.position(FxVec3::Y * rng.range(fx!(1)..fx!(9))).velocity(velocity).angular_velocity(rng.direction() * fx!(20))
+            turned
+                .position(FxVec3::Y * rng.range(fx!(1)..fx!(9)))
+                .velocity(velocity)
+                .angular_velocity(rng.direction() * fx!(20))
         });
         setup.start().watch(1.0, |sim| {
             let V(x, y, z) = sim.position(body);
@@ -50,10 +71,15 @@ fn nothing_is_hammered_or_crushed_through_a_sheet() {
         let mut setup = Setup::new();
         setup.fixed(sheet(false), |body| body);
         let nail = setup.dynamic(mixed(index, 0.1), |body| body.position(fx3!(1, 0.15, 0)));
-        let hammer = setup.dynamic(cube(3.0), |b| b.position(fx3!(1, 1.8, 0)).velocity(FxVec3::Y * Fx::from(-speed)));
+        let hammer = setup.dynamic(cube(3.0), |b| {
+            b.position(fx3!(1, 1.8, 0)).velocity(FxVec3::Y * Fx::from(-speed))
+        });
         setup.start().watch(3.0, |sim| {
             let V(x, y, z) = sim.position(nail);
-            assert!((y > 0.0 || x.abs().max(z.abs()) > 49.0) && sim.position(hammer).1 > 1.4, "shape {index} at {speed} m/s");
+            assert!(
+                (y > 0.0 || x.abs().max(z.abs()) > 49.0) && sim.position(hammer).1 > 1.4,
+                "shape {index} at {speed} m/s"
+            );
         });
     }
 }
@@ -63,7 +89,9 @@ fn a_body_settles_in_a_corner_and_is_not_thrown_out() {
     for (index, steepness) in (0..4).flat_map(|index| [(index, 0.6), (index, 3.0)]) {
         let mut setup = Setup::new();
         setup.fixed(grid(8, 1.0, |x, z| steepness * (x.abs() + z.abs())), |body| body);
-        let dropped = |b: Body| b.position(at(0.3, 2.0 + 2.0 * steepness, 0.1)).rotation_degrees(fx3!(1, 2, 3), fx!(40));
+        let dropped = |b: Body| {
+            b.position(at(0.3, 2.0 + 2.0 * steepness, 0.1)).rotation_degrees(fx3!(1, 2, 3), fx!(40))
+        };
         // Without damping, a capsule would roll along a crease for ever.
         let body = setup.dynamic(mixed(index, 1.0), |body| dropped(body).angular_damping(fx!(3)));
         let mut sim = setup.start();
@@ -78,7 +106,8 @@ fn a_body_settles_in_a_corner_and_is_not_thrown_out() {
 fn a_box_balances_on_a_ridge_and_a_ball_rolls_off_it() {
     let mut setup = Setup::new();
     setup.fixed(grid(10, 1.0, |x, _| -x.abs()), |body| body);
-    let plank = setup.dynamic(Shape::cuboid(fx3!(2, 0.2, 1.5)), |body| body.position(fx3!(0, 0.1, 0.3)));
+    let plank =
+        setup.dynamic(Shape::cuboid(fx3!(2, 0.2, 1.5)), |body| body.position(fx3!(0, 0.1, 0.3)));
     let sphere = setup.dynamic(ball(0.5), |body| body.position(fx3!(0.05, 0.5, 3)));
     let mut sim = setup.start();
     sim.run(1.5);
@@ -92,8 +121,14 @@ fn two_hundred_bodies_stay_on_rough_ground_across_a_rollback() {
     let (mut setup, mut rng) = (Setup::new(), FxRng::new(2));
     setup.fixed(grid(50, 0.8, height), |body| body);
     for index in 0..200 {
-        let place = at(f64::from(index % 7) * 2.0 - 6.0, 6.0 + f64::from(index / 49) * 2.0, f64::from(index / 7 % 7) * 2.0 - 6.0);
-        setup.dynamic(mixed(index, 1.0), |body| body.position(place).rotation_degrees(rng.direction(), fx!(50)));
+        let place = at(
+            f64::from(index % 7) * 2.0 - 6.0,
+            6.0 + f64::from(index / 49) * 2.0,
+            f64::from(index / 7 % 7) * 2.0 - 6.0,
+        );
+        setup.dynamic(mixed(index, 1.0), |body| {
+            body.position(place).rotation_degrees(rng.direction(), fx!(50))
+        });
     }
     let mut sim = setup.start();
     sim.run(1.5);

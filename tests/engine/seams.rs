@@ -16,9 +16,14 @@ fn lay(setup: &mut Setup, floor: Floor) {
         Floor::Mesh => drop(setup.fixed(grid(60, 0.7, |_, _| 0.0), |body| body)),
         Floor::Patchwork => {
             let corners = [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)];
-            let vertices = squares.flat_map(|(x, z)| corners.map(|(u, v)| at(x + u + z % 2.0 * 0.37, 0.0, z + v)));
-            let triangles = (0..40 * 40).flat_map(|i| [[0, 1, 2], [2, 1, 3]].map(|t| t.map(|corner| 4 * i + corner)));
-            setup.fixed(Shape::mesh(vertices.collect::<Vec<_>>(), triangles.collect::<Vec<_>>()), |body| body);
+            let vertices = squares
+                .flat_map(|(x, z)| corners.map(|(u, v)| at(x + u + z % 2.0 * 0.37, 0.0, z + v)));
+            let triangles = (0..40 * 40)
+                .flat_map(|i| [[0, 1, 2], [2, 1, 3]].map(|t| t.map(|corner| 4 * i + corner)));
+            setup.fixed(
+                Shape::mesh(vertices.collect::<Vec<_>>(), triangles.collect::<Vec<_>>()),
+                |body| body,
+            );
         }
         Floor::Tiles => {
             let tile = setup.collider(cube(1.0));
@@ -46,17 +51,21 @@ fn sliders() -> [(Shape, f64, i32); 7] {
 #[test]
 fn nothing_snags_or_hops_without_friction() {
     for floor in [Floor::Mesh, Floor::Patchwork, Floor::Tiles] {
-        for (speed, heading, rate) in [(8.0, 0.0, 60), (8.0, 0.6, 30), (0.3, 0.0, 60), (1.0, 2.4, 60), (30.0, 0.2, 60)] {
+        for (speed, heading, rate) in
+            [(8.0, 0.0, 60), (8.0, 0.6, 30), (0.3, 0.0, 60), (1.0, 2.4, 60), (30.0, 0.2, 60)]
+        {
             for (shape, height, degrees) in sliders() {
                 let mut setup = Setup::new().rate(rate).made_of(friction(0.0));
                 lay(&mut setup, floor);
                 let velocity = V(f64::cos(heading), 0.0, f64::sin(heading)) * speed;
                 let body = setup.dynamic(shape.clone(), |body| {
-                    let placed = body.position((velocity * (-10.0 / speed) + V(0.0, height, 0.0)).fx());
+                    let placed =
+                        body.position((velocity * (-10.0 / speed) + V(0.0, height, 0.0)).fx());
                     placed.rotation_degrees(FxVec3::X, degrees.into()).velocity(velocity.fx())
                 });
                 setup.start().watch(f64::min(24.0 / speed, 8.0), |sim| {
-                    let context = format!("{shape:?} at {speed} m/s on {floor:?}, tick {}", sim.frame.tick());
+                    let context =
+                        format!("{shape:?} at {speed} m/s on {floor:?}, tick {}", sim.frame.tick());
                     assert_near!((sim.velocity(body) - velocity).length(), 0.0, 0.02, "{context}");
                     assert_near!(sim.position(body).1, height, 0.001, "{context}");
                 });
@@ -75,9 +84,13 @@ fn friction_gives_the_same_way_on_pieces_as_on_one_slab() {
                     Some(floor) => lay(&mut setup, floor),
                     None => setup = setup.ground(),
                 }
-                let body = setup.dynamic(shape.clone(), |b| b.position(at(-12.0, height, -3.0)).velocity(fx3!(7, 0, 2)));
+                let body = setup.dynamic(shape.clone(), |b| {
+                    b.position(at(-12.0, height, -3.0)).velocity(fx3!(7, 0, 2))
+                });
                 let mut sim = setup.start();
-                sim.watch(3.0, |sim| assert_near!(sim.position(body).1, height, 0.001, "{shape:?} on {floor:?}"));
+                sim.watch(3.0, |sim| {
+                    assert_near!(sim.position(body).1, height, 0.001, "{shape:?} on {floor:?}")
+                });
                 sim.position(body)
             });
             assert_near!((pieces - slab).length(), 0.0, 0.05, "{shape:?} on {floor:?}");
@@ -103,7 +116,9 @@ fn a_near_miss_changes_no_bit() {
             let [passing, alone] = [0.0, 100.0].map(|away| {
                 let mut setup = Setup::weightless();
                 setup.fixed(obstacle.clone(), |body| body.position(at(0.0, 0.0, away)));
-                let body = setup.dynamic(shape.clone(), |b| b.position(fx3!(-1.9, 0.755, 0)).velocity(at(speed, 0.0, 0.0)));
+                let body = setup.dynamic(shape.clone(), |b| {
+                    b.position(fx3!(-1.9, 0.755, 0)).velocity(at(speed, 0.0, 0.0))
+                });
                 let mut sim = setup.start();
                 sim.run(2.0);
                 (sim.position(body), sim.velocity(body), sim.spin(body))

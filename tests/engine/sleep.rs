@@ -50,7 +50,8 @@ fn a_sleeper_follows_a_support_that_starts_to_move_however_slowly() {
 fn a_struck_sleeper_takes_the_blow_in_that_very_tick() {
     let mut setup = Setup::weightless();
     let target = setup.dynamic(ball(0.5), |body| body);
-    let bullet = setup.dynamic(ball(0.5), |body| body.position(fx3!(-20, 0, 0)).velocity(fx3!(10, 0, 0)));
+    let bullet =
+        setup.dynamic(ball(0.5), |body| body.position(fx3!(-20, 0, 0)).velocity(fx3!(10, 0, 0)));
     let mut sim = setup.start();
     sim.run(1.0);
     assert!(sim.body(target).is_asleep());
@@ -94,7 +95,13 @@ fn a_body_that_is_only_turning_round_stays_awake() {
     for (degrees, speed) in [(1.0, 0.3), (0.05, 0.02), (0.005, 0.002)] {
         let angle = f64::to_radians(degrees);
         let mut setup = Setup::new().slope(angle).ground();
-        let uphill = |b: Body| b.position(fx3!(0, 0.5, 0)).velocity(at(-speed, 0.0, 0.0)).angular_velocity(at(0.0, 0.0, 2.0 * speed));
+        let uphill = |b: Body| {
+            b.position(fx3!(0, 0.5, 0)).velocity(at(-speed, 0.0, 0.0)).angular_velocity(at(
+                0.0,
+                0.0,
+                2.0 * speed,
+            ))
+        };
         let body = setup.dynamic(ball(0.5), uphill);
         let mut sim = setup.start();
         sim.watch(12.0, |sim| assert!(!sim.body(body).is_asleep(), "on {degrees}°"));
@@ -111,10 +118,19 @@ fn a_body_that_is_only_turning_round_stays_awake() {
 fn a_heap_and_a_pyramid_fall_asleep() {
     let (mut setup, mut rng) = (Setup::new().ground(), FxRng::new(3));
     for index in 0..60 {
-        let place = rng.direction() * fx!(0.4) + at(f64::from(index % 2) * 1.9, 1.5 + f64::from(index / 4) * 1.9, f64::from(index / 2 % 2) * 1.9);
-        setup.dynamic(Shape::cuboid(fx3!(1.2, 0.5, 0.8)), |body| body.position(place).rotation_degrees(rng.direction(), fx!(30)));
+        let place = rng.direction() * fx!(0.4)
+            + at(
+                f64::from(index % 2) * 1.9,
+                1.5 + f64::from(index / 4) * 1.9,
+                f64::from(index / 2 % 2) * 1.9,
+            );
+        setup.dynamic(Shape::cuboid(fx3!(1.2, 0.5, 0.8)), |body| {
+            body.position(place).rotation_degrees(rng.direction(), fx!(30))
+        });
     }
-    for (level, column) in (0..12).flat_map(|level| (level..12).map(move |column| (f64::from(level), f64::from(column)))) {
+    for (level, column) in (0..12)
+        .flat_map(|level| (level..12).map(move |column| (f64::from(level), f64::from(column))))
+    {
         setup.dynamic(cube(1.0), |body| body.position(at(column - level / 2.0, level + 0.5, 40.0)));
     }
     let mut sim = setup.start();

@@ -83,7 +83,10 @@ pub fn ball(radius: f64) -> Shape {
 /// A many-sided prism along Y.
 pub fn prism(sides: u32, radius: f64, height: f64) -> Shape {
     let angles = (0..sides).map(|side| f64::from(side) / f64::from(sides) * std::f64::consts::TAU);
-    Shape::hull(angles.flat_map(|a| [-0.5, 0.5].map(|y| at(radius * a.cos(), y * height, radius * a.sin()))))
+    Shape::hull(
+        angles
+            .flat_map(|a| [-0.5, 0.5].map(|y| at(radius * a.cos(), y * height, radius * a.sin()))),
+    )
 }
 
 /// A square mesh around the origin, with heights from a function.
@@ -93,7 +96,10 @@ pub fn grid(cells: u32, cell: f64, height: impl Fn(f64, f64) -> f64) -> Shape {
     let places = (0..row * row).map(|i| (coordinate(i % row), coordinate(i / row)));
     let corners = (0..cells * cells).map(|i| i / cells * row + i % cells);
     let triangles = corners.flat_map(|c| [[c, c + row, c + 1], [c + 1, c + row, c + row + 1]]);
-    Shape::mesh(places.map(|(x, z)| at(x, height(x, z), z)).collect::<Vec<_>>(), triangles.collect::<Vec<_>>())
+    Shape::mesh(
+        places.map(|(x, z)| at(x, height(x, z), z)).collect::<Vec<_>>(),
+        triangles.collect::<Vec<_>>(),
+    )
 }
 
 pub fn friction(coefficient: f64) -> PhysicsMaterial {
@@ -110,7 +116,12 @@ pub struct Setup {
 
 impl Setup {
     pub fn new() -> Self {
-        Self { settings: Settings::default(), assets: AssetDb::builder(), named: 0, bodies: Vec::new() }
+        Self {
+            settings: Settings::default(),
+            assets: AssetDb::builder(),
+            named: 0,
+            bodies: Vec::new(),
+        }
     }
 
     pub fn weightless() -> Self {
@@ -162,7 +173,12 @@ impl Setup {
         self.bodies.len() - 1
     }
 
-    pub fn body(&mut self, kind: BodyKind, shape: Shape, finish: impl FnOnce(Body) -> Body) -> usize {
+    pub fn body(
+        &mut self,
+        kind: BodyKind,
+        shape: Shape,
+        finish: impl FnOnce(Body) -> Body,
+    ) -> usize {
         let collider = self.collider(shape);
         self.add(finish(Body::new(kind, collider)))
     }
@@ -230,7 +246,10 @@ impl Sim {
         let body = self.body(index);
         let (radii, axes) = body.gyration().unwrap();
         let axes = body.rotation() * axes;
-        self.spin(index).rotated(axes.inverse()).each(V::of(radii), |spin, k| spin * k * k).rotated(axes)
+        self.spin(index)
+            .rotated(axes.inverse())
+            .each(V::of(radii), |spin, k| spin * k * k)
+            .rotated(axes)
     }
 
     /// Kinetic and potential energy, in joules.

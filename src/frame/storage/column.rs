@@ -107,8 +107,10 @@ impl<T> Column<T> {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (Slot, &T)> {
         let books = self.books.iter().enumerate().filter_map(|(i, book)| Some((i, book.as_ref()?)));
-        let pages = books.flat_map(|(i, book)| book.pages.iter().map(move |(j, page)| (i * FAN + j, page)));
-        pages.flat_map(|(i, page)| page.iter().map(move |(j, value)| (Slot::at(i * FAN + j), value)))
+        let pages =
+            books.flat_map(|(i, book)| book.pages.iter().map(move |(j, page)| (i * FAN + j, page)));
+        pages
+            .flat_map(|(i, page)| page.iter().map(move |(j, value)| (Slot::at(i * FAN + j), value)))
     }
 
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
@@ -117,10 +119,12 @@ impl<T> Column<T> {
 
     /// The lowest slot without a value, unless all are taken.
     pub fn first_vacancy(&self) -> Option<Slot> {
-        let is_full = |book: &Option<Shared<Book<T>>>| book.as_ref().is_some_and(|b| b.len == FAN * FAN);
+        let is_full =
+            |book: &Option<Shared<Book<T>>>| book.as_ref().is_some_and(|b| b.len == FAN * FAN);
         let full_books = self.books.iter().take_while(|book| is_full(book)).count();
         let mut index = full_books * FAN * FAN;
-        let pages = self.books.get(full_books).into_iter().flatten().flat_map(|book| &book.pages.cells);
+        let pages =
+            self.books.get(full_books).into_iter().flatten().flat_map(|book| &book.pages.cells);
         for page in pages {
             let taken = page.as_ref().map_or(0, |page| page.filled.trailing_ones() as usize);
             index += taken;
@@ -197,7 +201,8 @@ impl<T: Digest> Digest for Column<T> {
         };
         let hash = self.books.hash_with(out, |books, out| {
             for book in books {
-                let write_book = |book: &Book<T>, out: &mut Vec<u8>| book.pages.write(out, write_page);
+                let write_book =
+                    |book: &Book<T>, out: &mut Vec<u8>| book.pages.write(out, write_page);
                 book.as_ref().map(|book| book.hash_with(out, write_book)).digest(out);
             }
         });
@@ -267,7 +272,8 @@ mod tests {
             if round < 1_200 || rng.below(3) == 0 {
                 let slot = column.first_vacancy().unwrap();
                 assert_eq!(Some(slot), (0..).map(Slot::at).find(|slot| !model.contains_key(slot)));
-                let slot = if rng.below(8) == 0 { Slot::at(rng.below(5_000) as usize) } else { slot };
+                let slot =
+                    if rng.below(8) == 0 { Slot::at(rng.below(5_000) as usize) } else { slot };
                 column.set(slot, round);
                 model.insert(slot, round);
             } else if let Some(&slot) = model.keys().nth(rng.below(model.len() as u64) as usize) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use triomphe::Arc;
 
 use super::Digest;
-use crate::codec::{HashCache, hash_bytes, encode_fixed};
+use crate::codec::{HashCache, encode_fixed, hash_bytes};
 
 #[derive(Debug, Default)]
 struct Hashed<T> {
@@ -46,7 +46,11 @@ impl<T> Shared<T> {
     }
 
     /// The hash of the bytes that `write` appends to `buffer`, which is left as it was.
-    pub(super) fn hash_with(&self, buffer: &mut Vec<u8>, write: impl FnOnce(&T, &mut Vec<u8>)) -> u64 {
+    pub(super) fn hash_with(
+        &self,
+        buffer: &mut Vec<u8>,
+        write: impl FnOnce(&T, &mut Vec<u8>),
+    ) -> u64 {
         self.0.hash.get_or(|| {
             let start = buffer.len();
             write(&self.0.value, buffer);

@@ -76,7 +76,12 @@ impl ContactFinder {
             (&Form::Rounded { half_length, radius }, Form::Rounded { .. }) => {
                 let first = Capsule::upright(half_length, radius);
                 if let Some(second) = Capsule::placed(second, &approach.placement) {
-                    sweep(&mut CapsulePair { first, second }, approach, Real::ZERO, &mut self.patches);
+                    sweep(
+                        &mut CapsulePair { first, second },
+                        approach,
+                        Real::ZERO,
+                        &mut self.patches,
+                    );
                 }
             }
             (Form::Solid(solid), _) => {
@@ -100,7 +105,13 @@ impl ContactFinder {
             let lowest = height - second.extent(placement.rotation.unrotate(-normal));
             if lowest + normal.dot(*travel).min(Real::ZERO) <= *margin {
                 let triangle = mesh.triangle(index, normal);
-                self.on_polytope(triangle.polytope(), Some(&triangle), second, approach, second.slop());
+                self.on_polytope(
+                    triangle.polytope(),
+                    Some(&triangle),
+                    second,
+                    approach,
+                    second.slop(),
+                );
             }
         }
         self.triangles = triangles;
@@ -138,6 +149,10 @@ impl Obstacle<'_> {
     /// How far the faces are set back. A sliver's face is no more to be trusted than an edge.
     #[inline]
     fn face_setback(&self) -> Real {
-        if self.triangle.is_some_and(|triangle| triangle.is_sliver) { self.slop } else { Real::ZERO }
+        if self.triangle.is_some_and(|triangle| triangle.is_sliver) {
+            self.slop
+        } else {
+            Real::ZERO
+        }
     }
 }

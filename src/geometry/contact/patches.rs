@@ -125,7 +125,8 @@ impl Patches {
             let count = self.merged.len();
             let alignments = self.merged.iter().map(|patch| patch.normal.dot(draft.normal));
             let needed = if count < FINE_PATCHES { SAME_PLANE } else { SAME_SURFACE };
-            draft.patch = alignments.zip(0..).max().filter(|best| best.0 >= needed).map(|best| best.1);
+            draft.patch =
+                alignments.zip(0..).max().filter(|best| best.0 >= needed).map(|best| best.1);
             if draft.patch.is_none() && count < MAX_PATCHES {
                 draft.patch = Some(count);
                 let (normal, slide) = (draft.normal, draft.slide);
@@ -155,7 +156,8 @@ fn select_points(points: &[Point], patch: &mut Patch) {
     patch.push(first);
 
     // Of two points that are about as far out, the one that touches is worth more.
-    let worth = |point: &Point| Real::ONE - (point.gap - first.gap).clamp(Real::ZERO, real!(0.002)) * 100;
+    let worth =
+        |point: &Point| Real::ONE - (point.gap - first.gap).clamp(Real::ZERO, real!(0.002)) * 100;
     let offset = |point: &Point| (point.position - first.position) * worth(point);
     let distance = |point: &&Point| offset(point).length_squared();
     let Some(&second) = points.iter().max_by_key(distance) else { return };

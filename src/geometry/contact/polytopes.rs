@@ -57,7 +57,8 @@ impl<'a> ConvexPair for PolytopePair<'a> {
         let mut widest = Candidate::first_face(on_first).axis;
         // Only the front of a triangle collides.
         let is_back = triangle.is_some() && on_first.face.normal != first.faces[0].normal;
-        let front = if is_back { FaceAxis::of(&first.faces[0], second, &placement) } else { on_first };
+        let front =
+            if is_back { FaceAxis::of(&first.faces[0], second, &placement) } else { on_first };
         let mut face = Candidate::first_face(front);
         // Right over a face and hardly inside, no other axis can do better by more than the slop.
         if on_first.separation >= -*slop && first.is_over(on_first.face, on_first.lowest) {
@@ -66,13 +67,16 @@ impl<'a> ConvexPair for PolytopePair<'a> {
 
         let inverse = placement.inverse();
         let on_second = FaceAxis::best(second, first, &inverse);
-        let planes = [place_plane(on_first.face, &inverse), place_plane(on_second.face, &placement)];
+        let planes =
+            [place_plane(on_first.face, &inverse), place_plane(on_second.face, &placement)];
         let axis = Axis { normal: -planes[1].0, separation: on_second.separation };
         let mut best = face;
         if axis.separation > widest.separation {
             widest = axis;
         }
-        if axis.separation > face.axis.separation && triangle.is_none_or(|t| t.rim_admits(axis.normal)) {
+        if axis.separation > face.axis.separation
+            && triangle.is_none_or(|t| t.rim_admits(axis.normal))
+        {
             best = Candidate { axis, feature: Feature::SecondFace(on_second) };
             // The larger shape's face wins ties, so that the normal does not flicker.
             if axis.separation > face.axis.separation + slop.half() {
@@ -93,18 +97,29 @@ impl<'a> ConvexPair for PolytopePair<'a> {
             }
         };
         match first.half_size.zip(second.half_size) {
-            Some((a, b)) => box_edge_axis([a, b], &placement, to_beat).into_iter().for_each(consider),
+            Some((a, b)) => {
+                box_edge_axis([a, b], &placement, to_beat).into_iter().for_each(consider)
+            }
             None => edge_axes([first, second], &placement, planes, depth, &mut consider),
         }
         // While the pair is apart, only the widest plane is sure to be out of the sweep's way. If
         // that was refused, a neighbour answers for the edges, and this triangle for its face.
-        if widest.separation > -*slop * 2 && best.axis.normal.dot(widest.normal) < FLAT && triangle.is_some() {
+        if widest.separation > -*slop * 2
+            && best.axis.normal.dot(widest.normal) < FLAT
+            && triangle.is_some()
+        {
             (face, best) = (Candidate::first_face(front), Candidate::first_face(front));
         }
         (widest, Candidates { face, best })
     }
 
-    fn touch(&mut self, offset: Vector, widest: Axis, found: Candidates<'a>, out: &mut Patches) -> Vector {
+    fn touch(
+        &mut self,
+        offset: Vector,
+        widest: Axis,
+        found: Candidates<'a>,
+        out: &mut Patches,
+    ) -> Vector {
         let (Candidates { face, best }, slop) = (found, self.first.slop);
         let placement = self.placed(offset);
         // A face gives several points and so a steady rest. It serves if it misses nothing deeper.
@@ -144,7 +159,12 @@ impl PolytopePair<'_> {
         Transform { translation: self.placement.translation + offset, ..*self.placement }
     }
 
-    fn touch_at(&mut self, candidate: &Candidate<'_>, placement: &Transform, out: &mut Patches) -> Overlap {
+    fn touch_at(
+        &mut self,
+        candidate: &Candidate<'_>,
+        placement: &Transform,
+        out: &mut Patches,
+    ) -> Overlap {
         let (Obstacle { polytope: first, triangle, slop }, second) = (self.first, self.second);
         match &candidate.feature {
             Feature::FirstFace(axis) => {
@@ -153,15 +173,20 @@ impl PolytopePair<'_> {
                     return Overlap::Grazing;
                 }
                 let setback = self.first.face_setback();
-                self.clip_to(&first, axis, &second, placement, |point, gap| out.add(point, gap + setback));
+                self.clip_to(&first, axis, &second, placement, |point, gap| {
+                    out.add(point, gap + setback)
+                });
             }
             Feature::SecondFace(axis) => {
                 let inverse = placement.inverse();
                 if grazes(&second, axis.face, &first, &inverse, slop) {
                     return Overlap::Grazing;
                 }
-                let onto_face = |point: Vector, gap: Real| placement.apply(point - axis.face.normal * gap);
-                self.clip_to(&second, axis, &first, &inverse, |point, gap| out.add(onto_face(point, gap), gap));
+                let onto_face =
+                    |point: Vector, gap: Real| placement.apply(point - axis.face.normal * gap);
+                self.clip_to(&second, axis, &first, &inverse, |point, gap| {
+                    out.add(onto_face(point, gap), gap)
+                });
             }
             &Feature::Edges([i, j]) => {
                 let edge = second.edges[j].segment.transformed(placement);
@@ -198,11 +223,18 @@ impl PolytopePair<'_> {
 }
 
 /// Whether the other polytope reaches less than `slop` past one side of a face.
-fn grazes(owner: &Polytope<'_>, face: &Face, other: &Polytope<'_>, placement: &Transform, slop: Real) -> bool {
+fn grazes(
+    owner: &Polytope<'_>,
+    face: &Face,
+    other: &Polytope<'_>,
+    placement: &Transform,
+    slop: Real,
+) -> bool {
     let center = placement.apply(*other.center);
     owner.outline(face).iter().any(|side| {
         let limit = side.offset - slop;
         let nearest = || placement.apply(other.support(placement.rotation.unrotate(-side.outward)));
-        side.outward.dot(center) - other.inner_radius >= limit && side.outward.dot(nearest()) >= limit
+        side.outward.dot(center) - other.inner_radius >= limit
+            && side.outward.dot(nearest()) >= limit
     })
 }

@@ -29,7 +29,8 @@ impl Capsule {
     #[inline]
     pub fn placed(collider: &Collider, placement: &Transform) -> Option<Self> {
         let Form::Rounded { half_length, radius } = collider.form else { return None };
-        let core = Segment::around(placement.translation, placement.rotation.column(1), half_length);
+        let core =
+            Segment::around(placement.translation, placement.rotation.column(1), half_length);
         Some(Self { core, radius })
     }
 
@@ -80,7 +81,8 @@ impl ConvexPair for CapsulePair {
     fn separate(&mut self, offset: Vector) -> (Axis, Vector) {
         let (first, second) = (&self.first.core, &self.second.core.moved(offset));
         let [on_first, on_second] = first.nearest_pair(second);
-        let apart = (on_second - on_first).direction_and_length().filter(|apart| apart.1 > CROSSING);
+        let apart =
+            (on_second - on_first).direction_and_length().filter(|apart| apart.1 > CROSSING);
         let (normal, distance) = apart.unwrap_or_else(|| (way_out(first, second), Real::ZERO));
         (Axis { normal, separation: distance - self.first.radius - self.second.radius }, on_second)
     }
@@ -127,7 +129,9 @@ impl<'a> ConvexPair for RoundedOnPolytope<'a> {
             (start.min(end) - face.offset, end < start, face)
         };
         let heights = polytope.faces.iter().map(height);
-        let mut best = heights.reduce(|a, b| if b.0 > a.0 { b } else { a }).unwrap_or(height(&polytope.faces[0]));
+        let mut best = heights
+            .reduce(|a, b| if b.0 > a.0 { b } else { a })
+            .unwrap_or(height(&polytope.faces[0]));
         let lowest = |is_end: bool| if is_end { core.at(core.length) } else { core.start };
 
         if !polytope.is_over(best.2, lowest(best.1))
@@ -140,12 +144,22 @@ impl<'a> ConvexPair for RoundedOnPolytope<'a> {
             best = height(&polytope.faces[0]);
         }
         let (height, is_end, face) = best;
-        (Axis { normal: face.normal, separation: height - radius }, Nearest::Face(face, lowest(is_end)))
+        (
+            Axis { normal: face.normal, separation: height - radius },
+            Nearest::Face(face, lowest(is_end)),
+        )
     }
 
     #[inline]
-    fn touch(&mut self, offset: Vector, axis: Axis, nearest: Nearest<'a>, out: &mut Patches) -> Vector {
-        let (Obstacle { polytope, triangle, slop }, capsule) = (&self.first, self.second.moved(offset));
+    fn touch(
+        &mut self,
+        offset: Vector,
+        axis: Axis,
+        nearest: Nearest<'a>,
+        out: &mut Patches,
+    ) -> Vector {
+        let (Obstacle { polytope, triangle, slop }, capsule) =
+            (&self.first, self.second.moved(offset));
         match nearest {
             Nearest::Face(face, lowest) => {
                 self.touch_face(&capsule, face, out);
@@ -189,7 +203,9 @@ impl RoundedOnPolytope<'_> {
             return;
         }
         let level = face.offset + capsule.radius - self.first.face_setback();
-        for end in clip_segment(&capsule.core, self.first.polytope.outline(face)).into_iter().flatten() {
+        for end in
+            clip_segment(&capsule.core, self.first.polytope.outline(face)).into_iter().flatten()
+        {
             out.add(end - face.normal * capsule.radius, face.normal.dot(end) - level);
         }
     }

@@ -70,7 +70,8 @@ pub(super) fn edge_axes(
         start.min(end) <= offset + depth + EDGE_REACH
     };
     // The first polytope's near edges are listed once. Large hulls take several rounds.
-    let mut candidates = first.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[1]));
+    let mut candidates =
+        first.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[1]));
     loop {
         let (mut near, mut count) = ([0; 64], 0);
         for (index, _) in candidates.by_ref().take(near.len()) {
@@ -80,7 +81,9 @@ pub(super) fn edge_axes(
         if count == 0 {
             return;
         }
-        for (j, edge) in second.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[0])) {
+        for (j, edge) in
+            second.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[0]))
+        {
             let segment = edge.segment.transformed(placement);
             let placed = Edge { segment, wings: edge.wings.map(|wing| &placement.rotation * wing) };
             for &i in &near[..count] {
@@ -110,7 +113,11 @@ fn across(first: &Edge, second: &Edge) -> Option<Axis> {
 
 /// The best axis across the edges of two boxes, if it separates them by more than `to_beat`.
 /// A box has only three directions, so nine axes stand for all 144 pairs of edges.
-pub(super) fn box_edge_axis(halves: [&Vector; 2], placement: &Transform, to_beat: Real) -> Option<EdgeAxis> {
+pub(super) fn box_edge_axis(
+    halves: [&Vector; 2],
+    placement: &Transform,
+    to_beat: Real,
+) -> Option<EdgeAxis> {
     let (Transform { rotation, translation }, [first, second]) = (placement, halves);
     let r = &rotation.rows;
     let mut best: Option<(Real, [usize; 2])> = None;
@@ -118,8 +125,10 @@ pub(super) fn box_edge_axis(halves: [&Vector; 2], placement: &Transform, to_beat
         for (j, p, q) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
             // All three are measured along eᵢ × rⱼ, whose length is the sine between the two.
             let apart = (translation[v] * r[u][j] - translation[u] * r[v][j]).abs();
-            let reach = first[u].times(r[v][j].abs()) + first[v].times(r[u][j].abs())
-                + second[p].times(r[i][q].abs()) + second[q].times(r[i][p].abs());
+            let reach = first[u].times(r[v][j].abs())
+                + first[v].times(r[u][j].abs())
+                + second[p].times(r[i][q].abs())
+                + second[q].times(r[i][p].abs());
             let scaled = apart - reach.round();
             let to_beat = best.map_or(to_beat, |best| best.0);
             // The sine is at most 1, so an overlap can only look smaller before it is divided out.

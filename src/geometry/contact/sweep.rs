@@ -28,7 +28,13 @@ pub(super) trait ConvexPair {
     fn separate(&mut self, offset: Vector) -> (Axis, Self::Witness);
 
     /// Adds the touching points, on the second shape's surface, and returns their normal.
-    fn touch(&mut self, offset: Vector, axis: Axis, witness: Self::Witness, out: &mut Patches) -> Vector;
+    fn touch(
+        &mut self,
+        offset: Vector,
+        axis: Axis,
+        witness: Self::Witness,
+        out: &mut Patches,
+    ) -> Vector;
 }
 
 /// Adds the pair's contact to `out`, taken where it first goes deeper than `slop`. If it never
@@ -36,7 +42,12 @@ pub(super) trait ConvexPair {
 ///
 /// Separation is convex in time, so these Newton steps never pass the first impact.
 #[inline]
-pub(super) fn sweep(pair: &mut impl ConvexPair, approach: &Approach, slop: Real, out: &mut Patches) {
+pub(super) fn sweep(
+    pair: &mut impl ConvexPair,
+    approach: &Approach,
+    slop: Real,
+    out: &mut Patches,
+) {
     let (mut time, mut offset) = (Real::ZERO, Vector::ZERO);
     for steps_left in (0..MAX_STEPS).rev() {
         let (axis, witness) = pair.separate(offset);

@@ -63,8 +63,10 @@ fn grow_regions(
         if region_of[seed].is_some() {
             continue;
         }
-        let (anchor, normal) = (points[triangles[seed][0]], area(seed).direction().unwrap_or_default());
-        let is_in_plane = |&i: &usize| normal.dot((points[i] - anchor).to_vector()).abs() <= FLATNESS;
+        let (anchor, normal) =
+            (points[triangles[seed][0]], area(seed).direction().unwrap_or_default());
+        let is_in_plane =
+            |&i: &usize| normal.dot((points[i] - anchor).to_vector()).abs() <= FLATNESS;
         let mut region = Region::default();
         let mut frontier = vec![seed];
         while let Some(index) = frontier.pop() {

@@ -35,6 +35,7 @@ fn mass_properties(points: &[Lattice], triangles: &[Triangle]) -> MassProperties
         (a.cross(b).dot(c), [a, b, c].map(Lattice::to_vector))
     });
     let total: i128 = tetrahedra.clone().map(|(size, _)| size).sum();
-    let parts: Vec<_> = tetrahedra.map(|(size, corners)| (Real::ratio(size, total), corners)).collect();
+    let parts: Vec<_> =
+        tetrahedra.map(|(size, corners)| (Real::ratio(size, total), corners)).collect();
     MassProperties::of_tetrahedra(Lattice::volume(total), apex.to_vector(), &parts)
 }

@@ -55,7 +55,11 @@ pub(super) fn triangulate(points: &[Lattice]) -> Option<Vec<Triangle>> {
         let horizon = rim.iter().filter(|&&[from, to]| !rim.contains(&[to, from]));
         let first_new = facets.len();
         facets.extend(horizon.map(|&[from, to]| Facet::new(points, [from, to, eye])));
-        share_out(points, seen.into_iter().flat_map(|facet| facet.outside), &mut facets[first_new..]);
+        share_out(
+            points,
+            seen.into_iter().flat_map(|facet| facet.outside),
+            &mut facets[first_new..],
+        );
     }
     Some(facets.iter().map(|facet| facet.corners).collect())
 }
@@ -64,7 +68,8 @@ pub(super) fn triangulate(points: &[Lattice]) -> Option<Vec<Triangle>> {
 fn share_out(points: &[Lattice], indices: impl Iterator<Item = usize>, facets: &mut [Facet]) {
     for index in indices {
         let point = points[index];
-        let is_outside = |facet: &&mut Facet| facet.is_seen_from(point) && facet.distance(point) > NOISE;
+        let is_outside =
+            |facet: &&mut Facet| facet.is_seen_from(point) && facet.distance(point) > NOISE;
         if let Some(facet) = facets.iter_mut().find(is_outside) {
             facet.outside.push(index);
             facet.farthest = facet.farthest.max(Some((facet.distance(point), index)));
@@ -74,7 +79,8 @@ fn share_out(points: &[Lattice], indices: impl Iterator<Item = usize>, facets: &
 
 /// Four far-apart points, with the last behind the triangle of the first three.
 fn widest_tetrahedron(points: &[Lattice]) -> Option<[usize; 4]> {
-    let farthest = |measure: &dyn Fn(Lattice) -> i128| (0..points.len()).max_by_key(|&i| measure(points[i]));
+    let farthest =
+        |measure: &dyn Fn(Lattice) -> i128| (0..points.len()).max_by_key(|&i| measure(points[i]));
     let a = farthest(&|p| (p - points[0]).dot(p - points[0]))?;
     let b = farthest(&|p| (p - points[a]).dot(p - points[a]))?;
     let c = farthest(&|p| Lattice::normal_of([points[a], points[b], p]).magnitude())?;

@@ -11,7 +11,9 @@ const BRANCHES: usize = 8;
 type Corner = [i32; 3];
 
 fn corner(point: FxVec3) -> Corner {
-    point.to_array().map(|c| c.to_bits().clamp(i64::from(i32::MIN + 1), i64::from(i32::MAX - 1)) as i32)
+    point
+        .to_array()
+        .map(|c| c.to_bits().clamp(i64::from(i32::MIN + 1), i64::from(i32::MAX - 1)) as i32)
 }
 
 #[derive(Clone, Copy)]
@@ -57,7 +59,8 @@ impl TriangleIndex {
             is_leaf: per_child == 1,
         };
         for (branch, items) in items.chunks_mut(per_child).enumerate() {
-            node.children[branch] = if node.is_leaf { items[0].triangle } else { self.add_node(items) };
+            node.children[branch] =
+                if node.is_leaf { items[0].triangle } else { self.add_node(items) };
             for item in items.iter() {
                 for axis in 0..3 {
                     node.min[axis][branch] = node.min[axis][branch].min(item.min[axis]);

@@ -38,7 +38,11 @@ pub(super) struct Mesh {
 }
 
 impl Mesh {
-    pub fn bake(points: &[FxVec3], faces: &[[u32; 3]], two_sided: bool) -> Result<Self, ShapeError> {
+    pub fn bake(
+        points: &[FxVec3],
+        faces: &[[u32; 3]],
+        two_sided: bool,
+    ) -> Result<Self, ShapeError> {
         let mut welded: Vec<_> = points.iter().map(|point| point.to_array()).collect();
         welded.sort_unstable();
         welded.dedup();
@@ -48,7 +52,8 @@ impl Mesh {
                 return Err(ShapeError::MissingVertex { triangle, vertex });
             }
             let face = face.map(|vertex| points[vertex as usize]);
-            let corners = face.map(|point| welded.partition_point(|p| *p < point.to_array()) as u32);
+            let corners =
+                face.map(|point| welded.partition_point(|p| *p < point.to_array()) as u32);
             triangles.extend(Packed::new(corners, face));
         }
         if triangles.is_empty() {

@@ -75,7 +75,8 @@ impl Triangle {
         let at_top = [top, (top + 2) % 3];
         let is_level = |&edge: &usize| {
             let side = &self.sides[edge];
-            normal.dot(side.segment.direction).abs() < ALONG_EDGE && normal.dot(side.outward) > -LEAN
+            normal.dot(side.segment.direction).abs() < ALONG_EDGE
+                && normal.dot(side.outward) > -LEAN
         };
         at_top.into_iter().all(admits) || at_top.into_iter().filter(is_level).any(admits)
     }

@@ -73,7 +73,9 @@ pub(crate) struct Sums<const A: u32, const B: u32>([i64; WIDTH]);
 impl<const A: u32, const B: u32> Sums<A, B> {
     #[inline(always)]
     pub fn add(&mut self, record: &Row<A>, factor: Narrow<B>) {
-        self.0 = each(|i| (self.0[i] + i64::from(record.0[i]) * i64::from(factor.0)).clamp(-1 << 62, 1 << 62));
+        self.0 = each(|i| {
+            (self.0[i] + i64::from(record.0[i]) * i64::from(factor.0)).clamp(-1 << 62, 1 << 62)
+        });
     }
 
     #[inline(always)]
@@ -84,13 +86,15 @@ impl<const A: u32, const B: u32> Sums<A, B> {
     /// Whether one sum is exactly `total`, which must have no guard bits, times `factor`.
     #[inline(always)]
     pub fn is(&self, index: usize, total: Real, factor: Narrow<B>) -> bool {
-        i128::from(self.0[index]) == i128::from(total.to_bits() >> (Real::FRACTION_BITS - A)) * i128::from(factor.0)
+        i128::from(self.0[index])
+            == i128::from(total.to_bits() >> (Real::FRACTION_BITS - A)) * i128::from(factor.0)
     }
 
     /// The linear and angular parts.
     #[inline(always)]
     pub fn parts(&self) -> [Vector; 2] {
-        let sum = |i: usize| Real::from_bits(rounding::shift_i64(self.0[i], A + B - Real::FRACTION_BITS));
+        let sum =
+            |i: usize| Real::from_bits(rounding::shift_i64(self.0[i], A + B - Real::FRACTION_BITS));
         [Vector::from_fn(sum), Vector::from_fn(|i| sum(i + 3))]
     }
 }

@@ -19,7 +19,8 @@ fn every_primitive<I: Isa>(isa: I, records: &[Bits; WIDTH], shift: u32) -> Vec<B
     let [a, b, c, d, e, f] = isa.gather(records.each_ref());
     let positive = isa.max(a, isa.splat(1));
     let counts = isa.load(&each(|i| records[0][i] & 31));
-    let sum = isa.sub_long(isa.add_long(isa.multiply(a, b), isa.multiply(c, d)), isa.multiply(e, f));
+    let sum =
+        isa.sub_long(isa.add_long(isa.multiply(a, b), isa.multiply(c, d)), isa.multiply(e, f));
     let words = [
         isa.add(a, b),
         isa.sub(a, b),
@@ -67,7 +68,10 @@ fn reciprocals_and_directions_are_within_their_stated_errors() {
             let [u, v] = [us, vs].map(|row| f64::from(row.0[lane]) / 2f64.powi(28));
             let length = x.hypot(y).max(f64::MIN_POSITIVE);
             let error = (u - x / length).hypot(v - y / length);
-            assert!(error < if length <= 900.0 { 1e-4 } else { 4e-3 }, "the direction of ({x}, {y}) is not ({u}, {v})");
+            assert!(
+                error < if length <= 900.0 { 1e-4 } else { 4e-3 },
+                "the direction of ({x}, {y}) is not ({u}, {v})"
+            );
         }
     }
 }

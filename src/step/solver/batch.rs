@@ -86,8 +86,14 @@ impl Batch {
             lanes[lane] = &manifolds[job.manifold as usize];
             self.manifolds[lane] = job.manifold;
             [self.bodies[0][lane], self.bodies[1][lane]] = job.bodies;
-            let crowding = || job.bodies.map(|body| bodies.given[body as usize].crowding).into_iter().fold(1, i32::max);
-            let max_push = if job.is_deep && job.other_yields { MAX_PUSH / crowding() } else { MAX_PUSH };
+            let crowding = || {
+                job.bodies
+                    .map(|body| bodies.given[body as usize].crowding)
+                    .into_iter()
+                    .fold(1, i32::max)
+            };
+            let max_push =
+                if job.is_deep && job.other_yields { MAX_PUSH / crowding() } else { MAX_PUSH };
             self.max_push.set(lane, Narrow::new(max_push));
         }
         self.lanes = jobs.len();
@@ -130,7 +136,9 @@ impl Batch {
         for (lane, index) in self.manifolds() {
             let manifold = &mut manifolds[index];
             manifold.friction_impulse = [0, 1, 2].map(|row| self.friction.impulses[row].get(lane));
-            for (point, row) in manifold.points.iter_mut().zip(&self.points).take(manifold.point_count.into()) {
+            for (point, row) in
+                manifold.points.iter_mut().zip(&self.points).take(manifold.point_count.into())
+            {
                 (point.gap, point.impulse) = (row.gap.get(lane), row.impulse.get(lane));
             }
         }

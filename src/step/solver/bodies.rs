@@ -97,7 +97,11 @@ impl Bodies {
     /// Takes in an awake body, and returns its index.
     pub fn add(&mut self, id: ActorId, actor: &Actor, collider: &Collider) -> u32 {
         let (axes, inverse_radii) = spin_frame(actor, collider);
-        let radii = if actor.identity.kind == BodyKind::Dynamic { collider.mass.radii } else { Vector::splat(collider.reach) };
+        let radii = if actor.identity.kind == BodyKind::Dynamic {
+            collider.mass.radii
+        } else {
+            Vector::splat(collider.reach)
+        };
         let spin = |angular: Vector| match axes {
             _ if angular == Vector::ZERO => angular,
             Some(axes) => (&axes * angular).scale(radii),
@@ -108,7 +112,10 @@ impl Bodies {
         self.by_actor[id.index()] = index;
         self.push(Given {
             speed: Row::from_parts([actor.motion.velocity, spin(actor.motion.angular_velocity)]),
-            gain: Row::from_parts([actor.gain[0] / self.sub_steps, spin(actor.gain[1]) / self.sub_steps]),
+            gain: Row::from_parts([
+                actor.gain[0] / self.sub_steps,
+                spin(actor.gain[1]) / self.sub_steps,
+            ]),
             spin_axes: [0, 1, 2].map(|axis| Narrow3::new(rows[axis] * inverse_radii[axis])),
             inner_radius: collider.inner_radius,
             ..Given::default()
@@ -130,7 +137,8 @@ impl Bodies {
     pub fn kick(&mut self, body: u32, change: [Vector; 2], time: Real) {
         let (body, [linear, angular]) = (body as usize, self.speeds[body as usize].parts());
         self.speeds[body] = Row::from_parts([linear + change[0], angular + change[1]]);
-        self.exact_travels[body].add(&Row::from_parts(change.map(|part| -part * time)), self.sub_step);
+        self.exact_travels[body]
+            .add(&Row::from_parts(change.map(|part| -part * time)), self.sub_step);
         self.travels[body] = self.exact_travels[body].round();
         self.have_moved = true;
     }
@@ -153,7 +161,9 @@ impl Bodies {
         isa.run(
             #[inline(always)]
             || {
-                for ((exact, rounded), speed) in self.exact_travels.iter_mut().zip(&mut self.travels).zip(&self.speeds) {
+                for ((exact, rounded), speed) in
+                    self.exact_travels.iter_mut().zip(&mut self.travels).zip(&self.speeds)
+                {
                     exact.add(speed, rates.sub_step);
                     *rounded = exact.round();
                 }
@@ -165,7 +175,9 @@ impl Bodies {
         isa.run(
             #[inline(always)]
             || {
-                for ((change, speed), before) in self.changes.iter_mut().zip(&self.speeds).zip(&self.speeds_before) {
+                for ((change, speed), before) in
+                    self.changes.iter_mut().zip(&self.speeds).zip(&self.speeds_before)
+                {
                     *change = (speed.load(isa) - before.load(isa)).store();
                 }
             },
@@ -179,22 +191,30 @@ impl Bodies {
         if index == STILL as usize || actor.identity.kind != BodyKind::Dynamic {
             return;
         }
-        let (Given { speed, gain, .. }, end, travel) = (&self.given[index], &self.speeds[index], &self.exact_travels[index]);
+        let (Given { speed, gain, .. }, end, travel) =
+            (&self.given[index], &self.speeds[index], &self.exact_travels[index]);
         let n = self.sub_steps;
         let is_pushed = |i: usize| {
             let (speed, gain) = (speed.get(i).get(), gain.get(i).get());
-            end.get(i).get() != speed + gain * n || !travel.is(i, speed * n + gain * (n * (n + 1) / 2), self.sub_step)
+            end.get(i).get() != speed + gain * n
+                || !travel.is(i, speed * n + gain * (n * (n + 1) / 2), self.sub_step)
         };
         let ([velocity, spin], [shift, turn]) = (end.parts(), travel.parts());
         let pushed = [is_pushed(0), is_pushed(1), is_pushed(2)];
-        let choose = |solved: Vector, free: Vector| Vector::from_fn(|i| if pushed[i] { solved[i] } else { free[i] });
+        let choose = |solved: Vector, free: Vector| {
+            Vector::from_fn(|i| if pushed[i] { solved[i] } else { free[i] })
+        };
         outcome.velocity[0] = choose(velocity, outcome.velocity[0]);
         outcome.travel[0] = choose(shift, outcome.travel[0]);
         outcome.is_pushed = pushed.contains(&true);
         outcome.is_pressed = self.given[index].is_pressed;
         if (3..6).any(is_pushed) {
             let (axes, inverse_radii) = spin_frame(actor, collider);
-            let angular = |spin: Vector| axes.map_or(spin.scale(inverse_radii), |axes| axes.unrotate(spin.scale(inverse_radii)));
+            let angular = |spin: Vector| {
+                axes.map_or(spin.scale(inverse_radii), |axes| {
+                    axes.unrotate(spin.scale(inverse_radii))
+                })
+            };
             (outcome.velocity[1], outcome.travel[1]) = (angular(spin), angular(turn));
             outcome.is_pushed = true;
         }

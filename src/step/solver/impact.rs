@@ -24,7 +24,13 @@ const ITERATIONS: u32 = 16;
 
 /// Sweeps over batches that do not bounce change nothing, so islands do not affect each other.
 #[inline(always)]
-pub(super) fn sweep<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, bodies: &mut Bodies, rates: &Rates, has_bounced: &mut bool) {
+pub(super) fn sweep<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    bodies: &mut Bodies,
+    rates: &Rates,
+    has_bounced: &mut bool,
+) {
     if !batch.is_bouncy {
         return;
     }
@@ -52,12 +58,20 @@ pub(super) fn sweep<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, bat
 
 /// Bounces one lane, given each point's gap and parting, both as speeds. Tells if it did anything.
 #[inline(never)]
-fn bounce(batch: &mut Batch, lane: usize, rows: &[[Row<SPEED>; 2]], bodies: &mut Bodies, rates: &Rates) -> bool {
+fn bounce(
+    batch: &mut Batch,
+    lane: usize,
+    rows: &[[Row<SPEED>; 2]],
+    bodies: &mut Bodies,
+    rates: &Rates,
+) -> bool {
     let (restitution, pull) = (batch.restitution.get(lane).get(), batch.pull.get(lane).get());
     let used = || (0..rows.len()).filter(|&i| batch.points[i].mass.get(lane) > Narrow::ZERO);
-    let (gap, approach) = (|i: usize| rows[i][0].get(lane).get(), |i: usize| -rows[i][1].get(lane).get());
+    let (gap, approach) =
+        (|i: usize| rows[i][0].get(lane).get(), |i: usize| -rows[i][1].get(lane).get());
     let is_closing = |&i: &usize| approach(i).is_positive();
-    let times = used().filter(is_closing).map(|i| (gap(i) / approach(i)).clamp(Real::ZERO, Real::ONE));
+    let times =
+        used().filter(is_closing).map(|i| (gap(i) / approach(i)).clamp(Real::ZERO, Real::ONE));
     let Some(time) = times.min() else { return false };
 
     // A stored velocity lags half a sub-step behind the path that it makes. Gravity goes on for
@@ -68,20 +82,31 @@ fn bounce(batch: &mut Batch, lane: usize, rows: &[[Row<SPEED>; 2]], bodies: &mut
     used().for_each(|i| is_touching[i] = gap(i) - approach(i) * time <= together);
 
     // Poisson's law: find the impulses that stop the points, and apply e times as much again.
-    let stopping = Impact::of(batch, lane, used().filter(|&i| is_touching[i]), |i| approach(i) + lag).stopping_impulses();
+    let stopping =
+        Impact::of(batch, lane, used().filter(|&i| is_touching[i]), |i| approach(i) + lag)
+            .stopping_impulses();
     let impulses = stopping.map(|impulse| impulse + impulse * restitution);
     let total: Real = impulses.into_iter().sum();
     if !total.is_positive() {
         return false;
     }
 
-    for (i, point) in batch.points.iter_mut().enumerate().filter(|(i, _)| impulses[*i].is_positive()) {
-        point.rebound.set(lane, Narrow::new(((approach(i) + lag) * restitution + lag).max(Real::ZERO)));
+    for (i, point) in
+        batch.points.iter_mut().enumerate().filter(|(i, _)| impulses[*i].is_positive())
+    {
+        point
+            .rebound
+            .set(lane, Narrow::new(((approach(i) + lag) * restitution + lag).max(Real::ZERO)));
     }
-    batch.bounce_impulse.set(lane, batch.bounce_impulse.get(lane).saturating_add(Narrow::new(total)));
+    batch
+        .bounce_impulse
+        .set(lane, batch.bounce_impulse.get(lane).saturating_add(Narrow::new(total)));
     let share = batch.share.get(lane).get();
-    for (side, part) in [share, share - Real::ONE].into_iter().enumerate().filter(|part| part.1 != Real::ZERO) {
-        let spin: Vector = (0..rows.len()).map(|i| batch.points[i].arms[side].get(lane) * impulses[i]).sum();
+    for (side, part) in
+        [share, share - Real::ONE].into_iter().enumerate().filter(|part| part.1 != Real::ZERO)
+    {
+        let spin: Vector =
+            (0..rows.len()).map(|i| batch.points[i].arms[side].get(lane) * impulses[i]).sum();
         let change = [batch.normal.get(lane) * (total * part), spin * part];
         bodies.kick(batch.bodies[side][lane], change, time);
     }
@@ -100,15 +125,23 @@ struct Impact {
 type Impulses = [Real; MAX_POINTS];
 
 impl Impact {
-    fn of(batch: &Batch, lane: usize, points: impl Iterator<Item = usize> + Clone, approach: impl Fn(usize) -> Real) -> Self {
+    fn of(
+        batch: &Batch,
+        lane: usize,
+        points: impl Iterator<Item = usize> + Clone,
+        approach: impl Fn(usize) -> Real,
+    ) -> Self {
         let share = batch.share.get(lane).get();
-        let sides = [share, Real::ONE - share].into_iter().enumerate().filter(|side| side.1.is_positive());
+        let sides =
+            [share, Real::ONE - share].into_iter().enumerate().filter(|side| side.1.is_positive());
         let arm = |point: usize, side: usize| batch.points[point].arms[side].get(lane);
         let mut impact = Self::default();
         for i in points.clone() {
-            (impact.approach[i], impact.mass[i]) = (approach(i), batch.points[i].mass.get(lane).get());
+            (impact.approach[i], impact.mass[i]) =
+                (approach(i), batch.points[i].mass.get(lane).get());
             for j in points.clone() {
-                let by_spin = sides.clone().map(|(side, share)| share * arm(i, side).dot(arm(j, side)));
+                let by_spin =
+                    sides.clone().map(|(side, share)| share * arm(i, side).dot(arm(j, side)));
                 impact.response[i][j] = Real::ONE + by_spin.sum();
             }
         }
@@ -117,7 +150,8 @@ impl Impact {
 
     /// Gauss-Seidel from an even spread, which is already the answer to a square landing.
     fn stopping_impulses(&self) -> Impulses {
-        let mut impulses = self.rescale(self.mass.map(|mass| if mass.is_positive() { Real::ONE } else { mass }));
+        let mut impulses =
+            self.rescale(self.mass.map(|mass| if mass.is_positive() { Real::ONE } else { mass }));
         for _ in 0..ITERATIONS {
             let before = impulses;
             for i in 0..MAX_POINTS {

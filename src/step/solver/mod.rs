@@ -63,7 +63,14 @@ pub(super) struct Solver {
 }
 
 impl Solver {
-    pub fn solve(&mut self, set: InstructionSet, frame: &Frame, cast: &Cast, clock: &Clock, contacts: &Contacts) {
+    pub fn solve(
+        &mut self,
+        set: InstructionSet,
+        frame: &Frame,
+        cast: &Cast,
+        clock: &Clock,
+        contacts: &Contacts,
+    ) {
         let Self { bodies, schedule, batches, batch_count, impulses } = self;
         bodies.reset(cast, clock);
         *batch_count = 0;
@@ -75,12 +82,19 @@ impl Solver {
             *batch_count += 1;
         }
         let batches = &mut batches[..*batch_count];
-        set.dispatch(SubSteps { batches, bodies, rates: Rates::new(clock), count: clock.sub_steps });
+        set.dispatch(SubSteps {
+            batches,
+            bodies,
+            rates: Rates::new(clock),
+            count: clock.sub_steps,
+        });
 
         impulses.clear();
         impulses.resize(contacts.manifolds.len(), Narrow::ZERO);
         for batch in batches {
-            batch.manifolds().for_each(|(lane, index)| impulses[index] = batch.total_impulse.get(lane));
+            batch
+                .manifolds()
+                .for_each(|(lane, index)| impulses[index] = batch.total_impulse.get(lane));
         }
     }
 
@@ -91,7 +105,9 @@ impl Solver {
 
     /// Writes the final gaps and impulses back to the manifolds.
     pub fn store(&self, contacts: &mut Contacts) {
-        self.batches[..self.batch_count].iter().for_each(|batch| batch.store(&mut contacts.manifolds));
+        self.batches[..self.batch_count]
+            .iter()
+            .for_each(|batch| batch.store(&mut contacts.manifolds));
     }
 
     /// Replaces those parts of a body's free flight that contacts have changed.

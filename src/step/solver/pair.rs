@@ -30,7 +30,11 @@ impl<I: Isa, const F: u32, const SIDES: usize> Pair<I, F, SIDES> {
     /// The linear part of a row: how the subject moves along `direction`, relative to the other.
     #[inline(always)]
     pub fn along(&self, direction: &Row3<RATIO>) -> Product<I, RATIO, F> {
-        let relative = if SIDES == 2 { self.sides[0].linear - self.sides[SIDES - 1].linear } else { self.sides[0].linear };
+        let relative = if SIDES == 2 {
+            self.sides[0].linear - self.sides[SIDES - 1].linear
+        } else {
+            self.sides[0].linear
+        };
         direction.load(self.isa).dot(relative)
     }
 
@@ -38,7 +42,11 @@ impl<I: Isa, const F: u32, const SIDES: usize> Pair<I, F, SIDES> {
     #[inline(always)]
     pub fn about(&self, arms: &Arms) -> Product<I, RATIO, F> {
         let own = arms[0].load(self.isa).dot(self.sides[0].angular);
-        if SIDES == 2 { own - arms[1].load(self.isa).dot(self.sides[SIDES - 1].angular) } else { own }
+        if SIDES == 2 {
+            own - arms[1].load(self.isa).dot(self.sides[SIDES - 1].angular)
+        } else {
+            own
+        }
     }
 }
 
@@ -52,7 +60,11 @@ impl<I: Isa, const SIDES: usize> Pair<I, SPEED, SIDES> {
 
     /// Applies an impulse at each of the batch's points.
     #[inline(always)]
-    pub fn push<const POINTS: usize>(&mut self, batch: &Batch, impulses: &[Lanes<I, SPEED>; POINTS]) {
+    pub fn push<const POINTS: usize>(
+        &mut self,
+        batch: &Batch,
+        impulses: &[Lanes<I, SPEED>; POINTS],
+    ) {
         let isa = self.isa;
         let mut parts = [self.split(impulses[0], batch); POINTS];
         for point in 1..POINTS {
@@ -78,8 +90,12 @@ impl<I: Isa, const SIDES: usize> Pair<I, SPEED, SIDES> {
         let (u, v, twist) = (self.split(u, batch), self.split(v, batch), self.split(twist, batch));
         for side in 0..SIDES {
             let Twist { linear, angular } = &mut self.sides[side];
-            *linear = add_scaled(*linear, [(rows.tangents[0].load(isa), u[side]), (rows.tangents[1].load(isa), v[side])]);
-            let (by_u, by_v) = ((rows.arms[0][side].load(isa), u[side]), (rows.arms[1][side].load(isa), v[side]));
+            *linear = add_scaled(
+                *linear,
+                [(rows.tangents[0].load(isa), u[side]), (rows.tangents[1].load(isa), v[side])],
+            );
+            let (by_u, by_v) =
+                ((rows.arms[0][side].load(isa), u[side]), (rows.arms[1][side].load(isa), v[side]));
             *angular = if POINTS == 1 {
                 add_scaled(*angular, [by_u, by_v])
             } else {

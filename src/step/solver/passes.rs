@@ -13,7 +13,11 @@ const ROUNDS: usize = 2;
 
 /// Each point's gap, from how far the bodies have come.
 #[inline(always)]
-pub(super) fn gaps<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &Batch, bodies: &Bodies) -> [Lanes<I, GAP>; POINTS] {
+pub(super) fn gaps<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &Batch,
+    bodies: &Bodies,
+) -> [Lanes<I, GAP>; POINTS] {
     let mut gaps = [Lanes::zero(isa); POINTS];
     for point in 0..POINTS {
         gaps[point] = batch.points[point].gap.load(isa);
@@ -30,7 +34,11 @@ pub(super) fn gaps<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batc
 
 /// The speed at which each point parts.
 #[inline(always)]
-pub(super) fn parting<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &Batch, speeds: &Pair<I, SPEED, SIDES>) -> [Lanes<I, SPEED>; POINTS] {
+pub(super) fn parting<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &Batch,
+    speeds: &Pair<I, SPEED, SIDES>,
+) -> [Lanes<I, SPEED>; POINTS] {
     let linear = speeds.along(&batch.normal);
     let mut parting = [Lanes::zero(isa); POINTS];
     for point in 0..POINTS {
@@ -75,7 +83,12 @@ fn solve_points<I: Isa, const POINTS: usize, const SIDES: usize>(
 }
 
 #[inline(always)]
-pub(super) fn push<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, bodies: &mut Bodies, rates: &Rates) {
+pub(super) fn push<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    bodies: &mut Bodies,
+    rates: &Rates,
+) {
     let gaps = gaps::<I, POINTS, SIDES>(isa, batch, bodies);
     let mut speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, batch);
     let mut slack = parting::<I, POINTS, SIDES>(isa, batch, &speeds);
@@ -85,7 +98,8 @@ pub(super) fn push<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batc
     for i in 0..POINTS {
         // An open gap may close within this sub-step, rigidly. An overlap opens like a spring.
         let closing: Lanes<I, SPEED> = (gaps[i] * Lanes::splat(isa, rates.per_sub_step)).round();
-        let recovering = (Lanes::splat(isa, softness.recovery) * closing).round().max(-batch.max_push.load(isa));
+        let recovering =
+            (Lanes::splat(isa, softness.recovery) * closing).round().max(-batch.max_push.load(isa));
         let is_open = closing.is_positive();
         let mut allowed = is_open.select(closing, recovering);
         firmness[i] = is_open.select(firmness[i], Lanes::splat(isa, softness.firmness));
@@ -106,14 +120,23 @@ pub(super) fn push<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batc
 
 /// A point that has just bounced keeps parting, also if what it struck is stopped by its support.
 #[inline(always)]
-fn keep_rebound<I: Isa>(isa: I, batch: &Batch, point: usize, allowed: Lanes<I, SPEED>) -> Lanes<I, SPEED> {
+fn keep_rebound<I: Isa>(
+    isa: I,
+    batch: &Batch,
+    point: usize,
+    allowed: Lanes<I, SPEED>,
+) -> Lanes<I, SPEED> {
     let rebound = batch.points[point].rebound.load(isa);
     let needed = rebound + batch.pull.load(isa).min(Lanes::zero(isa));
     rebound.is_positive().select(allowed.min(-needed), allowed)
 }
 
 #[inline(always)]
-pub(super) fn relax<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, bodies: &mut Bodies) {
+pub(super) fn relax<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    bodies: &mut Bodies,
+) {
     let mut speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, batch);
     let mut slack = parting::<I, POINTS, SIDES>(isa, batch, &speeds);
     for i in 0..POINTS {
@@ -139,13 +162,20 @@ pub(super) fn relax<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, bat
 }
 
 #[inline(always)]
-fn solve_friction<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, speeds: &mut Pair<I, SPEED, SIDES>, load: Lanes<I, SPEED>) {
+fn solve_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    speeds: &mut Pair<I, SPEED, SIDES>,
+    load: Lanes<I, SPEED>,
+) {
     let rows = &mut batch.friction;
     let limit: Lanes<I, SPEED> = (rows.coefficient.load(isa) * load).round();
-    let before = [rows.impulses[0].load(isa), rows.impulses[1].load(isa), rows.impulses[2].load(isa)];
+    let before =
+        [rows.impulses[0].load(isa), rows.impulses[1].load(isa), rows.impulses[2].load(isa)];
     let mut after = before;
     for row in 0..2 {
-        let slip: Lanes<I, SPEED> = (speeds.along(&rows.tangents[row]) + speeds.about(&rows.arms[row])).round();
+        let slip: Lanes<I, SPEED> =
+            (speeds.along(&rows.tangents[row]) + speeds.about(&rows.arms[row])).round();
         after[row] = (before[row].widen() - rows.slide_mass.load(isa) * slip).round();
     }
     let [u, v, _] = after;
@@ -158,8 +188,12 @@ fn solve_friction<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch
     let mut changes = [after[0] - before[0], after[1] - before[1], Lanes::zero(isa)];
     if POINTS > 1 {
         let slip: Lanes<I, SPEED> = speeds.about(&rows.arms[2]).round();
-        let coupled = rows.twist_coupling[0].load(isa) * changes[0] + rows.twist_coupling[1].load(isa) * changes[1];
-        after[2] = (before[2].widen() - rows.twist_mass.load(isa) * slip - coupled).round().min(limit).max(-limit);
+        let coupled = rows.twist_coupling[0].load(isa) * changes[0]
+            + rows.twist_coupling[1].load(isa) * changes[1];
+        after[2] = (before[2].widen() - rows.twist_mass.load(isa) * slip - coupled)
+            .round()
+            .min(limit)
+            .max(-limit);
         changes[2] = after[2] - before[2];
     }
     rows.impulses = [after[0].store(), after[1].store(), after[2].store()];
@@ -168,7 +202,11 @@ fn solve_friction<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch
 
 /// Moves each point's gap on to the end of the tick.
 #[inline(always)]
-pub(super) fn finish<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, bodies: &Bodies) {
+pub(super) fn finish<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    bodies: &Bodies,
+) {
     let gaps = gaps::<I, POINTS, SIDES>(isa, batch, bodies);
     for i in 0..POINTS {
         batch.points[i].gap = gaps[i].store();

@@ -41,7 +41,12 @@ impl<I: Isa, const SIDES: usize> Inertia<I, SIDES> {
     fn arm(&self, side: usize, moment: Lanes3<I, LEVER>) -> Row3<RATIO> {
         let [x, y, z] = &self.spin_axes[side];
         let isa = self.isa;
-        Lanes3([x.load(isa).dot(moment).round(), y.load(isa).dot(moment).round(), z.load(isa).dot(moment).round()]).store()
+        Lanes3([
+            x.load(isa).dot(moment).round(),
+            y.load(isa).dot(moment).round(),
+            z.load(isa).dot(moment).round(),
+        ])
+        .store()
     }
 
     /// The row that pushes along `direction` at the subject's `lever`.
@@ -68,7 +73,11 @@ impl<I: Isa, const SIDES: usize> Inertia<I, SIDES> {
 }
 
 #[inline(always)]
-pub(super) fn prepare<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, bodies: &mut Bodies) {
+pub(super) fn prepare<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    bodies: &mut Bodies,
+) {
     let inertia = Inertia::<I, SIDES>::gather(isa, batch, bodies);
     prepare_points::<I, POINTS, SIDES>(isa, batch, &inertia);
     prepare_friction::<I, POINTS, SIDES>(isa, batch, &inertia);
@@ -94,7 +103,11 @@ pub(super) fn prepare<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, b
 }
 
 #[inline(always)]
-fn prepare_points<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, inertia: &Inertia<I, SIDES>) {
+fn prepare_points<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    inertia: &Inertia<I, SIDES>,
+) {
     let (normal, one) = (batch.normal.load(isa), Lanes::splat(isa, Narrow::ONE));
     let points = &mut batch.points;
     for i in 0..POINTS {
@@ -113,7 +126,11 @@ fn prepare_points<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch
 }
 
 #[inline(always)]
-fn prepare_friction<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, inertia: &Inertia<I, SIDES>) {
+fn prepare_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    inertia: &Inertia<I, SIDES>,
+) {
     let (normal, rows) = (batch.normal.load(isa), &mut batch.friction);
     let (lever, tangent) = (rows.lever.load(isa), rows.tangents[0].load(isa));
     let bitangent = normal.cross(tangent);
@@ -122,7 +139,8 @@ fn prepare_friction<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, bat
     inertia.write_arms(u, lever, tangent);
     inertia.write_arms(v, lever, bitangent);
     // Gershgorin's bound on the greater eigenvalue, so that no direction overshoots.
-    let stiffest = inertia.response(u, u).max(inertia.response(v, v)) + inertia.response(u, v).abs();
+    let stiffest =
+        inertia.response(u, u).max(inertia.response(v, v)) + inertia.response(u, v).abs();
     rows.slide_mass = (Lanes::splat(isa, Narrow::ONE) + stiffest).reciprocal().store();
     if POINTS > 1 {
         let moment = normal.scale(rows.radius.load(isa));
@@ -138,23 +156,36 @@ fn prepare_friction<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, bat
 
 /// Chooses static or dynamic friction for the whole tick, by the slip at its start.
 #[inline(always)]
-fn choose_friction<I: Isa, const POINTS: usize, const SIDES: usize>(isa: I, batch: &mut Batch, bodies: &Bodies, load: Lanes<I, SPEED>) {
+fn choose_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    bodies: &Bodies,
+    load: Lanes<I, SPEED>,
+) {
     if batch.friction.static_coefficient == batch.friction.coefficient {
         return;
     }
     let speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, batch);
     let rows = &mut batch.friction;
-    let mut slip = if POINTS > 1 { speeds.about(&rows.arms[2]).round().abs() } else { Lanes::zero(isa) };
+    let mut slip =
+        if POINTS > 1 { speeds.about(&rows.arms[2]).round().abs() } else { Lanes::zero(isa) };
     for row in 0..2 {
-        slip = slip.max((speeds.along(&rows.tangents[row]) + speeds.about(&rows.arms[row])).round().abs());
+        slip = slip
+            .max((speeds.along(&rows.tangents[row]) + speeds.about(&rows.arms[row])).round().abs());
     }
-    let grip = load.is_positive().select(Lanes::splat(isa, GRIP_SPEED), Lanes::splat(isa, LANDING_GRIP_SPEED));
-    rows.coefficient = slip.exceeds(grip).select(rows.coefficient.load(isa), rows.static_coefficient.load(isa)).store();
+    let grip = load
+        .is_positive()
+        .select(Lanes::splat(isa, GRIP_SPEED), Lanes::splat(isa, LANDING_GRIP_SPEED));
+    rows.coefficient = slip
+        .exceeds(grip)
+        .select(rows.coefficient.load(isa), rows.static_coefficient.load(isa))
+        .store();
 }
 
 fn prepare_bounces<const POINTS: usize>(batch: &mut Batch, bodies: &Bodies) {
     for lane in 0..WIDTH {
-        let [own, other] = batch.bodies.map(|side| bodies.given[side[lane] as usize].gain.parts()[0]);
+        let [own, other] =
+            batch.bodies.map(|side| bodies.given[side[lane] as usize].gain.parts()[0]);
         batch.pull.set(lane, Narrow::new(batch.normal.get(lane).dot(own - other)));
     }
     batch.bounce_impulse = Row::ZERO;

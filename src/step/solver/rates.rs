@@ -27,7 +27,10 @@ impl Softness {
     fn new(angle: Real, damping_ratio: Real) -> Self {
         let damping = damping_ratio * 2 + angle;
         let stiffness = angle * damping;
-        Self { recovery: Narrow::new(angle / damping), firmness: Narrow::new(stiffness / (Real::ONE + stiffness)) }
+        Self {
+            recovery: Narrow::new(angle / damping),
+            firmness: Narrow::new(stiffness / (Real::ONE + stiffness)),
+        }
     }
 }
 

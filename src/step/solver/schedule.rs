@@ -49,7 +49,13 @@ pub(super) struct Schedule {
 
 impl Schedule {
     /// Returns the batches in order, and adds their bodies to `bodies`.
-    pub fn plan<'a>(&'a mut self, frame: &Frame, cast: &Cast, contacts: &Contacts, bodies: &mut Bodies) -> impl Iterator<Item = &'a [Job]> + use<'a> {
+    pub fn plan<'a>(
+        &'a mut self,
+        frame: &Frame,
+        cast: &Cast,
+        contacts: &Contacts,
+        bodies: &mut Bodies,
+    ) -> impl Iterator<Item = &'a [Job]> + use<'a> {
         self.palettes.clear();
         self.palettes.resize(cast.roles.len(), Palette::default());
         self.jobs.clear();
@@ -63,17 +69,27 @@ impl Schedule {
             let manifolds = end..end + u32::from(pair.manifolds);
             end = manifolds.end;
             let Some(sides) = cast.sides_of(pair.bodies) else { continue };
-            let (indices, other_yields) = (sides.map(|side| index_of(side, bodies)), cast.role(sides[1]).is_dynamic);
+            let (indices, other_yields) =
+                (sides.map(|side| index_of(side, bodies)), cast.role(sides[1]).is_dynamic);
             for index in manifolds {
                 let manifold = &contacts.manifolds[index as usize];
-                let (color, size) = (self.take_color(sides, other_yields), manifold.point_count.clamp(1, 3) - 1);
+                let (color, size) =
+                    (self.take_color(sides, other_yields), manifold.point_count.clamp(1, 3) - 1);
                 let depth = -manifold.least_gap().get();
-                let is_deep_for = |side: usize| depth * 4 > bodies.given[indices[side] as usize].inner_radius;
+                let is_deep_for =
+                    |side: usize| depth * 4 > bodies.given[indices[side] as usize].inner_radius;
                 let is_deep = is_deep_for(0) || (other_yields && is_deep_for(1));
                 if is_deep {
                     bodies.note_deep_overlap(indices, other_yields);
                 }
-                self.jobs.push(Job { manifold: index, bodies: indices, other_yields, is_deep, color, size });
+                self.jobs.push(Job {
+                    manifold: index,
+                    bodies: indices,
+                    other_yields,
+                    is_deep,
+                    color,
+                    size,
+                });
             }
         }
         self.sort();
@@ -101,7 +117,8 @@ impl Schedule {
 
     /// A counting sort by colour, and by size within each.
     fn sort(&mut self) {
-        let yielding_colors = self.jobs.iter().filter(|job| job.other_yields).map(|job| job.color + 1).max();
+        let yielding_colors =
+            self.jobs.iter().filter(|job| job.other_yields).map(|job| job.color + 1).max();
         let key = |job: &Job| job.color as usize * SIZES + usize::from(job.size);
         self.starts.clear();
         for job in &mut self.jobs {

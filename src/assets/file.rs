@@ -1,0 +1,53 @@
+//! An asset database as bytes. It holds shapes as they were described, which every release can
+//! bake, and baking is exact, so every peer gets the same colliders.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::{AssetChange, AssetDb, PhysicsMaterial};
+use crate::codec::{DecodeError, FileKind, FileReader, FileWriter, Tag};
+use crate::geometry::Shape;
+
+const ASSETS: FileKind = FileKind { name: "asset file", magic: *b"LOCKASET", version: 1 };
+const MATERIALS: Tag = *b"mate";
+const COLLIDERS: Tag = *b"coll";
+
+impl AssetDb {
+    /// The database as canonical bytes, to ship with a game or to send to a peer.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let materials: Vec<_> =
+            self.materials.sorted().into_iter().map(|entry| (&entry.name, entry.asset)).collect();
+        let colliders: Vec<_> = self
+            .colliders
+            .sorted()
+            .into_iter()
+            .map(|entry| (&entry.name, &entry.asset.0))
+            .collect();
+        let mut bytes = Vec::new();
+        let mut file = FileWriter::new(&ASSETS, &mut bytes);
+        file.section(MATERIALS, &materials);
+        file.section(COLLIDERS, &colliders);
+        file.finish();
+        bytes
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    ///
+    /// # Errors
+    /// The bytes are damaged, foreign or too new, or hold an asset that the builder refuses.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Arc<Self>, DecodeError> {
+        let (file, mut builder) = (FileReader::open(&ASSETS, bytes)?, Self::builder());
+        for (name, material) in file.section::<Vec<(&str, PhysicsMaterial)>>(MATERIALS)? {
+            builder.material(name, material).map_err(DecodeError::invalid)?;
+        }
+        for (name, shape) in file.section::<Vec<(&str, Shape)>>(COLLIDERS)? {
+            builder.collider(name, shape).map_err(DecodeError::invalid)?;
+        }
+        Ok(builder.build())
+    }
+
+    /// The assets in which a newer database differs from this one.
+    pub fn changes_to(&self, newer: &Self) -> Vec<AssetChange> {
+        self.manifest().changes_to(&newer.manifest())
+    }
+}

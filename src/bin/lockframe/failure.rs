@@ -1,0 +1,34 @@
+//! How a command can end.
+
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use lockframe::scene::SceneError;
+
+/// What a command that ran to its end found.
+pub enum Finding {
+    Same,
+    Different,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+/// Names the file that an error is about.
+pub trait About<T> {
+    fn about(self, path: &Path) -> Result<T, Failure>;
+}
+
+impl<T, E: Display> About<T> for Result<T, E> {
+    fn about(self, path: &Path) -> Result<T, Failure> {
+        self.map_err(|cause| Failure::File { path: path.into(), cause: cause.to_string() })
+    }
+}

@@ -1,0 +1,158 @@
+//! What a game implements.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::frame::{Frame, Tick};
+
+/// A game's own state, and the code that runs around each step.
+///
+/// The type holds everything that the code remembers from tick to tick, and the code reads nothing
+/// but that and its [`Turn`]: no clock, no global, no float. Saved state must hold no `HashSet`,
+/// whose order is random, and no `Option` directly inside another.
+///
+/// ```
+/// use lockframe::prelude::*;
+/// use serde::{Deserialize, Serialize};
+///
+/// #[derive(Clone, Serialize, Deserialize)]
+/// struct Bumpers { balls: Vec<BodyId>, bumps: u32 }
+///
+/// impl Game for Bumpers {
+///     const NAME: &str = "bumpers";
+///     const VERSION: u32 = 1;
+///     type Input = i8;
+///     type Command = ();
+///     type Cue = [BodyId; 2];
+///
+///     fn before_step(&mut self, turn: &mut Turn<Self>) {
+///         for (&ball, player) in self.balls.iter().zip(turn.inputs) {
+///             if let Ok(mut ball) = turn.frame.body_mut(ball) {
+///                 ball.apply_force(FxVec3::X * Fx::from(player.input));
+///             }
+///         }
+///     }
+///
+///     fn after_step(&mut self, turn: &mut Turn<Self>) {
+///         for event in turn.frame.events() {
+///             if let PhysicsEvent::ContactBegan(contact) = event {
+///                 self.bumps += 1;
+///                 turn.emit(contact.bodies);
+///             }
+///         }
+///     }
+/// }
+/// ```
+pub trait Game: Clone + Serialize + DeserializeOwned {
+    /// Tells this game's files from those of others.
+    const NAME: &'static str;
+    /// Raise it whenever the same inputs would lead to another state.
+    const VERSION: u32;
+
+    /// What a player sends every tick. A missing one is predicted to be as the last.
+    type Input: Copy + Default + PartialEq + Serialize + DeserializeOwned;
+    /// What a player sends now and then, of any size. None is ever predicted.
+    type Command: Clone + PartialEq + Serialize + DeserializeOwned;
+    /// Something to show or play, which is not state. Equal cues on nearby ticks count as the same
+    /// one across a rollback, so equality should ignore details that a correction would shift.
+    type Cue: Clone + PartialEq;
+
+    /// Runs before the step: the place to apply inputs.
+    fn before_step(&mut self, turn: &mut Turn<'_, Self>);
+
+    /// Runs after the step: the place to read its events.
+    fn after_step(&mut self, _turn: &mut Turn<'_, Self>) {}
+}
+
+/// A player's place among the inputs, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PlayerId(pub u8);
+
+impl PlayerId {
+    /// The index into [`Turn::inputs`].
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl fmt::Display for PlayerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "player {}", self.0)
+    }
+}
+
+/// All that one player gives for one tick.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "")]
+pub struct PlayerInput<G: Game> {
+    /// The part of fixed size.
+    pub input: G::Input,
+    /// The commands that ride beside it.
+    pub commands: Vec<G::Command>,
+}
+
+impl<G: Game> PlayerInput<G> {
+    /// An input without commands.
+    pub const fn new(input: G::Input) -> Self {
+        Self { input, commands: Vec::new() }
+    }
+
+    /// Adds a command.
+    #[must_use]
+    pub fn with_command(mut self, command: G::Command) -> Self {
+        self.commands.push(command);
+        self
+    }
+}
+
+impl<G: Game> Default for PlayerInput<G> {
+    fn default() -> Self {
+        Self::new(G::Input::default())
+    }
+}
+
+impl<G: Game> Clone for PlayerInput<G> {
+    fn clone(&self) -> Self {
+        Self { input: self.input, commands: self.commands.clone() }
+    }
+}
+
+impl<G: Game> PartialEq for PlayerInput<G> {
+    fn eq(&self, other: &Self) -> bool {
+        self.input == other.input && self.commands == other.commands
+    }
+}
+
+impl<G: Game<Input: fmt::Debug, Command: fmt::Debug>> fmt::Debug for PlayerInput<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PlayerInput")
+            .field("input", &self.input)
+            .field("commands", &self.commands)
+            .finish()
+    }
+}
+
+/// What game code has during one tick. Nothing here tells whether the tick is predicted.
+pub struct Turn<'a, G: Game> {
+    /// The frame, before or after the step.
+    pub frame: &'a mut Frame,
+    /// Each player's input for this tick.
+    pub inputs: &'a [PlayerInput<G>],
+    pub(super) tick: Tick,
+    pub(super) cues: Vec<G::Cue>,
+}
+
+impl<G: Game> Turn<'_, G> {
+    /// The tick that the inputs belong to: the frame's before the step, and one less after it.
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    /// Asks for something to be shown or played.
+    pub fn emit(&mut self, cue: G::Cue) {
+        self.cues.push(cue);
+    }
+}

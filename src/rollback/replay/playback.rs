@@ -1,0 +1,148 @@
+//! Playing, seeking and verifying a replay with the game's code.
+
+use alloc::string::ToString;
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::{Replay, ReplayError};
+use crate::assets::AssetChange;
+use crate::codec::{Document, SIMULATION_VERSION};
+use crate::frame::Tick;
+use crate::rollback::{Desync, Game, GameState, PlayerInput};
+use crate::snapshot::{AssetSource, GameId, SnapshotError};
+use crate::step::Stepper;
+
+/// Whether a replay still plays as it was recorded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every checksum agrees.
+    Match,
+    /// This is the first tick that differs. The recorded checksum is the remote one.
+    Desync(Desync),
+    /// It was recorded by this other [`SIMULATION_VERSION`], so its checksums say nothing.
+    SimulationChanged(u32),
+    /// It was recorded with assets that differ in these.
+    AssetsChanged(Vec<AssetChange>),
+    /// It was recorded by this other game or version.
+    GameChanged(GameId),
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Match => f.write_str("every checksum matches"),
+            Self::Desync(Desync { tick, local, remote }) => {
+                write!(f, "desync at tick {tick}: recorded {remote}, played {local}")
+            }
+            Self::SimulationChanged(version) => {
+                write!(
+                    f,
+                    "simulation changed: recorded by version {version}, and this is {SIMULATION_VERSION}"
+                )
+            }
+            Self::AssetsChanged(changes) => {
+                write!(
+                    f,
+                    "assets changed: {}",
+                    changes.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+                )
+            }
+            Self::GameChanged(game) => write!(f, "game changed: recorded by {game}"),
+        }
+    }
+}
+
+/// A place in a replay.
+#[derive(Debug)]
+pub struct Playback<'a, G> {
+    replay: &'a Replay<'a>,
+    state: GameState<G>,
+    /// How key frames are loaded: with the start's assets, however those were found.
+    assets: AssetSource,
+    stepper: Stepper,
+}
+
+impl Replay<'_> {
+    /// Starts playing.
+    ///
+    /// # Errors
+    /// The replay is of another game or version, or the assets do not fit.
+    pub fn play<G: Game>(
+        &self,
+        assets: impl Into<AssetSource>,
+    ) -> Result<Playback<'_, G>, ReplayError> {
+        let state = GameState::<G>::from_snapshot(&self.start(assets)?)?;
+        let assets = AssetSource::Migrate(state.frame.assets().clone());
+        Ok(Playback { replay: self, state, assets, stepper: Stepper::new() })
+    }
+
+    /// Plays every whole tick and compares its checksum. See [`ending`](Self::ending) for whether
+    /// those are all that were recorded.
+    ///
+    /// # Errors
+    /// The replay holds something impossible, or the game's state cannot be encoded.
+    pub fn verify<G: Game>(&self, assets: impl Into<AssetSource>) -> Result<Verdict, ReplayError> {
+        if *self.game() != GameId::of::<G>() {
+            return Ok(Verdict::GameChanged(self.game().clone()));
+        }
+        if self.simulation_version() != SIMULATION_VERSION {
+            return Ok(Verdict::SimulationChanged(self.simulation_version()));
+        }
+        // Checksums cover the assets, so nothing could match after a migration.
+        let assets = match assets.into() {
+            AssetSource::Migrate(assets) => AssetSource::Exactly(assets),
+            other => other,
+        };
+        let mut playback = match self.play::<G>(assets) {
+            Err(ReplayError::Snapshot(SnapshotError::AssetsDiffer(changes))) => {
+                return Ok(Verdict::AssetsChanged(changes));
+            }
+            other => other?,
+        };
+        loop {
+            let (tick, local) = (playback.state.tick(), playback.state.checksum()?);
+            if let Some(remote) = self.checksum(tick).filter(|&remote| remote != local) {
+                return Ok(Verdict::Desync(Desync { tick, local, remote }));
+            }
+            if playback.advance()?.is_none() {
+                return Ok(Verdict::Match);
+            }
+        }
+    }
+}
+
+impl<G: Game> Playback<'_, G> {
+    /// The present state.
+    pub fn state(&self) -> &GameState<G> {
+        &self.state
+    }
+
+    /// Plays one tick and returns its cues, or `None` at the end.
+    ///
+    /// # Errors
+    /// The recorded inputs do not fit the game's types.
+    pub fn advance(&mut self) -> Result<Option<Vec<G::Cue>>, ReplayError> {
+        let Some(step) = self.replay.step(self.state.tick()) else { return Ok(None) };
+        let inputs: Vec<PlayerInput<G>> = Document::decode(step.inputs)?;
+        Ok(Some(self.state.advance(&mut self.stepper, &inputs)))
+    }
+
+    /// Goes to any tick, from the last key frame before it or from here, whichever is nearer.
+    ///
+    /// # Errors
+    /// The tick is not in the replay, or the replay holds something impossible.
+    pub fn seek(&mut self, tick: Tick) -> Result<&GameState<G>, ReplayError> {
+        let (first, last) = (self.replay.first_tick(), self.replay.last_tick());
+        if !(first..=last).contains(&tick) {
+            return Err(ReplayError::OutOfRange { tick, first, last });
+        }
+        let index = self.replay.key_frames.partition_point(|key| key.0 <= tick) - 1;
+        if !(self.replay.key_frames[index].0..=tick).contains(&self.state.tick()) {
+            self.state =
+                GameState::from_snapshot(&self.replay.key_frame(index, self.assets.clone())?)?;
+        }
+        while self.state.tick() < tick && self.advance()?.is_some() {}
+        Ok(&self.state)
+    }
+}

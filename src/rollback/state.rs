@@ -1,0 +1,123 @@
+//! A frame and a game's state, as one unit.
+
+use alloc::vec::Vec;
+
+use super::{Game, PlayerInput, Turn};
+use crate::codec::{Checksum, Document, EncodeError, hash_value};
+use crate::frame::{Frame, Tick};
+use crate::snapshot::{
+    AssetSource, BodyNames, Difference, GameData, GameId, Snapshot, SnapshotError, diff_with_game,
+};
+use crate::step::Stepper;
+
+/// Everything that rolls back. A clone is a snapshot.
+#[derive(Clone, Debug)]
+pub struct GameState<G> {
+    /// The physics.
+    pub frame: Frame,
+    /// The game's own part.
+    pub game: G,
+}
+
+impl GameId {
+    /// The name and version of a game's code.
+    pub fn of<G: Game>() -> Self {
+        Self { name: G::NAME.into(), version: G::VERSION }
+    }
+}
+
+impl Snapshot {
+    /// The checksum of the frame and the game's state together.
+    pub(super) fn checksum(&self) -> Checksum {
+        let game = self.game.as_ref().map(|game| &game.state.0);
+        Checksum::from_bits(hash_value(&(self.frame.checksum(), game), &mut Vec::new()))
+    }
+}
+
+impl<G: Game> GameState<G> {
+    /// Joins a frame and a game's state.
+    pub fn new(frame: Frame, game: G) -> Self {
+        Self { frame, game }
+    }
+
+    /// The frame's tick.
+    pub fn tick(&self) -> Tick {
+        self.frame.tick()
+    }
+
+    /// Runs one tick: the game's code, the step, and the game's code again. Returns its cues.
+    pub fn advance(&mut self, stepper: &mut Stepper, inputs: &[PlayerInput<G>]) -> Vec<G::Cue> {
+        let tick = self.tick();
+        let mut turn = Turn { frame: &mut self.frame, inputs, tick, cues: Vec::new() };
+        self.game.before_step(&mut turn);
+        // Game code may swap in a whole new frame, for a new round, and time must still run on.
+        turn.frame.state.counters.tick = tick;
+        stepper.advance(turn.frame);
+        self.game.after_step(&mut turn);
+        turn.frame.state.counters.tick = tick.next();
+        turn.cues
+    }
+
+    /// A hash of the frame and the game's state.
+    ///
+    /// # Errors
+    /// The game's state cannot be encoded, as when it holds a float.
+    pub fn checksum(&self) -> Result<Checksum, EncodeError> {
+        Ok(self.to_snapshot()?.checksum())
+    }
+
+    /// Every field in which two states differ, as [`Snapshot::diff`] orders them.
+    ///
+    /// # Errors
+    /// As for [`checksum`](Self::checksum).
+    pub fn diff(&self, other: &Self) -> Result<Vec<Difference>, EncodeError> {
+        let games = [self.game_data()?, other.game_data()?];
+        Ok(diff_with_game(
+            [&self.frame, &other.frame],
+            games.each_ref().map(Some),
+            &BodyNames::new(),
+        ))
+    }
+
+    /// A snapshot of both parts, to which assets and names can be added.
+    ///
+    /// # Errors
+    /// As for [`checksum`](Self::checksum).
+    pub fn to_snapshot(&self) -> Result<Snapshot, EncodeError> {
+        let mut snapshot = Snapshot::new(self.frame.clone());
+        snapshot.game = Some(self.game_data()?);
+        Ok(snapshot)
+    }
+
+    /// The state in a snapshot. To read that of an older version, see [`Snapshot::game_state`].
+    ///
+    /// # Errors
+    /// The snapshot is of no game, another game or another version, or its state does not fit.
+    pub fn from_snapshot(snapshot: &Snapshot) -> Result<Self, SnapshotError> {
+        let (saved, expected) = (snapshot.game().ok_or(SnapshotError::NoGame)?, GameId::of::<G>());
+        if *saved != expected {
+            return Err(SnapshotError::GameDiffers { saved: saved.clone(), expected });
+        }
+        Ok(Self::new(snapshot.frame.clone(), snapshot.game_state()?))
+    }
+
+    /// The state as canonical bytes, without its assets: what a player who joins late needs.
+    ///
+    /// # Errors
+    /// As for [`checksum`](Self::checksum).
+    pub fn to_bytes(&self) -> Result<Vec<u8>, EncodeError> {
+        Ok(self.to_snapshot()?.to_bytes())
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    ///
+    /// # Errors
+    /// As for [`Snapshot::from_bytes`] and [`from_snapshot`](Self::from_snapshot).
+    pub fn from_bytes(bytes: &[u8], assets: impl Into<AssetSource>) -> Result<Self, SnapshotError> {
+        Self::from_snapshot(&Snapshot::from_bytes(bytes, assets)?)
+    }
+
+    fn game_data(&self) -> Result<GameData, EncodeError> {
+        Ok(GameData { id: GameId::of::<G>(), state: Document::new(&self.game)? })
+    }
+}

@@ -1,0 +1,75 @@
+//! A scene as a game: it has no state of its own, and its inputs are commands. So a scene is
+//! recorded, verified and compared like any other.
+
+use std::string::String;
+
+use serde::{Deserialize, Serialize};
+
+use crate::assets::MaterialId;
+use crate::frame::{BodyId, Frame, FrameError};
+use crate::math::FxVec3;
+use crate::rollback::{Game, Turn};
+
+/// The [`Game`] that plays scenes.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SceneGame;
+
+/// One thing that an `[[input]]` does to a body.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SceneCommand {
+    pub(super) id: BodyId,
+    /// For a diff to show.
+    pub(super) body: String,
+    pub(super) action: Action,
+}
+
+/// Replays hold these under the names of their variants and fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Action {
+    Position(FxVec3),
+    Velocity(FxVec3),
+    AngularVelocity(FxVec3),
+    Material(String),
+    Impulse { amount: FxVec3, at: Option<FxVec3> },
+    Force { amount: FxVec3, at: Option<FxVec3> },
+    AngularImpulse(FxVec3),
+    Torque(FxVec3),
+    Remove,
+}
+
+impl SceneCommand {
+    pub(super) fn apply(&self, frame: &mut Frame) -> Result<(), FrameError> {
+        let mut body = frame.body_mut(self.id)?;
+        match self.action {
+            Action::Position(position) => body.set_position(position)?,
+            Action::Velocity(velocity) => body.set_velocity(velocity),
+            Action::AngularVelocity(velocity) => body.set_angular_velocity(velocity),
+            Action::Material(ref name) => body.set_material(MaterialId::from_name(name))?,
+            Action::Impulse { amount, at: Some(point) } => body.apply_impulse_at(amount, point),
+            Action::Impulse { amount, at: None } => body.apply_impulse(amount),
+            Action::Force { amount, at: Some(point) } => body.apply_force_at(amount, point),
+            Action::Force { amount, at: None } => body.apply_force(amount),
+            Action::AngularImpulse(impulse) => body.apply_angular_impulse(impulse),
+            Action::Torque(torque) => body.apply_torque(torque),
+            Action::Remove => frame.remove(self.id)?,
+        }
+        Ok(())
+    }
+}
+
+impl Game for SceneGame {
+    const NAME: &str = "lockframe scene";
+    const VERSION: u32 = 1;
+    type Input = ();
+    type Command = SceneCommand;
+    type Cue = ();
+
+    fn before_step(&mut self, turn: &mut Turn<'_, Self>) {
+        for command in turn.inputs.iter().flat_map(|player| &player.commands) {
+            // Loading has tried every command. One that fails in a forged replay changes nothing.
+            let _ = command.apply(turn.frame);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The `[world]` and `[materials]` tables.
+
+use std::format;
+
+use super::table::{Item, Parsed, Table, choices};
+use crate::assets::{AssetDb, AssetDbBuilder, Combine, MaterialId, PhysicsMaterial};
+use crate::frame::Settings;
+use crate::math::Fx;
+
+const COMBINES: &[(&str, Combine)] = &[
+    ("max", Combine::Max),
+    ("min", Combine::Min),
+    ("average", Combine::Average),
+    ("multiply", Combine::Multiply),
+];
+
+pub(super) fn settings(root: &Table<'_>, assets: &AssetDb) -> Parsed<Settings> {
+    root.apply("world", Settings::default(), |s, world| {
+        let world =
+            world.table(&["tick_rate", "sub_steps", "gravity", "sleep", "default_material"])?;
+        let s =
+            world.apply("tick_rate", s, |s, item| item.blame(s.with_tick_rate(item.whole()?)))?;
+        let s =
+            world.apply("sub_steps", s, |s, item| item.blame(s.with_sub_steps(item.whole()?)))?;
+        let s = world.apply("gravity", s, |s, item| item.blame(s.with_gravity(item.vector()?)))?;
+        let s = world.apply("sleep", s, |s, item| Ok(s.with_sleep(item.flag()?)))?;
+        world.apply("default_material", s, |s, item| {
+            Ok(s.with_default_material(material_named(item, assets)?))
+        })
+    })
+}
+
+pub(super) fn material_named(item: &Item<'_>, assets: &AssetDb) -> Parsed<MaterialId> {
+    assets.material_id(item.text()?).map_err(|unknown| {
+        item.error(format!(
+            "{unknown}; the scene's materials are {}",
+            choices(assets.materials().map(|(name, _)| name))
+        ))
+    })
+}
+
+pub(super) fn add_materials(root: &Table<'_>, assets: &mut AssetDbBuilder) -> Parsed<()> {
+    let Some(materials) = root.get("materials") else { return Ok(()) };
+    for (name, item) in materials.entries()? {
+        item.blame(assets.material(name, material(&item)?))?;
+    }
+    Ok(())
+}
+
+fn material(item: &Item<'_>) -> Parsed<PhysicsMaterial> {
+    let table = item.table(&[
+        "friction_static",
+        "friction_dynamic",
+        "friction_combine",
+        "restitution",
+        "restitution_combine",
+    ])?;
+    let coefficient = |key: &str, material, set: fn(PhysicsMaterial, Fx) -> PhysicsMaterial| {
+        table.apply(key, material, |material, item| {
+            let material = set(material, item.number()?);
+            item.blame(material.check().map(|()| material))
+        })
+    };
+    let m =
+        coefficient("friction_static", PhysicsMaterial::new(), PhysicsMaterial::static_friction)?;
+    let m = coefficient("friction_dynamic", m, PhysicsMaterial::dynamic_friction)?;
+    let m = coefficient("restitution", m, PhysicsMaterial::restitution)?;
+    let m = table
+        .apply("friction_combine", m, |m, item| Ok(m.friction_combine(item.one_of(COMBINES)?)))?;
+    table.apply("restitution_combine", m, |m, item| {
+        Ok(m.restitution_combine(item.one_of(COMBINES)?))
+    })
+}

@@ -1,0 +1,81 @@
+//! Binds saved state to an asset database.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::SnapshotError;
+use crate::assets::{AssetChange, AssetDb, AssetKind, Change, ColliderId, Manifest, MaterialId};
+use crate::frame::Frame;
+use crate::frame::state::{Caches, State};
+
+/// Where a loaded frame gets its assets.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum AssetSource {
+    /// From the file, which must have been saved with them.
+    Embedded,
+    /// This database, which must equal the one that the file was saved with.
+    Exactly(Arc<AssetDb>),
+    /// This database, which may have been patched since. Bodies keep their assets by name, masses
+    /// that came from a density follow the new shapes, and an asset in use must not be gone. If one
+    /// in use was altered, every body wakes, and contacts begin anew.
+    Migrate(Arc<AssetDb>),
+}
+
+impl From<Arc<AssetDb>> for AssetSource {
+    fn from(assets: Arc<AssetDb>) -> Self {
+        Self::Exactly(assets)
+    }
+}
+
+impl From<&Arc<AssetDb>> for AssetSource {
+    fn from(assets: &Arc<AssetDb>) -> Self {
+        Self::Exactly(assets.clone())
+    }
+}
+
+impl AssetSource {
+    pub(super) fn bind(
+        self,
+        saved: &Manifest<'_>,
+        embedded: Option<&[u8]>,
+        mut state: State,
+        mut caches: Option<Caches>,
+    ) -> Result<Frame, SnapshotError> {
+        let (assets, may_differ) = match self {
+            Self::Embedded => {
+                (AssetDb::from_bytes(embedded.ok_or(SnapshotError::NoAssets)?)?, false)
+            }
+            Self::Exactly(assets) => (assets, false),
+            Self::Migrate(assets) => (assets, true),
+        };
+        let mut changes = saved.changes_to(&assets.manifest());
+        if may_differ {
+            keep_those_in_use(&mut changes, &state);
+            if !changes.is_empty() {
+                caches = None;
+                state.adapt_to(&assets).map_err(SnapshotError::Migration)?;
+            }
+            changes.retain(|asset| asset.change == Change::Removed);
+        }
+        if !changes.is_empty() {
+            return Err(SnapshotError::AssetsDiffer(changes));
+        }
+        Ok(Frame::assemble(assets, state, caches)?)
+    }
+}
+
+fn keep_those_in_use(changes: &mut Vec<AssetChange>, state: &State) {
+    let identities = || state.identities.iter().map(|(_, identity)| identity);
+    let mut colliders: Vec<_> = identities().map(|body| body.collider).collect();
+    let mut materials: Vec<_> =
+        identities().map(|body| body.material).chain([state.settings.default_material()]).collect();
+    colliders.sort_unstable();
+    materials.sort_unstable();
+    changes.retain(|asset| match asset.kind {
+        AssetKind::Material => {
+            materials.binary_search(&Some(MaterialId::from_name(&asset.name))).is_ok()
+        }
+        AssetKind::Collider => colliders.binary_search(&ColliderId::from_name(&asset.name)).is_ok(),
+    });
+}
