@@ -7,9 +7,9 @@ use super::engine::Engine;
 use super::scenes::Scene;
 
 pub struct Lockframe {
-    frame: Frame,
+    pub frame: Frame,
     stepper: Stepper,
-    bodies: Vec<BodyId>,
+    pub bodies: Vec<BodyId>,
 }
 
 /// The set that `LOCKFRAME_ISA` names, or the best.

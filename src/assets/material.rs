@@ -90,7 +90,8 @@ impl PhysicsMaterial {
         self.static_friction(friction).dynamic_friction(friction)
     }
 
-    /// Sets the friction of a contact that does not slip, from 0 to 16.
+    /// Sets the friction of a contact that does not slip, from 0 to 16. A contact never holds with
+    /// less than it slides with, since it would then chatter between the two.
     pub const fn static_friction(self, static_friction: Fx) -> Self {
         Self { static_friction, ..self }
     }
@@ -145,10 +146,11 @@ impl PhysicsMaterial {
     pub(crate) fn against(&self, other: &Self) -> Coefficients {
         let restitution = self.restitution_combine.max(other.restitution_combine);
         let friction = self.friction_combine.max(other.friction_combine);
+        let dynamic_friction = friction.apply(self.dynamic_friction, other.dynamic_friction);
         Coefficients {
             restitution: restitution.apply(self.restitution, other.restitution),
-            static_friction: friction.apply(self.static_friction, other.static_friction),
-            dynamic_friction: friction.apply(self.dynamic_friction, other.dynamic_friction),
+            static_friction: friction.apply(self.static_friction, other.static_friction).max(dynamic_friction),
+            dynamic_friction,
         }
     }
 }

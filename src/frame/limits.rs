@@ -39,7 +39,7 @@ impl Limiter {
         {
             return vector;
         }
-        let clamped = (vector / 2).try_normalize().unwrap_or_default() * limit;
+        let clamped = vector.map(Real::half).try_normalize().unwrap_or_default() * limit;
         // Rounding can leave a clamped vector a hair too long, which is no new excess.
         if vector.is_within(limit * 2) && !(vector - clamped).is_longer_than(real!(0.00003)) {
             return vector;

@@ -12,8 +12,7 @@ const EDGE: Range = Range::new("an edge's length (m)", fx!(0.001), fx!(20000));
 const CAPSULE_LENGTH: Range = Range::new("the capsule's length (m)", Fx::DELTA, fx!(20000));
 const COORDINATE: Range = Range::new("a vertex's coordinate (m)", fx!(-20000), fx!(20000));
 const SIZE: Range = Range::new("the collider's size (m)", Fx::ZERO, fx!(20000));
-/// The lower end is twice the nearest `Fx` to 1 cm, so that a ball of that radius passes.
-const MOVING_SIZE: Range = Range::new("a moving collider's size (m)", fx!(0.01999), fx!(200));
+const MOVING_SIZE: Range = Range::new("a moving collider's size (m)", fx!(0.02), fx!(200));
 
 #[derive(Debug)]
 pub(super) enum Form {
@@ -46,12 +45,12 @@ impl Collider {
         let collider = match *shape {
             Shape::Sphere { radius } => {
                 RADIUS.check(radius)?;
-                Self::rounded(Real::ZERO, Real::from_fx(radius))
+                Self::capsule(Real::ZERO, Real::from_fx(radius))
             }
             Shape::Capsule { radius, length } => {
                 RADIUS.check(radius)?;
                 CAPSULE_LENGTH.check(length)?;
-                Self::rounded(Real::from_fx(length).half(), Real::from_fx(radius))
+                Self::capsule(Real::from_fx(length).half(), Real::from_fx(radius))
             }
             Shape::Cuboid { size } => {
                 EDGE.check_each(size)?;
@@ -76,14 +75,18 @@ impl Collider {
 
     /// A ball that is no asset, for sweeps.
     pub fn ball(radius: Real) -> Self {
-        Self::rounded(Real::ZERO, radius)
+        Self::rounded(Real::ZERO, radius, MassProperties::NONE)
     }
 
-    fn rounded(half_length: Real, radius: Real) -> Self {
+    fn capsule(half_length: Real, radius: Real) -> Self {
+        Self::rounded(half_length, radius, MassProperties::capsule(half_length, radius))
+    }
+
+    fn rounded(half_length: Real, radius: Real, mass: MassProperties) -> Self {
         Self {
             form: Form::Rounded { half_length, radius },
             bounds: Bounds::around(Vector::ZERO, Vector::new(radius, half_length + radius, radius)),
-            mass: MassProperties::capsule(half_length, radius),
+            mass,
             reach: half_length + radius,
             swing: half_length,
             inner_radius: radius,
@@ -117,7 +120,9 @@ impl Collider {
     }
 
     pub fn check_movable(&self) -> Result<(), RangeError> {
-        MOVING_SIZE.check(self.size())?;
+        // Twice the nearest `Fx` to 1 cm is one step short of 2 cm, and such a ball must pass.
+        let size = self.size();
+        MOVING_SIZE.check(if size + Fx::DELTA == MOVING_SIZE.min { MOVING_SIZE.min } else { size })?;
         // A mesh turns about its origin, which may lie far outside it.
         let limit = Range::new("a moving collider's reach from its centre (m)", Fx::ZERO, fx!(350));
         limit.check(self.reach.to_fx())
@@ -125,7 +130,7 @@ impl Collider {
 
     /// The greatest height along a unit vector, or for a mesh a bound on it.
     #[inline]
-    pub(super) fn extent(&self, direction: Vector) -> Real {
+    pub fn extent(&self, direction: Vector) -> Real {
         match &self.form {
             Form::Rounded { half_length, radius } => direction.y.abs() * *half_length + *radius,
             Form::Solid(solid) => solid.polytope().extent(direction),

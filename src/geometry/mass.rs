@@ -95,6 +95,13 @@ impl MassProperties {
         axes.rotate(limit(speed).scale(self.inverse_radii))
     }
 
+    /// An angular velocity along the principal axes, times each radius of gyration.
+    #[inline]
+    pub fn spin_speed(&self, rotation: Rotation, angular_velocity: Vector) -> Vector {
+        let axes = rotation * self.axes;
+        axes.inverse().rotate(angular_velocity).scale(self.radii)
+    }
+
     /// Whether the body resists spin equally about every axis.
     #[inline]
     pub fn is_isotropic(&self) -> bool {

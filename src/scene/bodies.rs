@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::format;
 
-use super::SceneError;
 use super::table::{Item, Parsed, Table};
 use super::world::material_named;
 use crate::assets::ColliderId;
@@ -34,13 +33,6 @@ const KINDS: &[(&str, BodyKind)] = &[
 
 pub(super) type BodyIds<'a> = BTreeMap<&'a str, BodyId>;
 
-pub(super) fn name_taken(name: &Item<'_>) -> SceneError {
-    name.error(format!(
-        "an earlier body is named {:?} too; each needs a name of its own",
-        name.text().unwrap_or_default()
-    ))
-}
-
 pub(super) fn spawn_all<'a>(
     tables: &[Table<'a>],
     colliders: &[ColliderId],
@@ -50,7 +42,7 @@ pub(super) fn spawn_all<'a>(
     for (table, &collider) in tables.iter().zip(colliders) {
         let name = table.require("name")?;
         if ids.insert(name.text()?, spawn(table, collider, frame)?).is_some() {
-            return Err(name_taken(&name));
+            return Err(name.error(format!("an earlier body is named {:?} too; each needs a name of its own", name.text()?)));
         }
     }
     Ok(ids)

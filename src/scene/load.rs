@@ -43,7 +43,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Parsed<Scene> {
     world::add_materials(&root, &mut assets)?;
     let mut shapes = Shapes::default();
     let bake = |table: &Table<'_>| {
-        shapes.bake(&table.require("name")?, &table.require("shape")?, &mut assets)
+        shapes.bake(&table.require("shape")?, &mut assets)
     };
     let colliders: Vec<_> = body_tables.iter().map(bake).collect::<Parsed<_>>()?;
     let assets = assets.build();

@@ -14,7 +14,7 @@ use crate::geometry::Shape;
 const KINDS: [&str; 5] = ["box", "sphere", "capsule", "hull", "mesh"];
 const OPTIONS: [&str; 2] = ["file_scale", "two_sided"];
 
-/// Bakes each distinct shape once, under the name of the first body that has it.
+/// Bakes each distinct shape once. Names are not state, so a collider is named by number.
 #[derive(Default)]
 pub(super) struct Shapes {
     baked: HashMap<Shape, ColliderId>,
@@ -25,7 +25,6 @@ pub(super) struct Shapes {
 impl Shapes {
     pub fn bake(
         &mut self,
-        body: &Item<'_>,
         item: &Item<'_>,
         assets: &mut AssetDbBuilder,
     ) -> Parsed<ColliderId> {
@@ -41,9 +40,9 @@ impl Shapes {
         if let Some(&id) = self.baked.get(&shape) {
             return Ok(id);
         }
-        let id = assets.collider(body.text()?, shape.clone()).map_err(|error| match error {
+        let id = assets.collider(&format!("shape {}", self.baked.len() + 1), shape.clone()).map_err(|error| match error {
             AssetError::InvalidShape { cause, .. } => value.error(cause),
-            _ => super::bodies::name_taken(body),
+            other => value.error(other),
         })?;
         self.baked.insert(shape, id);
         Ok(id)

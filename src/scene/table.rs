@@ -49,7 +49,7 @@ pub(super) fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     if let Some(last) = names.get_mut(MOST) {
         *last = "…".into();
     }
-    if names.is_empty() { "none".into() } else { names.join(", ") }
+    if names.is_empty() { "none so far".into() } else { names.join(", ") }
 }
 
 impl<'a> Item<'a> {
@@ -116,9 +116,8 @@ impl<'a> Item<'a> {
     }
 
     pub fn number(&self) -> Parsed<Fx> {
-        self.digits()
-            .and_then(|digits| digits.parse().ok())
-            .ok_or_else(|| self.expected("a number within ±1.4e14"))
+        let digits = self.digits().ok_or_else(|| self.expected("a number, without quotes"))?;
+        digits.parse().map_err(|_| self.expected("a number within ±1.4e14"))
     }
 
     pub fn whole<T: TryFrom<u64>>(&self) -> Parsed<T> {
@@ -128,7 +127,7 @@ impl<'a> Item<'a> {
             self.digits().and_then(|digits| digits.parse::<u64>().ok()).or_else(from_decimal);
         whole
             .and_then(|whole| whole.try_into().ok())
-            .ok_or_else(|| self.expected("a whole number, from 0 and not too large"))
+            .ok_or_else(|| self.expected("a whole number, such as 0 or 60"))
     }
 
     pub fn list(&self, what: &str) -> Parsed<impl Iterator<Item = Self> + use<'a, '_>> {

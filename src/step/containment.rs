@@ -1,73 +1,74 @@
 //! The last line of defence against tunnelling. Contacts are found for the motion that a body has
-//! at the start of a tick, and they are soft. So one that is struck within the tick, or crushed by
-//! a far heavier one, could be driven through a thin wall. Its centre is stopped short of that.
+//! at the start of a tick, they take its spin for a straight line, and they are soft. So a body that
+//! is struck within the tick, whirled, or crushed by a far heavier one could be driven through a thin
+//! wall. Its centre is stopped short of that.
 
 use alloc::vec::Vec;
 
 use super::actors::Actor;
-use crate::frame::Frame;
+use super::integrate::Outcome;
+use crate::frame::{BodyId, Frame};
 use crate::geometry::Collider;
 use crate::geometry::contact::{Approach, ContactFinder};
 use crate::math::precise::{Bounds, Matrix, Real, Transform, Vector};
 
-/// The part of `travel` that keeps a small ball at the body's centre out of all that stands still.
-pub(super) fn contain(
-    frame: &Frame,
-    finder: &mut ContactFinder,
-    actor: &Actor,
-    collider: &Collider,
-    travel: Vector,
-) -> Vector {
-    let (center, radius) = (actor.center(), collider.inner_radius / 4);
-    let mut walls = Vec::new();
-    let path = Bounds::around(center, Vector::splat(radius)).sweep(travel);
-    frame
-        .trees
-        .still
-        .overlapping(&path, &mut |proxy| walls.extend((!proxy.is_dynamic).then_some(proxy.id)));
-    walls.sort_unstable();
+/// A unit normal, and the room along it.
+type Plane = (Vector, Real);
 
-    let mut planes = Vec::new();
-    let mut find_planes = |travel: Vector, planes: &mut Vec<(Vector, Real)>| {
-        for &id in &walls {
-            let (Ok(identity), Some(pose)) = (frame.identity(id), frame.state.poses.get(id.slot()))
-            else {
-                continue;
-            };
-            let Ok(wall) = frame.assets.collider(identity.collider) else { continue };
-            let transform = pose.transform();
-            let placement =
-                Transform { rotation: Matrix::IDENTITY, translation: transform.unapply(center) };
-            let approach = Approach {
-                placement,
-                travel: transform.rotation.unrotate(travel),
-                margin: Real::ZERO,
-            };
-            let patches = finder.find(wall, &Collider::ball(radius), &approach).iter();
-            let found = patches
-                .flat_map(|patch| patch.points().iter().map(|point| (patch.normal, point.gap)));
-            // A centre that is inside already must stay free to leave.
-            planes.extend(
-                found
-                    .filter(|plane| plane.1 > -radius)
-                    .map(|(normal, gap)| (&transform.rotation * normal, gap)),
-            );
-        }
-    };
-
-    // Slide along what the ball already touches, then stop at whatever is still in the way.
-    find_planes(travel, &mut planes);
-    let slid = planes
-        .iter()
-        .filter(|plane| plane.1 <= radius / 8)
-        .fold(travel, |travel, &(normal, _)| travel - normal * normal.dot(travel).min(Real::ZERO));
-    if slid != travel {
-        planes.clear();
-        find_planes(slid, &mut planes);
+/// Keeps a small ball at a dynamic body's centre out of all that stands still.
+#[inline]
+pub(super) fn contain(frame: &Frame, finder: &mut ContactFinder, actor: &Actor, collider: &Collider, outcome: &mut Outcome) {
+    // Any other body must sink deep before its centre is in danger, and then it counts as pressed.
+    let (way, is_slender) = (outcome.travel[0].length_bound(), collider.reach > collider.inner_radius * 4);
+    let is_fast = way > if is_slender { collider.inner_radius / 256 } else { collider.inner_radius.half() };
+    if is_fast || outcome.is_pressed {
+        Core { frame, center: actor.center(), radius: collider.inner_radius / 4 }.hold_back(finder, outcome);
     }
-    let allowed = |&(normal, gap): &(Vector, Real)| {
-        let (room, closing) = (gap.max(Real::ZERO), -normal.dot(slid));
-        if closing > room + radius / 1024 { room / closing } else { Real::ONE }
-    };
-    slid * planes.iter().map(allowed).min().unwrap_or(Real::ONE)
+}
+
+struct Core<'a> {
+    frame: &'a Frame,
+    center: Vector,
+    radius: Real,
+}
+
+impl Core<'_> {
+    /// Slides along what the ball already touches, and then stops at whatever is still in the way.
+    /// A first stop keeps the velocity, for the next tick's contacts to turn into a bounce.
+    fn hold_back(&self, finder: &mut ContactFinder, Outcome { travel: [travel, _], velocity: [velocity, _], .. }: &mut Outcome) {
+        let (wanted, mut planes) = (*travel, self.planes(finder, *travel));
+        for &(normal, _) in planes.iter().filter(|plane| plane.1 <= self.radius / 8) {
+            *travel -= normal * normal.dot(*travel).min(Real::ZERO);
+            *velocity -= normal * normal.dot(*velocity).min(Real::ZERO);
+        }
+        if *travel != wanted {
+            planes = self.planes(finder, *travel);
+        }
+        let allowed = |&(normal, gap): &Plane| {
+            let (room, closing) = (gap.max(Real::ZERO), -normal.dot(*travel));
+            if closing > room + self.radius / 1024 { room / closing } else { Real::ONE }
+        };
+        *travel = *travel * planes.iter().map(allowed).min().unwrap_or(Real::ONE);
+    }
+
+    /// What the ball meets on its way, in order of creation.
+    fn planes(&self, finder: &mut ContactFinder, travel: Vector) -> Vec<Plane> {
+        let (frame, mut walls, mut planes) = (self.frame, Vec::<BodyId>::new(), Vec::new());
+        let path = Bounds::around(self.center, Vector::splat(self.radius)).sweep(travel);
+        frame.trees.still.overlapping(&path, &mut |proxy| walls.extend((!proxy.is_dynamic).then_some(proxy.id)));
+        walls.sort_unstable();
+        for id in walls {
+            let wall = frame.identity(id).ok().and_then(|identity| frame.assets.collider(identity.collider).ok());
+            let Some((wall, pose)) = wall.zip(frame.state.poses.get(id.slot())) else { continue };
+            let transform = pose.transform();
+            let placement = Transform { rotation: Matrix::IDENTITY, translation: transform.unapply(self.center) };
+            let approach = Approach { placement, travel: transform.rotation.unrotate(travel), margin: Real::ZERO };
+            for patch in finder.find(wall, &Collider::ball(self.radius), &approach) {
+                // A centre that is inside already must stay free to leave.
+                let outside = patch.points().iter().filter(|point| point.gap > -self.radius);
+                planes.extend(outside.map(|point| (&transform.rotation * patch.normal, point.gap)));
+            }
+        }
+        planes
+    }
 }

@@ -58,10 +58,10 @@ pub(super) fn move_bodies(
         let (slot, collider) = (actor.identity.id.slot(), assets.collider_at(actor.collider));
         let mut outcome = Outcome::free(actor, clock);
         solver.amend(id, actor, collider, &mut outcome);
-        let surprise = (outcome.travel[0] - actor.travel).length_bound();
-        if outcome.is_pushed && (outcome.is_pressed || surprise > collider.inner_radius.half()) {
-            outcome.travel[0] = contain(frame, finder, actor, collider, outcome.travel[0]);
+        if actor.identity.kind == BodyKind::Dynamic {
+            contain(frame, finder, actor, collider, &mut outcome);
         }
+        let surprise = (outcome.travel[0] - actor.travel).length_bound();
 
         let (mut pose, spin) = advance(actor, collider, &outcome);
         let mut limiter = Limiter::default();

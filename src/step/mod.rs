@@ -8,6 +8,7 @@ mod events;
 mod integrate;
 mod manifold;
 mod narrow_phase;
+mod seams;
 mod sleep;
 mod solver;
 mod tumble;

@@ -2,12 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::actors::{Actor, Cast, drift_tolerance};
+use super::actors::{Actor, ActorId, Cast, drift_tolerance};
+use super::seams::{self, Footing};
 use super::{events, manifold};
 use crate::frame::contacts::{Contacts, Manifold, Pair};
 use crate::frame::{BodyId, Frame, PhysicsEvent};
 use crate::geometry::contact::{Approach, ContactFinder};
-use crate::math::precise::{Real, Transform, real};
+use crate::math::precise::{Real, Transform, Vector, real};
 
 /// Contacts start this far before shapes touch, in metres, so that bodies do not meet while they
 /// drift between two looks at their pair.
@@ -16,6 +17,7 @@ const SPECULATIVE_MARGIN: Real = real!(0.02);
 #[derive(Default)]
 pub(super) struct NarrowPhase {
     fresh: Vec<Manifold>,
+    footings: Vec<Footing>,
 }
 
 impl NarrowPhase {
@@ -31,11 +33,13 @@ impl NarrowPhase {
     ) {
         let old = &frame.caches.contacts;
         contacts.clear();
-        contacts.pairs.reserve(old.pairs.len() + old.pairs.len() / 8);
-        contacts.manifolds.reserve(old.manifolds.len() + old.manifolds.len() / 8);
+        self.footings.clear();
+        contacts.pairs.reserve_exact(old.pairs.len() + new_pairs.len().min(old.pairs.len() / 16));
+        contacts.manifolds.reserve_exact(old.manifolds.len() + old.manifolds.len() / 16);
 
         let mut update = |pair: Pair, old: &[Manifold], is_new: bool| {
-            let kept = self.manifolds_of(frame, cast, finder, pair.bodies, old, is_new);
+            let first_footing = self.footings.len();
+            let (count, kept) = (contacts.manifolds.len(), self.manifolds_of(frame, cast, finder, pair.bodies, old, is_new));
             let is_touching = pair.is_touching && kept.is_some_and(|kept| !kept.is_empty());
             if pair.is_touching && !is_touching {
                 events.extend(events::ending(frame, pair.bodies, old));
@@ -43,6 +47,7 @@ impl NarrowPhase {
             if let Some(kept) = kept {
                 contacts.push(Pair { manifolds: kept.len() as u8, is_touching, ..pair }, kept);
             }
+            self.footings[first_footing..].iter_mut().for_each(|footing| footing.manifold += count);
         };
         let new_pair = |&bodies: &[BodyId; 2]| Pair { bodies, manifolds: 0, is_touching: false };
         let mut new_pairs = new_pairs.iter().peekable();
@@ -55,6 +60,7 @@ impl NarrowPhase {
             update(pair, manifolds, false);
         }
         new_pairs.for_each(|bodies| update(new_pair(bodies), &[], true));
+        seams::silence_buried(frame, cast, &mut self.footings, &mut contacts.manifolds);
         frame.caches.departed.clear();
     }
 
@@ -70,7 +76,7 @@ impl NarrowPhase {
         is_new: bool,
     ) -> Option<&'a [Manifold]> {
         let actors = [cast.find_or_add(frame, bodies[0])?, cast.find_or_add(frame, bodies[1])?];
-        let [a, b] = actors.map(|actor| cast.role(actor));
+        let (a, b) = (cast.role(actors[0]), cast.role(actors[1]));
         if !(is_new || a.has_shifted || b.has_shifted) {
             return Some(old);
         }
@@ -78,26 +84,25 @@ impl NarrowPhase {
             let bounds = &frame.caches.bounds;
             bounds.get(a.id.slot())?.overlaps(bounds.get(b.id.slot())?).then_some(())?;
         }
-        let sides = cast.sides(actors).map(|side| &cast[side]);
+        let sides = cast.sides(actors);
         let may_move_together = a.is_awake && b.is_awake && !a.is_stale && !b.is_stale;
         if may_move_together
-            && old.first().is_some_and(|manifold| still_fits(manifold, frame, sides))
+            && old.first().is_some_and(|manifold| still_fits(manifold, frame, [&cast[sides[0]], &cast[sides[1]]]))
         {
             return Some(old);
         }
-        self.make_manifolds(frame, finder, sides, old);
+        self.make_manifolds(frame, cast, finder, sides, old);
         Some(&self.fresh)
     }
 
     fn make_manifolds(
         &mut self,
-        frame: &Frame,
-        finder: &mut ContactFinder,
-        sides: [&Actor; 2],
+        frame: &Frame, cast: &Cast, finder: &mut ContactFinder, sides: [ActorId; 2],
         old: &[Manifold],
     ) {
         self.fresh.clear();
-        let [subject, other] = sides.map(|actor| (actor, frame.assets.collider_at(actor.collider)));
+        let with_collider = |side: ActorId| (&cast[side], frame.assets.collider_at(cast[side].collider));
+        let (subject, other, other_role) = (with_collider(sides[0]), with_collider(sides[1]), cast.role(sides[1]));
         let is_subject_first = subject.1.rank() > other.1.rank();
         let (first, second) = if is_subject_first { (subject, other) } else { (other, subject) };
 
@@ -114,6 +119,11 @@ impl NarrowPhase {
         };
         let approach = Approach { placement, travel: &into_first * travel, margin };
         for patch in finder.find(first.1, second.1, &approach) {
+            if !other_role.is_awake && !other_role.is_dynamic {
+                let slide = if patch.slide == Vector::ZERO { patch.slide } else { &first.0.rotation * patch.slide };
+                let slide = if is_subject_first { -slide } else { slide };
+                self.footings.push(Footing { sides, manifold: self.fresh.len(), slide });
+            }
             self.fresh.push(manifold::from_patch(patch, [first.0, second.0], is_subject_first));
         }
         manifold::inherit_impulses(&mut self.fresh, old);

@@ -1,11 +1,35 @@
 //! The library through its public API, one behaviour to a file. Physics is checked against
 //! formulas and `f64` references.
 
+#[path = "../../examples/shared/bumpers.rs"]
+mod bumpers;
+#[path = "../generated/director.rs"]
+mod director;
+#[path = "../generated/extremes.rs"]
+mod extremes;
+#[path = "../generated/forgery.rs"]
+mod forgery;
+#[path = "../generated/golden.rs"]
+mod golden;
+mod support;
+
+mod assets;
+mod cues;
+mod desyncs;
+mod editing;
+mod events;
 mod flight;
 mod friction;
+#[cfg(feature = "ggrs_0_13")]
+mod ggrs;
+mod laws;
+mod maths;
 mod meshes;
+mod rendering;
+mod replays;
 mod resting;
 mod restitution;
 mod seams;
 mod sleep;
-mod support;
+mod snapshots;
+mod timeline;

@@ -180,3 +180,16 @@ fn bodies_spawned_inside_one_another_part_gently() {
         }
     }
 }
+
+#[test]
+fn a_thin_rod_comes_to_rest() {
+    let mut rng = FxRng::new(1);
+    for case in 0..24 {
+        let mut setup = Setup::new().sleepless().ground();
+        let dropped = |body: Body| body.position(fx3!(0, 2, 0)).rotation_degrees(rng.direction(), fx!(80));
+        let rod = setup.dynamic(Shape::cuboid(fx3!(0.02, 3, 0.02)), dropped);
+        let mut sim = setup.start();
+        sim.run(10.0);
+        sim.watch(1.0, |sim| assert_near!(sim.spin(rod).length(), 0.0, 0.002, "case {case}"));
+    }
+}

@@ -70,6 +70,9 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Finding, Failure> 
             state.to_snapshot().about(path)?.with_assets(true).with_names(scene.names().clone());
         save_file(path, &snapshot.to_bytes()).about(path)?;
     }
+    if options.ticks < options.every.unwrap_or(1) {
+        eprintln!("note: the run ends before the first frame that is shown");
+    }
     warn_of_clamping(state.frame.diagnostics());
     Ok(Finding::Same)
 }

@@ -1,0 +1,113 @@
+//! The costs of the netcode around the step: `cargo bench --bench netcode`.
+
+mod shared;
+
+use std::time::Instant;
+
+use lockframe::prelude::*;
+use lockframe::rollback::{Recorder, RecorderOptions, Replay, TimelineOptions};
+use serde::{Deserialize, Serialize};
+use shared::engine::Run;
+use shared::ours::Lockframe;
+
+#[global_allocator]
+static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+/// Each player kicks the body that the input names.
+#[derive(Clone, Serialize, Deserialize)]
+struct Kicks;
+
+impl Game for Kicks {
+    const NAME: &str = "kicks";
+    const VERSION: u32 = 1;
+    type Input = Option<(BodyId, FxVec3)>;
+    type Command = ();
+    type Cue = ();
+
+    fn before_step(&mut self, turn: &mut Turn<Self>) {
+        for (id, kick) in turn.inputs.iter().filter_map(|player| player.input) {
+            let mut body = turn.frame.body_mut(id).unwrap();
+            body.set_velocity(body.velocity() + kick);
+        }
+    }
+}
+
+const PLAYERS: u8 = 8;
+
+type Inputs = Vec<PlayerInput<Kicks>>;
+
+/// A settled scene, and the inputs of the ticks that follow.
+fn prepare(name: &str, ticks: u64) -> (GameState<Kicks>, Vec<Inputs>) {
+    let Run { scene, engine, .. } = Run::<Lockframe>::settled(name);
+    let inputs = |tick: u64| {
+        let mut kicks = scene.kicks(tick).map(|(index, kick)| (engine.bodies[index], kick));
+        (0..PLAYERS).map(|_| PlayerInput::new(kicks.next())).collect()
+    };
+    (GameState::new(engine.frame.clone(), Kicks), (0..ticks).map(inputs).collect())
+}
+
+fn seconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64()
+}
+
+fn play(timeline: &mut Timeline<Kicks>, inputs: &[Inputs]) {
+    for tick in inputs {
+        for (player, input) in (0..).zip(tick) {
+            timeline.add_input(PlayerId(player), timeline.tick(), input.clone()).unwrap();
+        }
+        timeline.advance().unwrap();
+    }
+}
+
+/// The timeline's time over that of the same steps, each of which makes a new frame.
+fn timeline_overhead(name: &str) -> f64 {
+    let (start, inputs) = prepare(name, 600);
+    let mut best = [f64::INFINITY; 2];
+    for _ in 0..7 {
+        let (mut state, mut stepper) = (start.clone(), Stepper::new());
+        best[0] = best[0].min(seconds(|| {
+            for inputs in &inputs {
+                let _previous = state.clone();
+                state.advance(&mut stepper, inputs);
+            }
+        }));
+        let mut timeline = Timeline::new(start.clone(), PLAYERS, TimelineOptions::default());
+        best[1] = best[1].min(seconds(|| play(&mut timeline, &inputs)));
+    }
+    best[1] / best[0] - 1.0
+}
+
+/// The memory of a timeline that keeps 600 ticks, beyond the scene itself, in snapshots.
+fn history_in_snapshots() -> f64 {
+    let (start, inputs) = prepare("sleepy", 700);
+    let (snapshot, before) = (start.frame.to_bytes().len(), HEAP.current_usage());
+    let mut timeline = Timeline::new(start, PLAYERS, TimelineOptions::default().with_history(600));
+    play(&mut timeline, &inputs);
+    (HEAP.current_usage() - before) as f64 / snapshot as f64
+}
+
+/// Opening ten minutes of `arena` and seeking to its worst tick, in steps.
+fn seek_in_steps() -> f64 {
+    let ((mut state, inputs), mut stepper) = (prepare("arena", 36_000), Stepper::new());
+    let (mut recorder, mut stepping) = (Recorder::new(&state, RecorderOptions::default()).unwrap(), 0.0);
+    for inputs in &inputs {
+        stepping += seconds(|| drop(state.advance(&mut stepper, inputs)));
+        recorder.record(inputs, &state).unwrap();
+    }
+    let bytes = recorder.finish();
+    let seeking = seconds(|| {
+        let replay = Replay::open(&bytes).unwrap();
+        replay.play::<Kicks>(state.frame.assets()).unwrap().seek(Tick(state.tick().0 - 1)).unwrap();
+    });
+    seeking / (stepping / inputs.len() as f64)
+}
+
+fn main() {
+    for name in ["arena", "pyramids", "terrain", "sleepy"] {
+        println!("the timeline adds {:.1}% to the steps of {name}", 100.0 * timeline_overhead(name));
+    }
+    println!("600 ticks of sleepy take the memory of {:.1} snapshots", history_in_snapshots());
+    println!("the worst seek in ten minutes of arena takes the time of {:.0} steps", seek_in_steps());
+}

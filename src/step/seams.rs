@@ -1,0 +1,69 @@
+//! Silences contacts with what lies buried under a floor.
+//!
+//! The narrow phase sees one pair at a time. A body that sinks into one tile, or that would pass
+//! through it on a straight path, therefore finds the side of the next tile in its way. But the
+//! first tile's plane holds the body for this whole tick, so nothing beneath it can be reached.
+
+use super::actors::{Actor, ActorId, Cast};
+use crate::frame::Frame;
+use crate::frame::contacts::{Manifold, ManifoldPoint};
+use crate::math::narrow::{GAP, Narrow};
+use crate::math::precise::{Real, Vector, real};
+
+/// What rises no more than this above a floor is level with it, in metres.
+const LEVEL: Real = real!(0.0002);
+/// Contacts whose normals have at least this cosine, about 3°, support the body together.
+const SAME_FLOOR: Real = real!(0.9986);
+/// A single point on a convex body is no part of the floor unless it is within 0.1°.
+const SAME_PLANE: Real = real!(0.9999985);
+const OUT_OF_REACH: Narrow<GAP> = Narrow::new(real!(60));
+
+/// A manifold that was just made, between a dynamic body and a still one.
+#[derive(Clone, Copy)]
+pub(super) struct Footing {
+    /// The subject, then the other.
+    pub sides: [ActorId; 2],
+    pub manifold: usize,
+    /// How far the subject moves across the normal before they meet.
+    pub slide: Vector,
+}
+
+pub(super) fn silence_buried(frame: &Frame, cast: &Cast, footings: &mut [Footing], manifolds: &mut [Manifold]) {
+    footings.sort_unstable_by_key(|footing| (footing.sides[0], footing.manifold));
+    for own in footings.chunk_by(|a, b| a.sides[0] == b.sides[0]).filter(|own| own.len() > 1) {
+        for suspect in own {
+            let sides = suspect.sides.map(|side| &cast[side]);
+            let hides = |floor: &Footing| is_buried(frame, sides, (&manifolds[suspect.manifold], suspect.slide), &manifolds[floor.manifold]);
+            if own.iter().any(hides) {
+                let manifold = &mut manifolds[suspect.manifold];
+                manifold.friction_impulse = Default::default();
+                for point in &mut manifold.points[..manifold.point_count.into()] {
+                    (point.gap, point.impulse) = (OUT_OF_REACH, Narrow::ZERO);
+                }
+            }
+        }
+    }
+}
+
+/// Heights are along the floor's normal, from the subject's centre of mass.
+#[inline]
+fn is_buried(frame: &Frame, [subject, other]: [&Actor; 2], (suspect, slide): (&Manifold, Vector), floor: &Manifold) -> bool {
+    let up = floor.normal.get();
+    let lean = up.dot(suspect.normal.get());
+    let collider = |actor: &Actor| frame.assets.collider_at(actor.collider);
+    let alike = if suspect.point_count == 1 && !collider(other).is_mesh() { SAME_PLANE } else { SAME_FLOOR };
+    let foot = floor.points().iter().min_by_key(|point| point.gap);
+    let Some(foot) = foot.filter(|foot| lean < alike && foot.gap < OUT_OF_REACH) else { return false };
+    let sole = up.dot(foot.lever.get());
+    let level = sole - foot.gap.get() + LEVEL;
+    let is_below = |point: &ManifoldPoint| up.dot(point.lever.get() + slide) - lean * point.gap.get() <= level;
+    if !suspect.points().iter().all(is_below) {
+        return false;
+    }
+    let top = |actor: &Actor, up: Vector| {
+        up.dot(actor.pose.position - subject.center()) + collider(actor).extent(actor.rotation.unrotate(up))
+    };
+    let stays_above = top(subject, -up) <= collider(subject).slop() * 2 - sole;
+    // A mesh's other triangles have manifolds of their own.
+    stays_above && (collider(other).is_mesh() || top(other, up) <= level)
+}

@@ -1,0 +1,169 @@
+//! Each function against `f64`, to its stated error.
+
+use lockframe::math::*;
+use proptest::prelude::*;
+
+use crate::support::{V, assert_near, fx, seeded};
+use lockframe::fx3;
+
+const ULP: f64 = 1.0 / 65536.0;
+/// Half a step, and a hair for the reference's own rounding.
+const HALF_ULP: f64 = ULP * 0.501;
+
+fn float(value: Fx) -> f64 {
+    value.to_num()
+}
+
+/// Numbers of every magnitude below `2^bits` steps.
+fn number(bits: u32) -> impl Strategy<Value = Fx> {
+    (any::<i64>(), 64 - bits..64).prop_map(|(random, shift)| Fx::from_bits(random >> shift))
+}
+
+fn vector(bits: u32) -> impl Strategy<Value = FxVec3> {
+    prop::array::uniform3(number(bits)).prop_map(FxVec3::from)
+}
+
+fn rotation() -> impl Strategy<Value = FxQuat> {
+    (vector(20), number(20)).prop_map(|(axis, angle)| FxQuat::from_axis_angle(axis, angle))
+}
+
+fn assert_within(actual: FxVec3, expected: V, tolerance: f64) {
+    let V(x, y, z) = V::of(actual) - expected;
+    assert!(x.abs().max(y.abs()).max(z.abs()) <= tolerance, "{actual} is not {expected:?}");
+}
+
+/// Compares with the reference, normalised and of either sign.
+fn assert_same_rotation(actual: FxQuat, (axis, w): (V, f64)) {
+    let found = FxVec3::new(actual.x, actual.y, actual.z);
+    let scale = (V::of(found).dot(axis) + float(actual.w) * w).signum() / (axis.dot(axis) + w * w).sqrt();
+    assert_within(found, axis * scale, ULP);
+    assert_near!(float(actual.w), w * scale, ULP);
+}
+
+fn unit_parts(q: FxQuat) -> (V, f64) {
+    let (axis, w) = (V(float(q.x), float(q.y), float(q.z)), float(q.w));
+    let scale = 1.0 / (axis.dot(axis) + w * w).sqrt();
+    (axis * scale, w * scale)
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn arithmetic_rounds_to_nearest_with_both_signs_alike(a in number(28), b in number(28), c in number(28)) {
+        assert_near!(float(mul(a, b)), float(a) * float(b), HALF_ULP);
+        assert_near!(float(lerp(a, b, c)), float(a) + (float(b) - float(a)) * float(c), HALF_ULP);
+        if c != 0 {
+            assert_near!(float(div(a, c)), float(a) / float(c), HALF_ULP);
+            assert_near!(float(mul_div(a, b / 256, c)), float(a) * float(b / 256) / float(c), HALF_ULP);
+        }
+        prop_assert_eq!([mul(-a, b), div(-a, c), mul(a, -fx!(0.5))], [-mul(a, b), -div(a, c), -mul(a, fx!(0.5))]);
+    }
+
+    #[test]
+    fn roots_are_correctly_rounded(a in number(64), v in vector(42)) {
+        assert_near!(float(sqrt(a)), float(a).max(0.0).sqrt(), HALF_ULP);
+        assert_near!(float(v.length()), V::of(v).length(), HALF_ULP);
+    }
+
+    #[test]
+    fn trigonometry_is_within_one_step(angle in number(53), y in number(53), x in number(53), sine in number(17)) {
+        assert_near!(float(sin(angle)), float(angle).sin(), ULP);
+        assert_near!(float(cos(angle)), float(angle).cos(), ULP);
+        assert_near!(float(tan(angle)), float(angle).tan(), ULP * (1.0 + float(angle).tan().powi(2) / 1000.0));
+        assert_near!(float(atan2(y, x)), float(y).atan2(float(x)), ULP);
+        assert_near!(float(atan(y)), float(y).atan(), ULP);
+        assert_near!(float(asin(sine)), float(sine).asin(), ULP);
+        assert_near!(float(acos(sine)), float(sine).acos(), ULP);
+        assert_near!(float(to_radians(angle)), float(angle).to_radians(), ULP);
+        assert_near!(float(to_degrees(angle / 1024)), float(angle / 1024).to_degrees(), ULP);
+    }
+
+    #[test]
+    fn vectors_round_once(a in vector(28), b in vector(28), t in number(20), huge in vector(64)) {
+        let (u, v) = (V::of(a), V::of(b));
+        assert_near!(float(a.dot(b)), u.dot(v), HALF_ULP);
+        assert_within(a.cross(b), u.cross(v), HALF_ULP);
+        assert_within(a * t, u * float(t), HALF_ULP);
+        assert_within(a.lerp(b, t), u + (v - u) * float(t), HALF_ULP);
+        assert_within(a.clamp_length(t.abs()), u * (float(t).abs() / u.length()).min(1.0), ULP);
+        assert_within(huge.normalize_or_zero(), V::of(huge) * (1.0 / V::of(huge).length().max(1e-9)), ULP);
+    }
+
+    #[test]
+    fn rotations_are_within_one_step(axis in vector(40), angle in number(30), p in rotation(), q in rotation(), v in vector(50), t in 0.0..1.0) {
+        if axis != FxVec3::ZERO {
+            let (sin, cos) = (float(angle) / 2.0).sin_cos();
+            assert_same_rotation(FxQuat::from_axis_angle(axis, angle), (V::of(axis) * (sin / V::of(axis).length()), cos));
+        }
+        assert_within(q * v, V::of(v).rotated(q), ULP + 2e-9 * V::of(v).length());
+        let ((a, s), (b, w)) = (unit_parts(p), unit_parts(q));
+        assert_same_rotation(p * q, (a * w + b * s + a.cross(b), s * w - a.dot(b)));
+
+        let (t, cos) = (float(fx(t)), a.dot(b) + s * w);
+        let half = (b * s - a * w - a.cross(b)).length().atan2(cos.abs()).max(1e-9);
+        assert_near!(float(p.angle_between(q)), 2.0 * half, ULP);
+        let (from, to) = (((1.0 - t) * half).sin(), (t * half).sin() * cos.signum());
+        if cos.abs() > 1e-6 {
+            assert_same_rotation(p.slerp(q, fx(t)), (a * from + b * to, s * from + w * to));
+        }
+    }
+
+    #[test]
+    fn arcs_and_poses_do_what_they_say(from in vector(30), to in vector(30), q in rotation(), point in vector(20)) {
+        for to in [to, -from].into_iter().filter(|&to| to != FxVec3::ZERO && from != FxVec3::ZERO) {
+            let turned = FxQuat::from_rotation_arc(from, to) * from.normalize_or_zero();
+            assert_within(turned, V::of(to.normalize_or_zero()), 6.0 * ULP);
+        }
+        let (axis, angle) = q.to_axis_angle();
+        assert_near!(float(FxQuat::from_axis_angle(axis, angle).angle_between(q)), 0.0, 6.0 * ULP);
+        let pose = FxPose::new(from, q);
+        assert_within(pose.inverse_transform_point(pose.transform_point(point)), V::of(point), 3.0 * ULP);
+        assert_within((pose.inverse() * pose).transform_point(point), V::of(point), 3.0 * ULP);
+    }
+}
+
+#[test]
+fn extremes_saturate_and_nothing_panics() {
+    assert_eq!([mul(Fx::MIN, Fx::MIN), div(Fx::ONE, Fx::ZERO), div(Fx::ZERO, Fx::ZERO)], [Fx::MAX, Fx::MAX, Fx::ZERO]);
+    let edges = [Fx::MIN, Fx::MAX, Fx::ZERO, Fx::DELTA];
+    for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
+        let (u, v, q) = (FxVec3::splat(a), FxVec3::new(b, a, b), FxQuat::from_xyzw(a, b, a, b));
+        assert!(sin(a).abs() <= 1 && atan2(a, b).abs() < 4 && acos(a) >= 0 && to_degrees(a).signum() == a.signum());
+        assert!(u.dot(u) >= 0 && u.cross(v).length() >= 0 && (q * v + u / b - u * b).normalize_or_zero().length() < 2);
+        assert!(q.slerp(FxQuat::from_axis_angle(v, a), b).try_normalize().is_some() && lerp(a, b, Fx::ZERO) <= Fx::MAX);
+    }
+    assert_eq!(FxVec3::ZERO.try_normalize(), None);
+}
+
+#[test]
+fn literals_are_constant_and_nearest() {
+    const DOWN: FxVec3 = fx3!(0, -9.81, 1e-3);
+    assert_eq!(DOWN, V(0.0, -9.81, 0.001).fx());
+    assert_eq!([fx!(1_000), fx!(0.0), fx!(0e5), fx!(0.00001)], [fx(1000.0), Fx::ZERO, Fx::ZERO, Fx::DELTA]);
+}
+
+#[test]
+fn boxes_include_their_boundary() {
+    let (a, b) = (FxAabb::new(fx3!(2, 2, 2), fx3!(0, 0, 0)), FxAabb::new(fx3!(2, 1, 1), fx3!(5, 5, 5)));
+    assert_eq!(a.intersection(b), Some(FxAabb::new(fx3!(2, 1, 1), fx3!(2, 2, 2))));
+    assert_eq!((a.union(b).center(), a.union(b).size()), (fx3!(2.5, 2.5, 2.5), fx3!(5, 5, 5)));
+    assert!(a.contains(fx3!(2, 0, 1)) && !a.overlaps(FxAabb::new(fx3!(0, 2.0001, 0), fx3!(1, 3, 1))));
+}
+
+#[test]
+fn the_generator_is_splitmix64_and_uniform() {
+    assert_eq!(FxRng::new(0).next_u64(), 0xe220_a839_7b1d_cdaf);
+    let (mut rng, mut octants, mut heights) = (FxRng::new(1), [0; 8], [0; 4]);
+    for _ in 0..16_000 {
+        let direction = rng.direction();
+        assert_near!(float(direction.length()), 1.0, 2.0 * ULP);
+        octants[direction.to_array().iter().fold(0, |index, &c| 2 * index + usize::from(c > 0))] += 1;
+        heights[((float(direction.x) + 1.0) * 1.9999) as usize] += 1;
+        assert!((fx!(-2)..fx!(3)).contains(&rng.range(fx!(-2)..fx!(3))));
+    }
+    assert!(octants.iter().all(|count| (1850..2150).contains(count)), "{octants:?}");
+    assert!(heights.iter().all(|count| (3800..4200).contains(count)), "{heights:?}");
+    let mut restored: FxRng = serde_json::from_str(&serde_json::to_string(&rng).unwrap()).unwrap();
+    assert_eq!(restored.next_u64(), rng.next_u64());
+}

@@ -1,0 +1,68 @@
+//! Interpolation, smoothing and floats.
+
+use lockframe::kit::{Interpolation, Smoother};
+
+use crate::support::*;
+
+fn glider(origin: FxVec3) -> Sim {
+    let mut setup = Setup::weightless();
+    setup.dynamic(cube(1.0), |body| body.position(origin).velocity(fx3!(60, 0, 0)).angular_velocity(fx3!(0, 60, 0)));
+    setup.start()
+}
+
+#[test]
+fn poses_are_blended_and_exported_from_the_camera() {
+    let camera = fx3!(1.5e9, 0, -1e9);
+    let (before, mut poses) = (glider(camera).frame, Vec::new());
+    Interpolation::new(&before, &step(&before), fx!(0.25)).export(camera - FxVec3::Y * fx!(0.125), &mut poses);
+    assert_eq!((poses.len(), poses[0].position), (1, [0.25, 0.125, 0.0]));
+    assert_near!(poses[0].rotation[1].into(), 0.125f64.sin(), 2e-5);
+}
+
+#[test]
+fn nothing_sweeps_across_a_teleport_a_spawn_or_a_reused_handle() {
+    let mut sim = glider(FxVec3::ZERO);
+    let (start, collider) = (sim.frame.clone(), sim.body(0).collider());
+    let drawn_x = |from: &Frame, to: &Frame, id| Interpolation::new(from, to, fx!(0.5)).pose(id).map(|pose| pose.position.x);
+    sim.edit(0).set_position(fx3!(0.25, 0, 0)).unwrap();
+    assert_eq!(drawn_x(&start, &step(&sim.frame), sim.ids[0]), Some(fx!(1.25)));
+
+    let [(predicted, id), (corrected, same_id)] = [fx3!(10, 0, 0), fx3!(20, 0, 0)].map(|place| {
+        let mut frame = start.clone();
+        let id = frame.spawn(Body::dynamic(collider).position(place)).unwrap();
+        (step(&frame), id)
+    });
+    assert_eq!(id, same_id);
+    assert_eq!([drawn_x(&start, &predicted, id), drawn_x(&predicted, &step(&corrected), id)], [Some(fx!(10)), Some(fx!(20))]);
+    assert_eq!(drawn_x(&predicted, &start, id), None);
+}
+
+#[test]
+fn a_correction_fades_over_the_given_frames_unless_it_is_large() {
+    for (sideways, expected) in [(fx!(60), [0.0, 0.25, 0.5, 0.75, 1.0, 1.0]), (fx!(240), [4.0; 6])] {
+        let mut sim = glider(FxVec3::ZERO);
+        let predicted = step(&sim.frame);
+        sim.edit(0).set_velocity(fx3!(60, 0, 0) + FxVec3::Z * sideways);
+        sim.edit(0).set_angular_velocity(FxVec3::ZERO);
+        let (corrected, mut smoother) = (step(&sim.frame), Smoother::new(4, fx!(2)));
+        smoother.correct(&predicted, &corrected);
+        for z in expected {
+            let pose = Interpolation::new(&corrected, &corrected, Fx::ONE).smoothed(&smoother).pose(sim.ids[0]).unwrap();
+            assert_near!(pose.position.z.to_num(), z, 1e-4);
+            assert_near!(pose.rotation.to_axis_angle().1.to_num(), f64::max(1.0 - z, 0.0), 1e-3);
+            smoother.advance();
+        }
+    }
+}
+
+#[test]
+#[cfg(all(feature = "glam_0_32", feature = "glam_0_34", feature = "mint_0_5"))]
+fn glam_and_mint_agree_with_the_engine() {
+    let (vector, rotation) = (fx3!(1, -2.5, 3), FxQuat::from_axis_angle(fx3!(1, 1, 0), fx!(1)));
+    let turned = glam_0_34::Quat::from(rotation) * glam_0_34::Vec3::from(vector);
+    assert!(FxVec3::try_from(turned).unwrap().distance(rotation * vector) < fx!(0.0001));
+    assert_eq!(FxVec3::try_from(glam_0_32::Vec3::from(vector)), Ok(vector));
+    assert_eq!(mint::Quaternion::<f32>::from(rotation).s, rotation.to_f32()[3]);
+    assert_eq!(mint::Point3::<f32>::from(vector).y, -2.5);
+    assert!(FxVec3::try_from(glam_0_34::Vec3::NAN).is_err());
+}

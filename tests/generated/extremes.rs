@@ -1,0 +1,108 @@
+//! Edits at and beyond the edges of the supported range, chosen by any source of numbers.
+
+use std::sync::{Arc, LazyLock};
+
+use lockframe::prelude::*;
+
+static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
+    let far = |x, y, z| FxVec3::from_ints(x, y, z) + fx3!(19000, 0, -19000);
+    let sheet = [fx3!(-10000, 0, -10000), fx3!(-10000, 0, 10000), fx3!(10000, 0, 0), fx3!(10000, 0.0001, 0.0001)];
+    let shapes = [
+        Shape::sphere(fx!(0.01)),
+        Shape::sphere(fx!(100)),
+        Shape::sphere(fx!(10000)),
+        Shape::cuboid(fx3!(0.02, 0.02, 0.02)),
+        Shape::cuboid(fx3!(1, 1, 1)),
+        Shape::cuboid(fx3!(200, 200, 200)),
+        Shape::cuboid(fx3!(200, 0.001, 0.001)),
+        Shape::cuboid(fx3!(200, 0.001, 90)),
+        Shape::cuboid(fx3!(20000, 20000, 20000)),
+        Shape::capsule(fx!(0.0005), fx!(199)),
+        Shape::capsule(fx!(1), fx!(19990)),
+        Shape::capsule(fx!(0.01), Fx::DELTA),
+        Shape::hull([far(0, 0, 0), far(200, 0, 0), far(0, 3, 0), far(0, 0, 1)]),
+        Shape::hull([fx3!(0, 0, 0), fx3!(0.02, 0, 0), fx3!(0, 0.02, 0), fx3!(0, 0, 0.0005)]),
+        Shape::hull([fx3!(0, 0, 0), fx3!(20000, 0, 0), fx3!(0, -20000, 0), fx3!(0, 0, 20000)]),
+        Shape::two_sided_mesh(sheet, [[0, 1, 2], [1, 3, 2]]),
+        Shape::mesh(sheet.map(|corner| corner / fx!(100)), [[0, 1, 2]]),
+    ];
+    let mut assets = AssetDb::builder();
+    for (index, shape) in shapes.into_iter().enumerate() {
+        assets.collider(&index.to_string(), shape).unwrap();
+    }
+    assets.material("wild", PhysicsMaterial::new().friction(fx!(16)).restitution(fx!(1)).restitution_combine(Combine::Max)).unwrap();
+    assets.build()
+});
+
+struct Dice<F>(F);
+
+impl<F: FnMut() -> u8> Dice<F> {
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[usize::from(self.0()) % choices.len()]
+    }
+
+    fn size(&mut self) -> Fx {
+        let ordinary = [fx!(0), fx!(0), fx!(0), Fx::DELTA, fx!(0.001), fx!(0.3), fx!(1), fx!(1), fx!(7), fx!(150)];
+        self.pick(&[&ordinary[..], &[fx!(500), fx!(10000), fx!(1e9), fx!(2e9), Fx::MAX, Fx::MIN]].concat())
+    }
+
+    fn number(&mut self) -> Fx {
+        if self.0() % 2 == 0 { self.size() } else { self.size().saturating_neg() }
+    }
+
+    fn vector(&mut self) -> FxVec3 {
+        FxVec3::new(self.number(), self.number(), self.number())
+    }
+
+    fn collider(&mut self) -> ColliderId {
+        ColliderId::from_name(&(self.0() % 18).to_string())
+    }
+}
+
+/// Makes `count` edits and steps. A refused edit must change nothing, and every frame must load.
+pub fn torment(count: usize, source: impl FnMut() -> u8) {
+    let (mut dice, mut stepper) = (Dice(source), Stepper::new());
+    let mut frame = Frame::new(ASSETS.clone(), Settings::default());
+    let (origin, mut ids) = (dice.pick(&[FxVec3::ZERO, fx3!(2e9, -2e9, 1999999999)]), vec![BodyId::from_bits(0)]);
+    for _ in 0..count {
+        let before = frame.checksum();
+        if edit(&mut frame, &mut ids, origin, &mut dice).is_err() {
+            assert_eq!(frame.checksum(), before);
+        }
+        if dice.0() % 2 == 0 {
+            let loaded = Frame::from_bytes(&frame.to_bytes(), &ASSETS).unwrap();
+            stepper.advance(&mut frame);
+            assert_eq!(step(&loaded).checksum(), frame.checksum());
+        }
+    }
+}
+
+fn edit(frame: &mut Frame, ids: &mut Vec<BodyId>, origin: FxVec3, dice: &mut Dice<impl FnMut() -> u8>) -> Result<(), lockframe::Error> {
+    let id = dice.pick(ids);
+    let place = origin + dice.vector().clamp_length(dice.size());
+    match dice.0() % 24 {
+        0..=6 if frame.body_count() < 24 => {
+            let kind = dice.pick(&[BodyKind::Dynamic, BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Static]);
+            let body = Body::new(kind, dice.collider()).position(place).rotation_degrees(dice.vector() + FxVec3::Y, dice.number());
+            let mass = dice.pick(&[fx!(0.001), fx!(1), fx!(1e9)]);
+            ids.push(frame.spawn(if kind == BodyKind::Dynamic { body.mass(mass) } else { body })?);
+        }
+        7 => frame.remove(id)?,
+        8 => frame.body_mut(id)?.set_position(place)?,
+        9 => frame.body_mut(id)?.set_rotation(FxQuat::from_xyzw(dice.number(), dice.number(), dice.number(), dice.number()))?,
+        10 | 11 => frame.body_mut(id)?.set_velocity(dice.vector()),
+        12 => frame.body_mut(id)?.set_angular_velocity(dice.vector()),
+        13 => frame.body_mut(id)?.apply_impulse_at(dice.vector(), place),
+        14 => frame.body_mut(id)?.apply_force_at(dice.vector(), dice.vector()),
+        15 => frame.body_mut(id)?.apply_torque(dice.vector()),
+        16 => frame.body_mut(id)?.apply_angular_impulse(dice.vector()),
+        17 => frame.body_mut(id)?.set_collider(dice.collider())?,
+        18 => frame.body_mut(id)?.set_material(MaterialId::from_name(dice.pick(&["wild", "wild", "none"])))?,
+        19 => frame.body_mut(id)?.set_mass(dice.size())?,
+        20 => frame.body_mut(id)?.set_density(dice.size())?,
+        21 => frame.body_mut(id)?.set_linear_damping(dice.number())?,
+        22 => frame.set_settings(frame.settings().with_gravity(dice.vector())?)?,
+        _ => frame.set_settings(frame.settings().with_tick_rate(dice.pick(&[0, 10, 60, 240]))?.with_sub_steps(dice.pick(&[1, 4, 64, 65]))?)?,
+    }
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! The `lockframe` tool, run as users run it.
+
+mod checks;
+mod obj;
+mod run;
+mod scene_errors;
+
+use std::process::Command;
+
+use serde_json::Value;
+
+const RAMP: &str = include_str!("../../examples/scenes/ramp.toml");
+
+/// A folder with the example ramp in it.
+struct Folder(tempfile::TempDir);
+
+#[derive(Debug, PartialEq)]
+struct Outcome {
+    status: i32,
+    out: String,
+    errors: String,
+}
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("ramp.toml", RAMP);
+        folder.write("ramp.obj", include_str!("../../examples/scenes/ramp.obj"));
+        folder
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn tool(&self, arguments: &str) -> Outcome {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lockframe"));
+        let output = command.current_dir(&self.0).args(arguments.split(' ')).output().unwrap();
+        let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome { status: output.status.code().unwrap(), out, errors }
+    }
+
+    /// The bodies of a scene after some ticks.
+    fn bodies(&self, scene: &str, ticks: u32) -> Value {
+        self.write("scene.toml", scene);
+        let outcome = self.tool(&format!("run scene.toml --json --ticks {ticks}"));
+        assert_eq!(outcome.status, 0, "{}", outcome.errors);
+        serde_json::from_str::<Value>(&outcome.out).unwrap()["bodies"].take()
+    }
+}
