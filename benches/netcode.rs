@@ -91,7 +91,8 @@ fn history_in_snapshots() -> f64 {
 /// Opening ten minutes of `arena` and seeking to its worst tick, in steps.
 fn seek_in_steps() -> f64 {
     let ((mut state, inputs), mut stepper) = (prepare("arena", 36_000), Stepper::new());
-    let (mut recorder, mut stepping) = (Recorder::new(&state, RecorderOptions::default()).unwrap(), 0.0);
+    let (mut recorder, mut stepping) =
+        (Recorder::new(&state, RecorderOptions::default()).unwrap(), 0.0);
     for inputs in &inputs {
         stepping += seconds(|| drop(state.advance(&mut stepper, inputs)));
         recorder.record(inputs, &state).unwrap();
@@ -106,8 +107,14 @@ fn seek_in_steps() -> f64 {
 
 fn main() {
     for name in ["arena", "pyramids", "terrain", "sleepy"] {
-        println!("the timeline adds {:.1}% to the steps of {name}", 100.0 * timeline_overhead(name));
+        println!(
+            "the timeline adds {:.1}% to the steps of {name}",
+            100.0 * timeline_overhead(name)
+        );
     }
     println!("600 ticks of sleepy take the memory of {:.1} snapshots", history_in_snapshots());
-    println!("the worst seek in ten minutes of arena takes the time of {:.0} steps", seek_in_steps());
+    println!(
+        "the worst seek in ten minutes of arena takes the time of {:.0} steps",
+        seek_in_steps()
+    );
 }

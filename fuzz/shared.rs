@@ -18,7 +18,12 @@ pub fn mangle(sound: &[u8], edits: &[u8]) -> Vec<u8> {
         match kind % 8 {
             0 => file.insert(place, byte),
             1 => drop(file.drain(place..end(byte.into()))),
-            2 => drop(file.splice(place..end(9), [0xfd].into_iter().chain([byte; 8]).take(end(9) - place))),
+            2 => {
+                drop(file.splice(
+                    place..end(9),
+                    [0xfd].into_iter().chain([byte; 8]).take(end(9) - place),
+                ))
+            }
             _ => drop(file.splice(place..end(1), [byte])),
         }
     }
@@ -35,6 +40,11 @@ pub fn exercise(frame: &Frame) {
         }
     }
     let next = step(&step(&next));
-    assert!(!lockframe::snapshot::diff(frame, &next).is_empty() || frame.checksum() == next.checksum());
-    assert_eq!(Frame::from_bytes(&next.to_bytes(), next.assets()).unwrap().checksum(), next.checksum());
+    assert!(
+        !lockframe::snapshot::diff(frame, &next).is_empty() || frame.checksum() == next.checksum()
+    );
+    assert_eq!(
+        Frame::from_bytes(&next.to_bytes(), next.assets()).unwrap().checksum(),
+        next.checksum()
+    );
 }

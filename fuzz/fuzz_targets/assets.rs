@@ -10,7 +10,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let Ok(assets) = AssetDb::from_bytes(&file) else { continue };
         let mut frame = Frame::new(assets.clone(), Settings::default());
         for (_, collider) in assets.colliders().take(12) {
-            frame.spawn(Body::dynamic(collider).mass(Fx::ONE)).or_else(|_| frame.spawn(Body::fixed(collider))).unwrap();
+            frame
+                .spawn(Body::dynamic(collider).mass(Fx::ONE))
+                .or_else(|_| frame.spawn(Body::fixed(collider)))
+                .unwrap();
         }
         exercise(&frame);
     }

@@ -29,7 +29,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         forgery::reseal_replay(&mut file);
         let Ok(replay) = Replay::open(&file) else { continue };
         let _ = replay.verify::<SceneGame>(Embedded);
-        let _ = replay.play::<SceneGame>(Embedded).map(|mut playback| playback.seek(replay.last_tick()).is_ok());
-        let _ = replay.diff::<SceneGame>(&Replay::open(&SOUND).unwrap(), Embedded).map(|diff| diff.map(|diff| diff.to_string()));
+        let _ = replay
+            .play::<SceneGame>(Embedded)
+            .map(|mut playback| playback.seek(replay.last_tick()).is_ok());
+        let _ = replay
+            .diff::<SceneGame>(&Replay::open(&SOUND).unwrap(), Embedded)
+            .map(|diff| diff.map(|diff| diff.to_string()));
     }
 });

@@ -149,7 +149,9 @@ impl PhysicsMaterial {
         let dynamic_friction = friction.apply(self.dynamic_friction, other.dynamic_friction);
         Coefficients {
             restitution: restitution.apply(self.restitution, other.restitution),
-            static_friction: friction.apply(self.static_friction, other.static_friction).max(dynamic_friction),
+            static_friction: friction
+                .apply(self.static_friction, other.static_friction)
+                .max(dynamic_friction),
             dynamic_friction,
         }
     }

@@ -122,7 +122,11 @@ impl Collider {
     pub fn check_movable(&self) -> Result<(), RangeError> {
         // Twice the nearest `Fx` to 1 cm is one step short of 2 cm, and such a ball must pass.
         let size = self.size();
-        MOVING_SIZE.check(if size + Fx::DELTA == MOVING_SIZE.min { MOVING_SIZE.min } else { size })?;
+        MOVING_SIZE.check(if size + Fx::DELTA == MOVING_SIZE.min {
+            MOVING_SIZE.min
+        } else {
+            size
+        })?;
         // A mesh turns about its origin, which may lie far outside it.
         let limit = Range::new("a moving collider's reach from its centre (m)", Fx::ZERO, fx!(350));
         limit.check(self.reach.to_fx())

@@ -42,7 +42,10 @@ pub(super) fn spawn_all<'a>(
     for (table, &collider) in tables.iter().zip(colliders) {
         let name = table.require("name")?;
         if ids.insert(name.text()?, spawn(table, collider, frame)?).is_some() {
-            return Err(name.error(format!("an earlier body is named {:?} too; each needs a name of its own", name.text()?)));
+            return Err(name.error(format!(
+                "an earlier body is named {:?} too; each needs a name of its own",
+                name.text()?
+            )));
         }
     }
     Ok(ids)

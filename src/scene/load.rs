@@ -42,9 +42,7 @@ pub(super) fn parse(text: &str, path: &Path) -> Parsed<Scene> {
     let mut assets = AssetDb::builder();
     world::add_materials(&root, &mut assets)?;
     let mut shapes = Shapes::default();
-    let bake = |table: &Table<'_>| {
-        shapes.bake(&table.require("shape")?, &mut assets)
-    };
+    let bake = |table: &Table<'_>| shapes.bake(&table.require("shape")?, &mut assets);
     let colliders: Vec<_> = body_tables.iter().map(bake).collect::<Parsed<_>>()?;
     let assets = assets.build();
 

@@ -23,11 +23,7 @@ pub(super) struct Shapes {
 }
 
 impl Shapes {
-    pub fn bake(
-        &mut self,
-        item: &Item<'_>,
-        assets: &mut AssetDbBuilder,
-    ) -> Parsed<ColliderId> {
+    pub fn bake(&mut self, item: &Item<'_>, assets: &mut AssetDbBuilder) -> Parsed<ColliderId> {
         let table = item.table(&[&KINDS[..], &OPTIONS].concat())?;
         let kinds: Vec<_> =
             KINDS.into_iter().filter_map(|kind| Some((kind, table.get(kind)?))).collect();
@@ -40,10 +36,12 @@ impl Shapes {
         if let Some(&id) = self.baked.get(&shape) {
             return Ok(id);
         }
-        let id = assets.collider(&format!("shape {}", self.baked.len() + 1), shape.clone()).map_err(|error| match error {
-            AssetError::InvalidShape { cause, .. } => value.error(cause),
-            other => value.error(other),
-        })?;
+        let id = assets
+            .collider(&format!("shape {}", self.baked.len() + 1), shape.clone())
+            .map_err(|error| match error {
+                AssetError::InvalidShape { cause, .. } => value.error(cause),
+                other => value.error(other),
+            })?;
         self.baked.insert(shape, id);
         Ok(id)
     }

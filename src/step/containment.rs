@@ -17,12 +17,21 @@ type Plane = (Vector, Real);
 
 /// Keeps a small ball at a dynamic body's centre out of all that stands still.
 #[inline]
-pub(super) fn contain(frame: &Frame, finder: &mut ContactFinder, actor: &Actor, collider: &Collider, outcome: &mut Outcome) {
+pub(super) fn contain(
+    frame: &Frame,
+    finder: &mut ContactFinder,
+    actor: &Actor,
+    collider: &Collider,
+    outcome: &mut Outcome,
+) {
     // Any other body must sink deep before its centre is in danger, and then it counts as pressed.
-    let (way, is_slender) = (outcome.travel[0].length_bound(), collider.reach > collider.inner_radius * 4);
-    let is_fast = way > if is_slender { collider.inner_radius / 256 } else { collider.inner_radius.half() };
+    let (way, is_slender) =
+        (outcome.travel[0].length_bound(), collider.reach > collider.inner_radius * 4);
+    let is_fast =
+        way > if is_slender { collider.inner_radius / 256 } else { collider.inner_radius.half() };
     if is_fast || outcome.is_pressed {
-        Core { frame, center: actor.center(), radius: collider.inner_radius / 4 }.hold_back(finder, outcome);
+        Core { frame, center: actor.center(), radius: collider.inner_radius / 4 }
+            .hold_back(finder, outcome);
     }
 }
 
@@ -35,7 +44,11 @@ struct Core<'a> {
 impl Core<'_> {
     /// Slides along what the ball already touches, and then stops at whatever is still in the way.
     /// A first stop keeps the velocity, for the next tick's contacts to turn into a bounce.
-    fn hold_back(&self, finder: &mut ContactFinder, Outcome { travel: [travel, _], velocity: [velocity, _], .. }: &mut Outcome) {
+    fn hold_back(
+        &self,
+        finder: &mut ContactFinder,
+        Outcome { travel: [travel, _], velocity: [velocity, _], .. }: &mut Outcome,
+    ) {
         let (wanted, mut planes) = (*travel, self.planes(finder, *travel));
         for &(normal, _) in planes.iter().filter(|plane| plane.1 <= self.radius / 8) {
             *travel -= normal * normal.dot(*travel).min(Real::ZERO);
@@ -55,14 +68,27 @@ impl Core<'_> {
     fn planes(&self, finder: &mut ContactFinder, travel: Vector) -> Vec<Plane> {
         let (frame, mut walls, mut planes) = (self.frame, Vec::<BodyId>::new(), Vec::new());
         let path = Bounds::around(self.center, Vector::splat(self.radius)).sweep(travel);
-        frame.trees.still.overlapping(&path, &mut |proxy| walls.extend((!proxy.is_dynamic).then_some(proxy.id)));
+        frame
+            .trees
+            .still
+            .overlapping(&path, &mut |proxy| walls.extend((!proxy.is_dynamic).then_some(proxy.id)));
         walls.sort_unstable();
         for id in walls {
-            let wall = frame.identity(id).ok().and_then(|identity| frame.assets.collider(identity.collider).ok());
+            let wall = frame
+                .identity(id)
+                .ok()
+                .and_then(|identity| frame.assets.collider(identity.collider).ok());
             let Some((wall, pose)) = wall.zip(frame.state.poses.get(id.slot())) else { continue };
             let transform = pose.transform();
-            let placement = Transform { rotation: Matrix::IDENTITY, translation: transform.unapply(self.center) };
-            let approach = Approach { placement, travel: transform.rotation.unrotate(travel), margin: Real::ZERO };
+            let placement = Transform {
+                rotation: Matrix::IDENTITY,
+                translation: transform.unapply(self.center),
+            };
+            let approach = Approach {
+                placement,
+                travel: transform.rotation.unrotate(travel),
+                margin: Real::ZERO,
+            };
             for patch in finder.find(wall, &Collider::ball(self.radius), &approach) {
                 // A centre that is inside already must stay free to leave.
                 let outside = patch.points().iter().filter(|point| point.gap > -self.radius);

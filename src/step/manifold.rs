@@ -2,7 +2,7 @@
 
 use super::actors::Actor;
 use crate::frame::contacts::{Manifold, ManifoldPoint};
-use crate::geometry::contact::{MAX_POINTS, Patch};
+use crate::geometry::contact::{MAX_POINTS, Patch, Point};
 use crate::math::narrow::{Narrow, Narrow3};
 use crate::math::precise::{Real, Vector, Wide, real};
 
@@ -26,22 +26,16 @@ pub(super) fn from_patch(
     let second_to_first = second.center() - first.center() + slide;
     let closing = normal.dot(first.travel - second.travel).max(Real::ZERO);
 
-    let mut manifold = Manifold { point_count: patch.points().len() as u8, ..Manifold::default() };
-    let mut points = [(Vector::ZERO, Real::ZERO); MAX_POINTS];
-    for ((point, exact), stored) in patch.points().iter().zip(&mut points).zip(&mut manifold.points)
-    {
-        let mut lever = &first.rotation * point.position - second.center_offset;
+    let mut points = [Point::default(); MAX_POINTS];
+    for (point, in_world) in patch.points().iter().zip(&mut points) {
+        *in_world =
+            Point { position: &first.rotation * point.position - second.center_offset, ..*point };
         if is_subject_first {
-            lever += second_to_first - normal * point.gap;
+            in_world.position += second_to_first - normal * point.gap;
         }
-        *exact = (lever, point.gap);
-        *stored = ManifoldPoint {
-            lever: Narrow3::new(lever),
-            gap: Narrow::new(point.gap),
-            impulse: Narrow::ZERO,
-        };
     }
-    let (lever, gap, radius) = center_of_friction(&points[..patch.points().len()], normal, closing);
+    let mut manifold = Manifold::default();
+    let gap = set_points(&mut manifold, &points[..patch.points().len()], normal, closing);
 
     let (normal, to_other) =
         if is_subject_first { (-normal, -second_to_first) } else { (normal, second_to_first) };
@@ -49,8 +43,6 @@ pub(super) fn from_patch(
     manifold.tangent = Narrow3::new(normal.perpendicular());
     manifold.apart = Narrow3::new(subject.center() - other.center());
     manifold.other_offset = Narrow3::new(to_other - normal * gap);
-    manifold.friction_lever = Narrow3::new(lever);
-    manifold.friction_radius = Narrow::new(radius);
     let yields = other.mass.is_positive();
     manifold.share =
         if yields { Narrow::new(other.mass / (other.mass + subject.mass)) } else { Narrow::ONE };
@@ -61,26 +53,43 @@ pub(super) fn from_patch(
     manifold
 }
 
-/// The mean lever and gap of the points that will bear load, and their mean distance from there.
+/// Gives a manifold cold points, whose positions are levers, and the centre of friction that goes
+/// with them when the bodies close by `closing` in this tick. Returns the gap at that centre.
 #[inline]
-fn center_of_friction(
-    points: &[(Vector, Real)],
+pub(super) fn set_points(
+    manifold: &mut Manifold,
+    points: &[Point],
     normal: Vector,
     closing: Real,
-) -> (Vector, Real, Real) {
-    if let &[(lever, gap)] = points {
-        return (lever, gap, Real::ZERO);
+) -> Real {
+    (manifold.point_count, manifold.points, manifold.friction_impulse) =
+        (points.len() as u8, Default::default(), Default::default());
+    for (stored, point) in manifold.points.iter_mut().zip(points) {
+        (stored.lever, stored.gap) = (Narrow3::new(point.position), Narrow::new(point.gap));
     }
-    let gap_ahead = |gap: Real| (gap - closing).max(Real::ZERO);
-    let least = points.iter().map(|point| gap_ahead(point.1)).min().unwrap_or_default();
-    let weight = |gap: Real| (FRICTION_BAND + least - gap_ahead(gap)).max(Real::ZERO);
-    let scale = Real::ONE / points.iter().map(|point| weight(point.1)).sum::<Real>();
-    let shares = || points.iter().map(|&(lever, gap)| (weight(gap) * scale, lever, gap));
-    let center: Vector = shares().map(|(share, lever, _)| lever * share).sum();
-    let gap: Wide = shares().map(|(share, _, gap)| share.times(gap)).sum();
-    let spread = |lever: Vector| (lever - center).reject_from(normal).length_squared().saturate();
-    let radius: Wide = shares().map(|(share, lever, _)| share.times(spread(lever))).sum();
-    (center, gap.round(), radius.sqrt())
+    let (center, radius) = center_of_friction(points, normal, closing);
+    (manifold.friction_lever, manifold.friction_radius) =
+        (Narrow3::new(center.position), Narrow::new(radius));
+    center.gap
+}
+
+/// The mean of the points that will bear load, and their mean distance from there.
+#[inline]
+fn center_of_friction(points: &[Point], normal: Vector, closing: Real) -> (Point, Real) {
+    if let &[only] = points {
+        return (only, Real::ZERO);
+    }
+    let gap_ahead = |point: &Point| (point.gap - closing).max(Real::ZERO);
+    let least = points.iter().map(gap_ahead).min().unwrap_or_default();
+    let weight = |point: &Point| (FRICTION_BAND + least - gap_ahead(point)).max(Real::ZERO);
+    let scale = Real::ONE / points.iter().map(weight).sum::<Real>();
+    let shares = || points.iter().map(|point| (weight(point) * scale, point));
+    let position: Vector = shares().map(|(share, point)| point.position * share).sum();
+    let gap: Wide = shares().map(|(share, point)| share.times(point.gap)).sum();
+    let spread =
+        |point: &Point| (point.position - position).reject_from(normal).length_squared().saturate();
+    let radius: Wide = shares().map(|(share, point)| share.times(spread(point))).sum();
+    (Point { position, gap: gap.round() }, radius.sqrt())
 }
 
 /// Gives each old manifold's impulses to the new one that is most like it, point by nearest point.

@@ -39,7 +39,10 @@ impl NarrowPhase {
 
         let mut update = |pair: Pair, old: &[Manifold], is_new: bool| {
             let first_footing = self.footings.len();
-            let (count, kept) = (contacts.manifolds.len(), self.manifolds_of(frame, cast, finder, pair.bodies, old, is_new));
+            let (count, kept) = (
+                contacts.manifolds.len(),
+                self.manifolds_of(frame, cast, finder, pair.bodies, old, is_new),
+            );
             let is_touching = pair.is_touching && kept.is_some_and(|kept| !kept.is_empty());
             if pair.is_touching && !is_touching {
                 events.extend(events::ending(frame, pair.bodies, old));
@@ -60,7 +63,7 @@ impl NarrowPhase {
             update(pair, manifolds, false);
         }
         new_pairs.for_each(|bodies| update(new_pair(bodies), &[], true));
-        seams::silence_buried(frame, cast, &mut self.footings, &mut contacts.manifolds);
+        seams::close_seams(frame, cast, &mut self.footings, &mut contacts.manifolds);
         frame.caches.departed.clear();
     }
 
@@ -87,7 +90,9 @@ impl NarrowPhase {
         let sides = cast.sides(actors);
         let may_move_together = a.is_awake && b.is_awake && !a.is_stale && !b.is_stale;
         if may_move_together
-            && old.first().is_some_and(|manifold| still_fits(manifold, frame, [&cast[sides[0]], &cast[sides[1]]]))
+            && old.first().is_some_and(|manifold| {
+                still_fits(manifold, frame, [&cast[sides[0]], &cast[sides[1]]])
+            })
         {
             return Some(old);
         }
@@ -97,12 +102,17 @@ impl NarrowPhase {
 
     fn make_manifolds(
         &mut self,
-        frame: &Frame, cast: &Cast, finder: &mut ContactFinder, sides: [ActorId; 2],
+        frame: &Frame,
+        cast: &Cast,
+        finder: &mut ContactFinder,
+        sides: [ActorId; 2],
         old: &[Manifold],
     ) {
         self.fresh.clear();
-        let with_collider = |side: ActorId| (&cast[side], frame.assets.collider_at(cast[side].collider));
-        let (subject, other, other_role) = (with_collider(sides[0]), with_collider(sides[1]), cast.role(sides[1]));
+        let with_collider =
+            |side: ActorId| (&cast[side], frame.assets.collider_at(cast[side].collider));
+        let (subject, other, other_role) =
+            (with_collider(sides[0]), with_collider(sides[1]), cast.role(sides[1]));
         let is_subject_first = subject.1.rank() > other.1.rank();
         let (first, second) = if is_subject_first { (subject, other) } else { (other, subject) };
 
@@ -120,7 +130,11 @@ impl NarrowPhase {
         let approach = Approach { placement, travel: &into_first * travel, margin };
         for patch in finder.find(first.1, second.1, &approach) {
             if !other_role.is_awake && !other_role.is_dynamic {
-                let slide = if patch.slide == Vector::ZERO { patch.slide } else { &first.0.rotation * patch.slide };
+                let slide = if patch.slide == Vector::ZERO {
+                    patch.slide
+                } else {
+                    &first.0.rotation * patch.slide
+                };
                 let slide = if is_subject_first { -slide } else { slide };
                 self.footings.push(Footing { sides, manifold: self.fresh.len(), slide });
             }

@@ -1,12 +1,12 @@
-//! Silences contacts with what lies buried under a floor.
-//!
-//! The narrow phase sees one pair at a time. A body that sinks into one tile, or that would pass
-//! through it on a straight path, therefore finds the side of the next tile in its way. But the
-//! first tile's plane holds the body for this whole tick, so nothing beneath it can be reached.
+//! Makes a floor of many still bodies act as one, since the narrow phase sees one pair at a time.
+
+use alloc::vec::Vec;
 
 use super::actors::{Actor, ActorId, Cast};
+use super::manifold::set_points;
 use crate::frame::Frame;
 use crate::frame::contacts::{Manifold, ManifoldPoint};
+use crate::geometry::contact::{Patch, Point};
 use crate::math::narrow::{GAP, Narrow};
 use crate::math::precise::{Real, Vector, real};
 
@@ -16,6 +16,8 @@ const LEVEL: Real = real!(0.0002);
 const SAME_FLOOR: Real = real!(0.9986);
 /// A single point on a convex body is no part of the floor unless it is within 0.1°.
 const SAME_PLANE: Real = real!(0.9999985);
+/// A body lands if it closes by more than this in a tick, in metres.
+const LANDING: Real = real!(0.004);
 const OUT_OF_REACH: Narrow<GAP> = Narrow::new(real!(60));
 
 /// A manifold that was just made, between a dynamic body and a still one.
@@ -28,40 +30,109 @@ pub(super) struct Footing {
     pub slide: Vector,
 }
 
-pub(super) fn silence_buried(frame: &Frame, cast: &Cast, footings: &mut [Footing], manifolds: &mut [Manifold]) {
+pub(super) fn close_seams(
+    frame: &mut Frame,
+    cast: &Cast,
+    footings: &mut [Footing],
+    manifolds: &mut [Manifold],
+) {
     footings.sort_unstable_by_key(|footing| (footing.sides[0], footing.manifold));
     for own in footings.chunk_by(|a, b| a.sides[0] == b.sides[0]).filter(|own| own.len() > 1) {
-        for suspect in own {
-            let sides = suspect.sides.map(|side| &cast[side]);
-            let hides = |floor: &Footing| is_buried(frame, sides, (&manifolds[suspect.manifold], suspect.slide), &manifolds[floor.manifold]);
-            if own.iter().any(hides) {
-                let manifold = &mut manifolds[suspect.manifold];
-                manifold.friction_impulse = Default::default();
-                for point in &mut manifold.points[..manifold.point_count.into()] {
-                    (point.gap, point.impulse) = (OUT_OF_REACH, Narrow::ZERO);
-                }
+        silence_buried(frame, cast, own, manifolds);
+        let subject = &cast[own[0].sides[0]];
+        if join_landing(subject, own, manifolds) {
+            // The joined manifold leans on other pairs' bodies, so it serves for this tick only.
+            frame.caches.disturbed.set(subject.identity.id.slot(), ());
+        }
+    }
+}
+
+/// A body that sinks into one tile, or would pass through it on a straight path, finds the side of
+/// the next in its way. But the first tile's plane holds it for this whole tick, so nothing beneath
+/// that can be reached.
+fn silence_buried(frame: &Frame, cast: &Cast, own: &[Footing], manifolds: &mut [Manifold]) {
+    for suspect in own {
+        let sides = [&cast[suspect.sides[0]], &cast[suspect.sides[1]]];
+        let hides = |floor: &Footing| {
+            is_buried(
+                frame,
+                sides,
+                (&manifolds[suspect.manifold], suspect.slide),
+                &manifolds[floor.manifold],
+            )
+        };
+        if own.iter().any(hides) {
+            let manifold = &mut manifolds[suspect.manifold];
+            manifold.friction_impulse = Default::default();
+            for point in &mut manifold.points[..manifold.point_count.into()] {
+                (point.gap, point.impulse) = (OUT_OF_REACH, Narrow::ZERO);
             }
         }
     }
 }
 
+/// Tiles that stopped a landing body one by one would toss it about. So the one that is solved
+/// first gets the points of all that are like it, and stops the body squarely. Tells if one did.
+fn join_landing(subject: &Actor, own: &[Footing], manifolds: &mut [Manifold]) -> bool {
+    let closing = |manifold: &Manifold| -manifold.normal.get().dot(subject.travel);
+    let is_landing = |index: &usize| {
+        let manifold = &manifolds[*index];
+        closing(manifold) > LANDING
+            && manifold.least_gap().get() <= closing(manifold) + subject.stray
+    };
+    let mut landings = own.iter().map(|footing| footing.manifold).filter(is_landing);
+    let Some(first) = landings.next() else { return false };
+    let (lead, normal) = (manifolds[first], manifolds[first].normal.get());
+    let is_alike = |other: &&Manifold| {
+        let coefficients = |manifold: &Manifold| (manifold.dynamic_friction, manifold.restitution);
+        other.normal.get().dot(normal) >= SAME_PLANE && coefficients(other) == coefficients(&lead)
+    };
+    let mut alike = landings.map(|index| &manifolds[index]).filter(is_alike).peekable();
+    if alike.peek().is_none() {
+        return false;
+    }
+    let points = alike.chain([&lead]).flat_map(Manifold::points);
+    let points: Vec<_> =
+        points.map(|point| Point { position: point.lever.get(), gap: point.gap.get() }).collect();
+    set_points(
+        &mut manifolds[first],
+        Patch::spanning(normal, &points).points(),
+        normal,
+        closing(&lead),
+    );
+    true
+}
+
 /// Heights are along the floor's normal, from the subject's centre of mass.
 #[inline]
-fn is_buried(frame: &Frame, [subject, other]: [&Actor; 2], (suspect, slide): (&Manifold, Vector), floor: &Manifold) -> bool {
+fn is_buried(
+    frame: &Frame,
+    [subject, other]: [&Actor; 2],
+    (suspect, slide): (&Manifold, Vector),
+    floor: &Manifold,
+) -> bool {
     let up = floor.normal.get();
     let lean = up.dot(suspect.normal.get());
     let collider = |actor: &Actor| frame.assets.collider_at(actor.collider);
-    let alike = if suspect.point_count == 1 && !collider(other).is_mesh() { SAME_PLANE } else { SAME_FLOOR };
+    let alike = if suspect.point_count == 1 && !collider(other).is_mesh() {
+        SAME_PLANE
+    } else {
+        SAME_FLOOR
+    };
     let foot = floor.points().iter().min_by_key(|point| point.gap);
-    let Some(foot) = foot.filter(|foot| lean < alike && foot.gap < OUT_OF_REACH) else { return false };
+    let Some(foot) = foot.filter(|foot| lean < alike && foot.gap < OUT_OF_REACH) else {
+        return false;
+    };
     let sole = up.dot(foot.lever.get());
     let level = sole - foot.gap.get() + LEVEL;
-    let is_below = |point: &ManifoldPoint| up.dot(point.lever.get() + slide) - lean * point.gap.get() <= level;
+    let is_below =
+        |point: &ManifoldPoint| up.dot(point.lever.get() + slide) - lean * point.gap.get() <= level;
     if !suspect.points().iter().all(is_below) {
         return false;
     }
     let top = |actor: &Actor, up: Vector| {
-        up.dot(actor.pose.position - subject.center()) + collider(actor).extent(actor.rotation.unrotate(up))
+        up.dot(actor.pose.position - subject.center())
+            + collider(actor).extent(actor.rotation.unrotate(up))
     };
     let stays_above = top(subject, -up) <= collider(subject).slop() * 2 - sole;
     // A mesh's other triangles have manifolds of their own.

@@ -32,7 +32,8 @@ pub(super) fn idle_after(
         if outcome.is_pushed { IDLE_SPEED.min(collider.reach / 4) } else { real!(0.000007) };
     // A body's outer parts circle at about twice the speed of its radius of gyration.
     let is_slow = |[linear, angular]: [Vector; 2]| {
-        !linear.is_longer_than(limit) && !collider.mass.spin_speed(actor.pose.rotation, angular * 2).is_longer_than(limit)
+        !linear.is_longer_than(limit)
+            && !collider.mass.spin_speed(actor.pose.rotation, angular * 2).is_longer_than(limit)
     };
     let is_idle = is_slow(outcome.velocity)
         && is_slow(outcome.travel.map(|travel| travel * clock.tick_rate))

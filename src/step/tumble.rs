@@ -33,7 +33,7 @@ pub(super) fn tumble(
 
     let axes = rotation * mass.axes;
     let into_body = axes.to_matrix().transpose();
-    let mut momenta = [turn, spin].map(|world| (&into_body * world).scale(inertia));
+    let mut momenta = [(&into_body * turn).scale(inertia), (&into_body * spin).scale(inertia)];
     let mut axes = axes * Rotation::from_scaled_axis(momenta[0]);
 
     let is_symmetric = inertia[thin] == Real::ONE || inertia[wide] == Real::ONE;
@@ -46,7 +46,7 @@ pub(super) fn tumble(
             if angle != Real::ZERO {
                 let piece = Rotation::from_scaled_axis(Vector::AXES[axis] * (angle / parts));
                 axes = axes * piece;
-                momenta = momenta.map(|momentum| piece.inverse().rotate(momentum));
+                momenta = [piece.inverse().rotate(momenta[0]), piece.inverse().rotate(momenta[1])];
             }
         }
     }

@@ -15,11 +15,17 @@ fn events_in(sim: &mut Sim, seconds: f64) -> Vec<PhysicsEvent> {
 fn a_landing_is_reported_once_with_its_place_speed_and_impulse() {
     for (shape, drop) in [(ball(0.5), 2.0), (cube(1.0), 1.23), (ball(0.5), 31.0)] {
         let mut setup = Setup::new();
-        let body = setup.dynamic(shape, |body| body.position(at(3.0, 0.5 + drop, 4.0)).mass(fx!(10)).tag(7));
+        let body = setup
+            .dynamic(shape, |body| body.position(at(3.0, 0.5 + drop, 4.0)).mass(fx!(10)).tag(7));
         let mut sim = setup.ground().start();
-        let [PhysicsEvent::ContactBegan(contact)] = events_in(&mut sim, 5.0)[..] else { panic!("one beginning is due") };
+        let [PhysicsEvent::ContactBegan(contact)] = events_in(&mut sim, 5.0)[..] else {
+            panic!("one beginning is due")
+        };
         assert!(sim.body(body).is_asleep());
-        assert_eq!((contact.bodies, contact.tags), ([sim.ids[0], sim.ids[1]], [UserTag(7), UserTag(0)]));
+        assert_eq!(
+            (contact.bodies, contact.tags),
+            ([sim.ids[0], sim.ids[1]], [UserTag(7), UserTag(0)])
+        );
         assert_eq!(contact.normal, -FxVec3::Y);
         let speed = (2.0 * G * drop).sqrt();
         assert_near!((V::of(contact.point) - V(3.0, 0.0, 4.0)).length(), 0.0, 0.003);
@@ -33,10 +39,15 @@ fn a_bounce_begins_and_ends() {
     let mut setup = Setup::weightless().made_of(PhysicsMaterial::new().restitution(fx!(0.5)));
     setup.dynamic(ball(0.5), |body| body.mass(fx!(3)).velocity(fx3!(4, 0, 0)));
     setup.dynamic(ball(0.5), |body| body.mass(fx!(6)).position(fx3!(2.03, 0, 0)));
-    let [PhysicsEvent::ContactBegan(began), PhysicsEvent::ContactEnded(ended)] = events_in(&mut setup.start(), 1.0)[..] else {
+    let [PhysicsEvent::ContactBegan(began), PhysicsEvent::ContactEnded(ended)] =
+        events_in(&mut setup.start(), 1.0)[..]
+    else {
         panic!("a beginning and an end are due")
     };
-    assert_eq!((began.approach_speed, began.normal, ended.normal, ended.impulse), (fx!(4), FxVec3::X, FxVec3::X, Fx::ZERO));
+    assert_eq!(
+        (began.approach_speed, began.normal, ended.normal, ended.impulse),
+        (fx!(4), FxVec3::X, FxVec3::X, Fx::ZERO)
+    );
     assert_near!(began.point.x.to_num(), 1.53, 0.001);
     assert_near!(began.impulse.to_num(), 1.5 * 2.0 * 4.0, 0.01);
 }
@@ -52,8 +63,13 @@ fn removing_a_body_ends_its_contacts_even_if_its_place_is_taken() {
         let collider = sim.body(1).collider();
         sim.frame.remove(sim.ids[removed]).unwrap();
         sim.frame.spawn(Body::fixed(collider).position(fx3!(50, 0, 0)).tag(3)).unwrap();
-        let [PhysicsEvent::ContactEnded(contact)] = events_in(&mut sim, 1.0)[..] else { panic!("one end is due") };
-        assert_eq!((contact.bodies, contact.tags), ([sim.ids[0], sim.ids[1]], [UserTag(1), UserTag(2)]));
+        let [PhysicsEvent::ContactEnded(contact)] = events_in(&mut sim, 1.0)[..] else {
+            panic!("one end is due")
+        };
+        assert_eq!(
+            (contact.bodies, contact.tags),
+            ([sim.ids[0], sim.ids[1]], [UserTag(1), UserTag(2)])
+        );
         assert!(contact.point.distance(FxVec3::Y) < fx!(0.001));
     }
 }
@@ -61,12 +77,17 @@ fn removing_a_body_ends_its_contacts_even_if_its_place_is_taken() {
 #[test]
 fn beginnings_and_ends_alternate_in_order_of_creation() {
     for seed in 0..12 {
-        let (mut state, mut stepper, mut touching) = (Director::game(seed), Stepper::new(), BTreeSet::new());
+        let (mut state, mut stepper, mut touching) =
+            (Director::game(seed), Stepper::new(), BTreeSet::new());
         for _ in 0..400 {
             state.advance(&mut stepper, &[]);
             let pairs = state.frame.events().into_iter().map(|event| match event {
-                PhysicsEvent::ContactBegan(contact) if touching.insert(contact.bodies) => contact.bodies,
-                PhysicsEvent::ContactEnded(contact) if touching.remove(&contact.bodies) => contact.bodies,
+                PhysicsEvent::ContactBegan(contact) if touching.insert(contact.bodies) => {
+                    contact.bodies
+                }
+                PhysicsEvent::ContactEnded(contact) if touching.remove(&contact.bodies) => {
+                    contact.bodies
+                }
                 _ => panic!("{event:?} is out of turn"),
             });
             assert!(pairs.is_sorted_by(|a, b| a < b));

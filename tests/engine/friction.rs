@@ -35,8 +35,10 @@ fn a_box_stops_at_the_same_distance_in_every_direction() {
     }
 }
 
+type Formula = fn(f64, f64) -> f64;
+
 /// Each function with its meaning, from the highest precedence down.
-pub const COMBINES: [(Combine, fn(f64, f64) -> f64); 4] = [
+pub const COMBINES: [(Combine, Formula); 4] = [
     (Combine::Max, f64::max),
     (Combine::Min, f64::min),
     (Combine::Average, f64::midpoint),

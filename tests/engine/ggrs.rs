@@ -3,7 +3,9 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
-use lockframe::rollback::ggrs_0_13::ggrs::{GgrsError, Message, NonBlockingSocket, PlayerType, SessionState};
+use lockframe::rollback::ggrs_0_13::ggrs::{
+    GgrsError, Message, NonBlockingSocket, PlayerType, SessionState,
+};
 use lockframe::rollback::ggrs_0_13::{Driver, DriverError};
 use lockframe::rollback::{Desync, Replay, TimelineOptions};
 use lockframe::snapshot::AssetSource::Embedded;
@@ -14,12 +16,15 @@ use crate::support::*;
 
 const LAST: Tick = Tick(120);
 
-/// Each packet has its sender, its receiver, and how many more polls it waits.
-struct Socket(u8, Arc<Mutex<Vec<(u8, u8, u32, Message)>>>);
+/// The sender, the receiver, and how many more polls it waits.
+type Packet = (u8, u8, usize, Message);
+
+/// An address, the packets in flight, and the polls that each takes.
+struct Socket(u8, Arc<Mutex<Vec<Packet>>>, usize);
 
 impl NonBlockingSocket<u8> for Socket {
     fn send_to(&mut self, message: &Message, to: &u8) {
-        self.1.lock().unwrap().push((self.0, *to, 6, message.clone()));
+        self.1.lock().unwrap().push((self.0, *to, self.2, message.clone()));
     }
 
     fn receive_all_messages(&mut self) -> Vec<(u8, Message)> {
@@ -30,23 +35,37 @@ impl NonBlockingSocket<u8> for Socket {
 }
 
 /// Two players, and a spectator of the first. Also returns each player's first desync.
-fn play(starts: [GameState<Bumpers>; 3], prediction: usize) -> ([Driver<Bumpers>; 3], [Option<Desync>; 2]) {
+fn play(
+    starts: [GameState<Bumpers>; 3],
+    prediction: usize,
+) -> ([Driver<Bumpers>; 3], [Option<Desync>; 2]) {
+    // In lockstep GGRS repeats a delayed input only after real time has passed.
+    let delay = prediction.max(1);
     let (network, mut desyncs) = (Arc::default(), [None; 2]);
-    let mut drivers = starts.map(|start| Driver::new(start, TimelineOptions::default().with_history(1000)));
+    let mut drivers =
+        starts.map(|start| Driver::new(start, TimelineOptions::default().with_history(1000)));
     let mut sessions = [0u8, 1].map(|me| {
         let builder = drivers[0].session_builder().with_max_prediction_window(prediction);
         let builder = builder.add_player(PlayerType::Local, me.into()).unwrap();
         let builder = builder.add_player(PlayerType::Remote(1 - me), (1 - me).into()).unwrap();
-        let builder = if me == 0 { builder.add_player(PlayerType::Spectator(2), 2).unwrap() } else { builder };
-        builder.start_p2p_session(Socket(me, Arc::clone(&network))).unwrap()
+        let builder = if me == 0 {
+            builder.add_player(PlayerType::Spectator(2), 2).unwrap()
+        } else {
+            builder
+        };
+        builder.start_p2p_session(Socket(me, Arc::clone(&network), delay)).unwrap()
     });
-    let mut spectator = drivers[2].session_builder().start_spectator_session(0, Socket(2, network));
+    let mut spectator =
+        drivers[2].session_builder().start_spectator_session(0, Socket(2, network, delay));
     for _ in 0..5000 {
         for (me, session) in sessions.iter_mut().enumerate() {
             session.poll_remote_clients();
-            desyncs[me] = desyncs[me].or(session.events().find_map(|event| drivers[me].desync(&event)));
+            desyncs[me] =
+                desyncs[me].or(session.events().find_map(|event| drivers[me].desync(&event)));
             if session.current_state() == SessionState::Running {
-                session.add_local_input(me, wander(PlayerId(me as u8), drivers[me].state().tick())).unwrap();
+                session
+                    .add_local_input(me, wander(PlayerId(me as u8), drivers[me].state().tick()))
+                    .unwrap();
                 drivers[me].advance(session).unwrap();
             }
         }
@@ -62,13 +81,17 @@ fn play(starts: [GameState<Bumpers>; 3], prediction: usize) -> ([Driver<Bumpers>
 fn peers_and_a_spectator_end_as_a_straight_run_does() {
     let mut straight = bumpers::start(2).unwrap();
     while straight.tick() < LAST {
-        let inputs = [0, 1].map(|player| PlayerInput::new(wander(PlayerId(player), straight.tick())));
+        let inputs =
+            [0, 1].map(|player| PlayerInput::new(wander(PlayerId(player), straight.tick())));
         straight.advance(&mut Stepper::new(), &inputs);
     }
     for prediction in [8, 0] {
         let (drivers, desyncs) = play([(); 3].map(|()| bumpers::start(2).unwrap()), prediction);
-        assert_eq!(desyncs, [None; 2]); println!("GG {prediction} {:?}", drivers.each_ref().map(|d| (d.state().tick(), d.confirmed_tick())));
-        assert_eq!(drivers.map(|driver| driver.checksum(LAST).unwrap()), [straight.checksum().unwrap(); 3]);
+        assert_eq!(desyncs, [None; 2]);
+        assert_eq!(
+            drivers.map(|driver| driver.checksum(LAST).unwrap()),
+            [straight.checksum().unwrap(); 3]
+        );
     }
 }
 
@@ -79,7 +102,10 @@ fn a_planted_desync_is_caught_and_named() {
     frame.body_mut(game.balls[1]).unwrap().set_linear_damping(Fx::DELTA).unwrap();
     let (drivers, desyncs) = play(starts, 8);
     let reports = [0, 1].map(|me| drivers[me].desync_report(desyncs[me].unwrap()).unwrap());
-    let diff = Replay::open(&reports[0]).unwrap().diff_recorded(&Replay::open(&reports[1]).unwrap(), Embedded).unwrap();
+    let diff = Replay::open(&reports[0])
+        .unwrap()
+        .diff_recorded(&Replay::open(&reports[1]).unwrap(), Embedded)
+        .unwrap();
     assert!(diff.unwrap().to_string().contains("tick 0: body 13: damping"));
 }
 
@@ -104,12 +130,21 @@ impl Game for Leaky {
 #[test]
 fn the_sync_test_mode_passes_a_sound_game_and_catches_a_leak() {
     let run = |leaks: bool| {
-        let mut driver = Driver::new(GameState::new(bumpers::start(1).unwrap().frame, Leaky(leaks, 0)), TimelineOptions::default().with_history(0));
-        let builder = driver.session_builder::<u8>().with_num_players(1).unwrap().with_check_distance(4);
+        let mut driver = Driver::new(
+            GameState::new(bumpers::start(1).unwrap().frame, Leaky(leaks, 0)),
+            TimelineOptions::default().with_history(0),
+        );
+        let builder =
+            driver.session_builder::<u8>().with_num_players(1).unwrap().with_check_distance(4);
         let (mut session, mut new_cues) = (builder.start_synctest_session().unwrap(), 0);
         for _ in 0..30 {
             session.add_local_input(0, 0).unwrap();
-            new_cues += driver.advance(&mut session)?.cues.iter().filter(|cue| cue.status == lockframe::rollback::CueStatus::New).count();
+            new_cues += driver
+                .advance(&mut session)?
+                .cues
+                .iter()
+                .filter(|cue| cue.status == lockframe::rollback::CueStatus::New)
+                .count();
         }
         Ok::<_, DriverError>((driver.state().game.1, new_cues))
     };

@@ -24,10 +24,20 @@ fn play(seed: u64, mut look: impl FnMut(&Frame)) {
 
 /// All that shows of a director's bodies and their events, from its origin and without handles.
 fn outcome(frame: &Frame, director: &Director) -> impl PartialEq + std::fmt::Debug + use<> {
-    let show = |body: BodyRef<'_>| (body.position() - director.origin, body.rotation(), body.velocity(), body.angular_velocity(), body.is_asleep());
+    let show = |body: BodyRef<'_>| {
+        (
+            body.position() - director.origin,
+            body.rotation(),
+            body.velocity(),
+            body.angular_velocity(),
+            body.is_asleep(),
+        )
+    };
     let bodies: Vec<_> = director.bodies.iter().map(|&id| show(frame.body(id).unwrap())).collect();
     let events = frame.events().into_iter().filter_map(|event| match event {
-        PhysicsEvent::ContactBegan(c) | PhysicsEvent::ContactEnded(c) => Some((c.tags, c.point - director.origin, c.normal, c.impulse)),
+        PhysicsEvent::ContactBegan(c) | PhysicsEvent::ContactEnded(c) => {
+            Some((c.tags, c.point - director.origin, c.normal, c.impulse))
+        }
         _ => None,
     });
     (bodies, events.filter(|event| event.1.x.abs() < 2000).collect::<Vec<_>>())
@@ -167,8 +177,15 @@ fn a_fresh_process_continues_a_saved_frame() {
     let (saved, file) = (future(Director::game(1)), tempfile::NamedTempFile::new().unwrap());
     std::fs::write(&file, saved.to_bytes().unwrap()).unwrap();
     let mut child = Command::new(std::env::current_exe().unwrap());
-    let output = child.args(["a_fresh_process_continues", "--nocapture"]).env("SAVED_FRAME", file.path()).output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stdout).contains(&future(saved).checksum().unwrap().to_string()));
+    let output = child
+        .args(["a_fresh_process_continues", "--nocapture"])
+        .env("SAVED_FRAME", file.path())
+        .output()
+        .unwrap();
+    assert!(
+        String::from_utf8_lossy(&output.stdout)
+            .contains(&future(saved).checksum().unwrap().to_string())
+    );
 }
 
 /// When these change, so must `SIMULATION_VERSION`.

@@ -35,7 +35,8 @@ fn assert_within(actual: FxVec3, expected: V, tolerance: f64) {
 /// Compares with the reference, normalised and of either sign.
 fn assert_same_rotation(actual: FxQuat, (axis, w): (V, f64)) {
     let found = FxVec3::new(actual.x, actual.y, actual.z);
-    let scale = (V::of(found).dot(axis) + float(actual.w) * w).signum() / (axis.dot(axis) + w * w).sqrt();
+    let scale =
+        (V::of(found).dot(axis) + float(actual.w) * w).signum() / (axis.dot(axis) + w * w).sqrt();
     assert_within(found, axis * scale, ULP);
     assert_near!(float(actual.w), w * scale, ULP);
 }
@@ -125,13 +126,28 @@ proptest! {
 
 #[test]
 fn extremes_saturate_and_nothing_panics() {
-    assert_eq!([mul(Fx::MIN, Fx::MIN), div(Fx::ONE, Fx::ZERO), div(Fx::ZERO, Fx::ZERO)], [Fx::MAX, Fx::MAX, Fx::ZERO]);
+    assert_eq!(
+        [mul(Fx::MIN, Fx::MIN), div(Fx::ONE, Fx::ZERO), div(Fx::ZERO, Fx::ZERO)],
+        [Fx::MAX, Fx::MAX, Fx::ZERO]
+    );
     let edges = [Fx::MIN, Fx::MAX, Fx::ZERO, Fx::DELTA];
     for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
         let (u, v, q) = (FxVec3::splat(a), FxVec3::new(b, a, b), FxQuat::from_xyzw(a, b, a, b));
-        assert!(sin(a).abs() <= 1 && atan2(a, b).abs() < 4 && acos(a) >= 0 && to_degrees(a).signum() == a.signum());
-        assert!(u.dot(u) >= 0 && u.cross(v).length() >= 0 && (q * v + u / b - u * b).normalize_or_zero().length() < 2);
-        assert!(q.slerp(FxQuat::from_axis_angle(v, a), b).try_normalize().is_some() && lerp(a, b, Fx::ZERO) <= Fx::MAX);
+        assert!(
+            sin(a).abs() <= 1
+                && atan2(a, b).abs() < 4
+                && acos(a) >= 0
+                && to_degrees(a).signum() == a.signum()
+        );
+        assert!(
+            u.dot(u) >= 0
+                && u.cross(v).length() >= 0
+                && (q * v + u / b - u * b).normalize_or_zero().length() < 2
+        );
+        assert!(
+            q.slerp(FxQuat::from_axis_angle(v, a), b).try_normalize().is_some()
+                && lerp(a, b, Fx::ZERO) <= Fx::MAX
+        );
     }
     assert_eq!(FxVec3::ZERO.try_normalize(), None);
 }
@@ -140,15 +156,21 @@ fn extremes_saturate_and_nothing_panics() {
 fn literals_are_constant_and_nearest() {
     const DOWN: FxVec3 = fx3!(0, -9.81, 1e-3);
     assert_eq!(DOWN, V(0.0, -9.81, 0.001).fx());
-    assert_eq!([fx!(1_000), fx!(0.0), fx!(0e5), fx!(0.00001)], [fx(1000.0), Fx::ZERO, Fx::ZERO, Fx::DELTA]);
+    assert_eq!(
+        [fx!(1_000), fx!(0.0), fx!(0e5), fx!(0.00001)],
+        [fx(1000.0), Fx::ZERO, Fx::ZERO, Fx::DELTA]
+    );
 }
 
 #[test]
 fn boxes_include_their_boundary() {
-    let (a, b) = (FxAabb::new(fx3!(2, 2, 2), fx3!(0, 0, 0)), FxAabb::new(fx3!(2, 1, 1), fx3!(5, 5, 5)));
+    let (a, b) =
+        (FxAabb::new(fx3!(2, 2, 2), fx3!(0, 0, 0)), FxAabb::new(fx3!(2, 1, 1), fx3!(5, 5, 5)));
     assert_eq!(a.intersection(b), Some(FxAabb::new(fx3!(2, 1, 1), fx3!(2, 2, 2))));
     assert_eq!((a.union(b).center(), a.union(b).size()), (fx3!(2.5, 2.5, 2.5), fx3!(5, 5, 5)));
-    assert!(a.contains(fx3!(2, 0, 1)) && !a.overlaps(FxAabb::new(fx3!(0, 2.0001, 0), fx3!(1, 3, 1))));
+    assert!(
+        a.contains(fx3!(2, 0, 1)) && !a.overlaps(FxAabb::new(fx3!(0, 2.0001, 0), fx3!(1, 3, 1)))
+    );
 }
 
 #[test]
@@ -158,7 +180,8 @@ fn the_generator_is_splitmix64_and_uniform() {
     for _ in 0..16_000 {
         let direction = rng.direction();
         assert_near!(float(direction.length()), 1.0, 2.0 * ULP);
-        octants[direction.to_array().iter().fold(0, |index, &c| 2 * index + usize::from(c > 0))] += 1;
+        octants[direction.to_array().iter().fold(0, |index, &c| 2 * index + usize::from(c > 0))] +=
+            1;
         heights[((float(direction.x) + 1.0) * 1.9999) as usize] += 1;
         assert!((fx!(-2)..fx!(3)).contains(&rng.range(fx!(-2)..fx!(3))));
     }

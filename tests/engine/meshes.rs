@@ -145,16 +145,28 @@ fn two_hundred_bodies_stay_on_rough_ground_across_a_rollback() {
 
 #[test]
 fn thin_bodies_do_not_escape_a_room_at_its_corners() {
-    let corners: Vec<_> = (0..8).map(|i| [1, 2, 4].map(|bit| if i & bit == 0 { fx!(-3) } else { fx!(3) }).into()).collect();
-    let walls = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
+    let corners: Vec<_> = (0..8)
+        .map(|i| [1, 2, 4].map(|bit| if i & bit == 0 { fx!(-3) } else { fx!(3) }).into())
+        .collect();
+    let walls =
+        [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
     let room = Shape::mesh(corners, walls.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).concat());
-    let shapes = [Shape::capsule(fx!(0.05), fx!(1)), Shape::cuboid(fx3!(1, 0.02, 1)), Shape::cuboid(fx3!(0.04, 2, 0.04))];
+    let shapes = [
+        Shape::capsule(fx!(0.05), fx!(1)),
+        Shape::cuboid(fx3!(1, 0.02, 1)),
+        Shape::cuboid(fx3!(0.04, 2, 0.04)),
+    ];
     let mut rng = FxRng::new(1);
     for case in 0..900 {
         let mut setup = Setup::new().rate([60, 30, 10][case / 3 % 3]);
         setup.fixed(room.clone(), |body| body);
-        let thrown = |body: Body| body.rotation_degrees(rng.direction(), fx!(70)).velocity(rng.direction() * rng.range(fx!(20)..fx!(120)));
+        let thrown = |body: Body| {
+            body.rotation_degrees(rng.direction(), fx!(70))
+                .velocity(rng.direction() * rng.range(fx!(20)..fx!(120)))
+        };
         let body = setup.dynamic(shapes[case % 3].clone(), thrown);
-        setup.start().watch(2.0, |sim| assert!(sim.body(body).position().abs().max_element() < 3, "case {case}"));
+        setup.start().watch(2.0, |sim| {
+            assert!(sim.body(body).position().abs().max_element() < 3, "case {case}")
+        });
     }
 }

@@ -6,7 +6,9 @@ use crate::support::*;
 
 fn glider(origin: FxVec3) -> Sim {
     let mut setup = Setup::weightless();
-    setup.dynamic(cube(1.0), |body| body.position(origin).velocity(fx3!(60, 0, 0)).angular_velocity(fx3!(0, 60, 0)));
+    setup.dynamic(cube(1.0), |body| {
+        body.position(origin).velocity(fx3!(60, 0, 0)).angular_velocity(fx3!(0, 60, 0))
+    });
     setup.start()
 }
 
@@ -14,7 +16,8 @@ fn glider(origin: FxVec3) -> Sim {
 fn poses_are_blended_and_exported_from_the_camera() {
     let camera = fx3!(1.5e9, 0, -1e9);
     let (before, mut poses) = (glider(camera).frame, Vec::new());
-    Interpolation::new(&before, &step(&before), fx!(0.25)).export(camera - FxVec3::Y * fx!(0.125), &mut poses);
+    Interpolation::new(&before, &step(&before), fx!(0.25))
+        .export(camera - FxVec3::Y * fx!(0.125), &mut poses);
     assert_eq!((poses.len(), poses[0].position), (1, [0.25, 0.125, 0.0]));
     assert_near!(poses[0].rotation[1].into(), 0.125f64.sin(), 2e-5);
 }
@@ -23,7 +26,9 @@ fn poses_are_blended_and_exported_from_the_camera() {
 fn nothing_sweeps_across_a_teleport_a_spawn_or_a_reused_handle() {
     let mut sim = glider(FxVec3::ZERO);
     let (start, collider) = (sim.frame.clone(), sim.body(0).collider());
-    let drawn_x = |from: &Frame, to: &Frame, id| Interpolation::new(from, to, fx!(0.5)).pose(id).map(|pose| pose.position.x);
+    let drawn_x = |from: &Frame, to: &Frame, id| {
+        Interpolation::new(from, to, fx!(0.5)).pose(id).map(|pose| pose.position.x)
+    };
     sim.edit(0).set_position(fx3!(0.25, 0, 0)).unwrap();
     assert_eq!(drawn_x(&start, &step(&sim.frame), sim.ids[0]), Some(fx!(1.25)));
 
@@ -33,13 +38,17 @@ fn nothing_sweeps_across_a_teleport_a_spawn_or_a_reused_handle() {
         (step(&frame), id)
     });
     assert_eq!(id, same_id);
-    assert_eq!([drawn_x(&start, &predicted, id), drawn_x(&predicted, &step(&corrected), id)], [Some(fx!(10)), Some(fx!(20))]);
+    assert_eq!(
+        [drawn_x(&start, &predicted, id), drawn_x(&predicted, &step(&corrected), id)],
+        [Some(fx!(10)), Some(fx!(20))]
+    );
     assert_eq!(drawn_x(&predicted, &start, id), None);
 }
 
 #[test]
 fn a_correction_fades_over_the_given_frames_unless_it_is_large() {
-    for (sideways, expected) in [(fx!(60), [0.0, 0.25, 0.5, 0.75, 1.0, 1.0]), (fx!(240), [4.0; 6])] {
+    for (sideways, expected) in [(fx!(60), [0.0, 0.25, 0.5, 0.75, 1.0, 1.0]), (fx!(240), [4.0; 6])]
+    {
         let mut sim = glider(FxVec3::ZERO);
         let predicted = step(&sim.frame);
         sim.edit(0).set_velocity(fx3!(60, 0, 0) + FxVec3::Z * sideways);
@@ -47,7 +56,10 @@ fn a_correction_fades_over_the_given_frames_unless_it_is_large() {
         let (corrected, mut smoother) = (step(&sim.frame), Smoother::new(4, fx!(2)));
         smoother.correct(&predicted, &corrected);
         for z in expected {
-            let pose = Interpolation::new(&corrected, &corrected, Fx::ONE).smoothed(&smoother).pose(sim.ids[0]).unwrap();
+            let pose = Interpolation::new(&corrected, &corrected, Fx::ONE)
+                .smoothed(&smoother)
+                .pose(sim.ids[0])
+                .unwrap();
             assert_near!(pose.position.z.to_num(), z, 1e-4);
             assert_near!(pose.rotation.to_axis_angle().1.to_num(), f64::max(1.0 - z, 0.0), 1e-3);
             smoother.advance();

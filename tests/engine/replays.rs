@@ -1,7 +1,9 @@
 //! Recording, seeking and verifying.
 
 use lockframe::codec::Ending;
-use lockframe::rollback::{Recorder, RecorderOptions, Replay, ReplayError, Verdict, sync_test, trace};
+use lockframe::rollback::{
+    Recorder, RecorderOptions, Replay, ReplayError, Verdict, sync_test, trace,
+};
 use lockframe::snapshot::{AssetSource::Embedded, GameId};
 
 use crate::bumpers::{self, Bumpers};
@@ -12,9 +14,16 @@ use crate::timeline::inputs;
 
 /// Records two players. `meddle` may change the inputs and the state before each tick. Also returns
 /// the file's length after the start and after each tick.
-pub fn record(ticks: u64, mut meddle: impl FnMut(&mut GameState<Bumpers>, &mut [PlayerInput<Bumpers>])) -> (Vec<u8>, Vec<usize>) {
+pub fn record(
+    ticks: u64,
+    mut meddle: impl FnMut(&mut GameState<Bumpers>, &mut [PlayerInput<Bumpers>]),
+) -> (Vec<u8>, Vec<usize>) {
     let (mut state, mut stepper) = (bumpers::start(2).unwrap(), Stepper::new());
-    let mut recorder = Recorder::new(&state, RecorderOptions::default().with_assets(true).with_key_frame_interval(50)).unwrap();
+    let mut recorder = Recorder::new(
+        &state,
+        RecorderOptions::default().with_assets(true).with_key_frame_interval(50),
+    )
+    .unwrap();
     let mut bytes = recorder.take_bytes();
     let mut lengths = vec![bytes.len()];
     for _ in 0..ticks {
@@ -51,23 +60,37 @@ fn a_replay_that_is_cut_or_damaged_opens_up_to_its_last_whole_tick() {
         let whole = lengths.iter().rposition(|&length| length <= place);
         for file in [&bytes[..place], &damaged] {
             let replay = Replay::open(file).ok();
-            assert_eq!(replay.as_ref().map(|replay| replay.last_tick().0 as usize), whole, "at byte {place}");
+            assert_eq!(
+                replay.as_ref().map(|replay| replay.last_tick().0 as usize),
+                whole,
+                "at byte {place}"
+            );
             assert!(replay.is_none_or(|replay| replay.ending() != Ending::Complete));
         }
     }
     let cut = Replay::open(&bytes[..lengths[25] + 3]).unwrap();
-    assert_eq!((cut.verify::<Bumpers>(Embedded), cut.ending()), (Ok(Verdict::Match), Ending::CutShort));
+    assert_eq!(
+        (cut.verify::<Bumpers>(Embedded), cut.ending()),
+        (Ok(Verdict::Match), Ending::CutShort)
+    );
 }
 
 #[test]
 fn verifying_tells_a_desync_from_a_change_of_simulation_assets_or_game() {
     let verify = |bytes: &[u8]| Replay::open(bytes).unwrap().verify::<Bumpers>(Embedded).unwrap();
-    let (mut bytes, _) = record(60, |state, _| state.game.scores[1] += u32::from(state.tick() == Tick(41)));
+    let (mut bytes, _) =
+        record(60, |state, _| state.game.scores[1] += u32::from(state.tick() == Tick(41)));
     assert!(matches!(verify(&bytes), Verdict::Desync(desync) if desync.tick == Tick(42)));
 
     let replay = Replay::open(&bytes).unwrap();
-    assert_eq!(replay.verify::<Director>(Embedded), Ok(Verdict::GameChanged(GameId::of::<Bumpers>())));
-    let Ok(Verdict::AssetsChanged(changes)) = replay.verify::<Bumpers>(&*crate::director::ASSETS) else { panic!() };
+    assert_eq!(
+        replay.verify::<Director>(Embedded),
+        Ok(Verdict::GameChanged(GameId::of::<Bumpers>()))
+    );
+    let Ok(Verdict::AssetsChanged(changes)) = replay.verify::<Bumpers>(&*crate::director::ASSETS)
+    else {
+        panic!()
+    };
     assert!(changes.iter().any(|change| change.to_string() == r#"collider "crate" is gone"#));
 
     bytes[12] = 77;
@@ -78,5 +101,7 @@ fn verifying_tells_a_desync_from_a_change_of_simulation_assets_or_game() {
 #[test]
 fn a_sync_test_and_a_trace_take_a_line_each() {
     sync_test(bumpers::start(2).unwrap(), 120, |tick| inputs(2, tick)).unwrap();
-    insta::assert_snapshot!(trace(bumpers::start(2).unwrap(), 150, 60, |tick| inputs(2, tick)).unwrap());
+    insta::assert_snapshot!(
+        trace(bumpers::start(2).unwrap(), 150, 60, |tick| inputs(2, tick)).unwrap()
+    );
 }

@@ -186,7 +186,8 @@ fn a_thin_rod_comes_to_rest() {
     let mut rng = FxRng::new(1);
     for case in 0..24 {
         let mut setup = Setup::new().sleepless().ground();
-        let dropped = |body: Body| body.position(fx3!(0, 2, 0)).rotation_degrees(rng.direction(), fx!(80));
+        let dropped =
+            |body: Body| body.position(fx3!(0, 2, 0)).rotation_degrees(rng.direction(), fx!(80));
         let rod = setup.dynamic(Shape::cuboid(fx3!(0.02, 3, 0.02)), dropped);
         let mut sim = setup.start();
         sim.run(10.0);

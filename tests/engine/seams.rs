@@ -135,11 +135,26 @@ fn nothing_snags_when_it_lands_before_a_seam() {
             for (speed, drop) in [(8.0, 0.5), (1.0, 2.0)] {
                 let mut setup = Setup::new().made_of(friction(0.0));
                 lay(&mut setup, floor);
-                let start = |i: u32| at(f64::from(i / 12) * 4.0 + f64::from(i) * 0.027 - 18.0, height + drop, f64::from(i % 12) * 3.0 - 17.0);
-                let bodies: Vec<_> = (0..36).map(|i| setup.dynamic(shape.clone(), |b| b.position(start(i)).velocity(at(speed, 0.0, 0.0)))).collect();
+                let start = |i: u32| {
+                    at(
+                        f64::from(i / 12) * 4.0 + f64::from(i) * 0.027 - 18.0,
+                        height + drop,
+                        f64::from(i % 12) * 3.0 - 17.0,
+                    )
+                };
+                let bodies: Vec<_> = (0..36)
+                    .map(|i| {
+                        setup.dynamic(shape.clone(), |b| {
+                            b.position(start(i)).velocity(at(speed, 0.0, 0.0))
+                        })
+                    })
+                    .collect();
                 let mut sim = setup.start();
-                sim.run(1.0);
-                bodies.into_iter().for_each(|body| assert_near!(sim.velocity(body).0, speed, 0.02, "{shape:?} on {floor:?}"));
+                sim.run((2.0 * drop / G).sqrt() + 0.05);
+                for body in bodies {
+                    assert_near!(sim.velocity(body).0, speed, 0.02, "{shape:?} on {floor:?}");
+                    assert_near!(sim.position(body).1, height, 0.001, "{shape:?} on {floor:?}");
+                }
             }
         }
     }
@@ -150,7 +165,11 @@ fn a_loaded_box_slides_over_tiles() {
     for (edge, load) in [(0.1, 6.0), (1.0, 20.0), (0.2, 12.0)] {
         let mut setup = Setup::new().made_of(friction(0.0));
         lay(&mut setup, Floor::Tiles);
-        let mut add = |y: f64, mass: f64| setup.dynamic(cube(edge), |b| b.position(at(0.0, y * edge, 0.0)).mass(fx(mass)).velocity(fx3!(3, 0, 0.5)));
+        let mut add = |y: f64, mass: f64| {
+            setup.dynamic(cube(edge), |b| {
+                b.position(at(0.0, y * edge, 0.0)).mass(fx(mass)).velocity(fx3!(3, 0, 0.5))
+            })
+        };
         let [sledge, _] = [add(0.5, 1.0), add(1.5, load)];
         let mut sim = setup.start();
         sim.run(1.5);

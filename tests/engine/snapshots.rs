@@ -14,7 +14,8 @@ fn rich_frame() -> Frame {
     for place in [fx3!(0, 0.5, 0), fx3!(0, 1.5, 0), fx3!(9, 0.5, 0)] {
         setup.dynamic(cube(1.0), |body| body.position(place));
     }
-    let faller = setup.dynamic(ball(0.5), |body| body.position(fx3!(5, 4, 0)).angular_damping(fx!(1)));
+    let faller =
+        setup.dynamic(ball(0.5), |body| body.position(fx3!(5, 4, 0)).angular_damping(fx!(1)));
     let mut sim = setup.start();
     sim.run(0.7);
     while sim.frame.events().is_empty() {
@@ -38,12 +39,21 @@ fn truncated_damaged_foreign_and_too_new_bytes_are_refused() {
         damaged[index] ^= 0x10;
         let (cut, damaged) = (refusal(&bytes[..index]), refusal(&damaged));
         match index {
-            0..8 => assert!(matches!([cut, damaged], [DecodeError::WrongKind { .. }, DecodeError::WrongKind { .. }])),
-            8..12 => assert!(matches!([cut, damaged], [DecodeError::Damaged, DecodeError::TooNew { .. }])),
+            0..8 => assert!(matches!(
+                [cut, damaged],
+                [DecodeError::WrongKind { .. }, DecodeError::WrongKind { .. }]
+            )),
+            8..12 => assert!(matches!(
+                [cut, damaged],
+                [DecodeError::Damaged, DecodeError::TooNew { .. }]
+            )),
             _ => assert_eq!([cut, damaged], [DecodeError::Damaged, DecodeError::Damaged]),
         }
     }
-    assert_eq!(refusal(&frame.assets().to_bytes()), DecodeError::WrongKind { expected: "snapshot" });
+    assert_eq!(
+        refusal(&frame.assets().to_bytes()),
+        DecodeError::WrongKind { expected: "snapshot" }
+    );
 }
 
 #[test]
@@ -58,15 +68,29 @@ fn one_flipped_bit_anywhere_is_refused_or_is_named_by_the_diff() {
         let differences = diff(&frame, &loaded);
         assert_eq!(differences.is_empty(), loaded.checksum() == frame.checksum(), "bit {bit}");
         assert!(!differences.is_empty() || loaded.to_bytes() == bytes, "bit {bit}");
-        assert!(differences.iter().all(|difference| difference.values[0] != difference.values[1]), "{differences:?}");
+        assert!(
+            differences.iter().all(|difference| difference.values[0] != difference.values[1]),
+            "{differences:?}"
+        );
         fields.extend(differences.into_iter().map(|difference| difference.field));
         // Whatever loads can be stepped, and saved again.
         Frame::from_bytes(&step(&step(&loaded)).to_bytes(), frame.assets()).unwrap();
     }
     for field in [
-        "settings.gravity.y", "tick", "tag", "damping.angular", "load_per_kg.torque.z", "velocity.y",
-        "position.x", "rotation.w", "events[0].impulse", "departed.center.x", "drift.shift.y", "bounds.max.z",
-        "manifolds[0].points[0].impulse", "resting.manifolds[0].friction_impulse[2]",
+        "settings.gravity.y",
+        "tick",
+        "tag",
+        "damping.angular",
+        "load_per_kg.torque.z",
+        "velocity.y",
+        "position.x",
+        "rotation.w",
+        "events[0].impulse",
+        "departed.center.x",
+        "drift.shift.y",
+        "bounds.max.z",
+        "manifolds[0].points[0].impulse",
+        "resting.manifolds[0].friction_impulse[2]",
     ] {
         assert!(fields.contains(field) || field == "{field} is not among {fields:?}");
     }
@@ -89,7 +113,12 @@ fn a_file_of_another_simulation_version_opens_with_every_body() {
     bytes[12] = 0;
     reseal(&mut bytes);
     let opened = Snapshot::from_bytes(&bytes, &*ASSETS).unwrap();
-    let show = |frame: &Frame| (frame.settings(), frame.bodies().map(|body| format!("{body:?} {:?}", body.mass())).collect::<Vec<_>>());
+    let show = |frame: &Frame| {
+        (
+            frame.settings(),
+            frame.bodies().map(|body| format!("{body:?} {:?}", body.mass())).collect::<Vec<_>>(),
+        )
+    };
     assert_eq!((opened.simulation_version(), show(opened.frame())), (0, show(&state.frame)));
     for (a, b) in step(opened.frame()).bodies().zip(step(&state.frame).bodies()) {
         assert!(a.position().distance(b.position()) < fx!(0.02));
@@ -108,20 +137,37 @@ fn patched(crate_size: Option<f64>, extra: &str) -> std::sync::Arc<AssetDb> {
 fn other_assets_are_named_and_a_migration_rebinds_by_name() {
     let mut frame = Frame::new(patched(Some(1.0), "old"), Settings::default());
     frame.spawn(Body::fixed(ColliderId::from_name("floor")).position(fx3!(0, -5, 0))).unwrap();
-    let id = frame.spawn(Body::dynamic(ColliderId::from_name("crate")).position(fx3!(0, 0.5, 0))).unwrap();
+    let id = frame
+        .spawn(Body::dynamic(ColliderId::from_name("crate")).position(fx3!(0, 0.5, 0)))
+        .unwrap();
     (0..60).for_each(|_| frame = step(&frame));
     let bytes = frame.to_bytes();
     let changes = |source: AssetSource| match Snapshot::from_bytes(&bytes, source) {
-        Err(SnapshotError::AssetsDiffer(changes)) => changes.into_iter().map(|c| (c.kind, c.name, c.change)).collect::<Vec<_>>(),
+        Err(SnapshotError::AssetsDiffer(changes)) => {
+            changes.into_iter().map(|c| (c.kind, c.name, c.change)).collect::<Vec<_>>()
+        }
         other => panic!("{other:?}"),
     };
     let (material, collider) = (AssetKind::Material, AssetKind::Collider);
-    let expected = [(material, "new".into(), Change::Added), (material, "old".into(), Change::Removed), (collider, "crate".into(), Change::Altered)];
+    let expected = [
+        (material, "new".into(), Change::Added),
+        (material, "old".into(), Change::Removed),
+        (collider, "crate".into(), Change::Altered),
+    ];
     assert_eq!(changes(patched(Some(2.0), "new").into()), expected);
-    assert_eq!(changes(AssetSource::Migrate(patched(None, "new"))), [(collider, "crate".into(), Change::Removed)]);
-    assert_eq!(Snapshot::from_bytes(&bytes, AssetSource::Embedded).unwrap_err(), SnapshotError::NoAssets);
+    assert_eq!(
+        changes(AssetSource::Migrate(patched(None, "new"))),
+        [(collider, "crate".into(), Change::Removed)]
+    );
+    assert_eq!(
+        Snapshot::from_bytes(&bytes, AssetSource::Embedded).unwrap_err(),
+        SnapshotError::NoAssets
+    );
 
-    let migrate = |size: f64| Snapshot::from_bytes(&bytes, AssetSource::Migrate(patched(Some(size), "new"))).map(|opened| opened.frame().clone());
+    let migrate = |size: f64| {
+        Snapshot::from_bytes(&bytes, AssetSource::Migrate(patched(Some(size), "new")))
+            .map(|opened| opened.frame().clone())
+    };
     assert!(migrate(1.0).unwrap().body(id).unwrap().is_asleep());
     assert!(matches!(migrate(300.0), Err(SnapshotError::Migration(_))));
     let mut grown = migrate(1.5).unwrap();
@@ -137,8 +183,14 @@ fn a_failed_save_leaves_what_was_there() {
     save_file(&path, b"first").unwrap();
     let earlier = std::fs::File::open(&path).unwrap();
     save_file(&path, b"second").unwrap();
-    assert!(save_file(path.join("below"), b"third").is_err() && save_file(folder.path(), b"fourth").is_err());
+    assert!(
+        save_file(path.join("below"), b"third").is_err()
+            && save_file(folder.path(), b"fourth").is_err()
+    );
     // The earlier file was replaced whole, and never written over.
     assert_eq!(std::io::read_to_string(earlier).unwrap(), "first");
-    assert_eq!((std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()), (b"second".to_vec(), 1));
+    assert_eq!(
+        (std::fs::read(&path).unwrap(), folder.path().read_dir().unwrap().count()),
+        (b"second".to_vec(), 1)
+    );
 }

@@ -13,9 +13,15 @@ const MATERIALS: [&str; 3] = ["rubber", "ice", "grit"];
 pub static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
     let mut rng = FxRng::new(0);
     let rock = (0..14).map(|_| rng.direction() * fx!(0.6) + fx3!(0.2, 0.1, 0));
-    let drum = (0..24).map(|i| (sin_cos(Fx::TAU * (i / 2) / 12), i % 2)).map(|((x, z), y)| FxVec3::new(x, Fx::ONE * y, z) * fx!(0.4));
-    let hill = |i: i32| FxVec3::new((i % 9 * 2 - 8).into(), mul(sin(i.into()), fx!(0.3)), (i / 9 * 2 - 8).into());
-    let cells = (0..64).map(|i| i / 8 * 9 + i % 8).flat_map(|c| [[c, c + 9, c + 1], [c + 1, c + 9, c + 10]]);
+    let drum = (0..24)
+        .map(|i| (sin_cos(Fx::TAU * (i / 2) / 12), i % 2))
+        .map(|((x, z), y)| FxVec3::new(x, Fx::ONE * y, z) * fx!(0.4));
+    let hill = |i: i32| {
+        FxVec3::new((i % 9 * 2 - 8).into(), mul(sin(i.into()), fx!(0.3)), (i / 9 * 2 - 8).into())
+    };
+    let cells = (0..64)
+        .map(|i| i / 8 * 9 + i % 8)
+        .flat_map(|c| [[c, c + 9, c + 1], [c + 1, c + 9, c + 10]]);
     let shapes = [
         ("cube", Shape::cuboid(fx3!(1, 1, 1))),
         ("plank", Shape::cuboid(fx3!(2, 0.2, 0.6))),
@@ -45,7 +51,10 @@ pub static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
 
 pub fn empty_frame(seed: u64) -> Frame {
     let rate = [60, 60, 30, 144][seed as usize % 4];
-    Frame::new(ASSETS.clone(), Settings::default().with_tick_rate(rate).unwrap().with_sleep(seed % 5 != 4))
+    Frame::new(
+        ASSETS.clone(),
+        Settings::default().with_tick_rate(rate).unwrap().with_sleep(seed % 5 != 4),
+    )
 }
 
 /// What it does depends on its seed alone, and on nothing in the frame.
@@ -60,9 +69,15 @@ impl Director {
     /// Builds a scene around `origin`.
     pub fn new(seed: u64, origin: FxVec3, frame: &mut Frame) -> Self {
         let mut director = Self { rng: FxRng::new(seed), origin, bodies: Vec::new() };
-        let grounds = if seed & 8 == 0 { &[("hills", 0)][..] } else { &[("slab", -4), ("slab", 4)] };
+        let grounds =
+            if seed & 8 == 0 { &[("hills", 0)][..] } else { &[("slab", -4), ("slab", 4)] };
         for &(name, x) in grounds {
-            frame.spawn(Body::fixed(ColliderId::from_name(name)).position(origin + FxVec3::from_ints(x, -1, 0))).unwrap();
+            frame
+                .spawn(
+                    Body::fixed(ColliderId::from_name(name))
+                        .position(origin + FxVec3::from_ints(x, -1, 0)),
+                )
+                .unwrap();
         }
         (0..14).for_each(|_| director.spawn(frame));
         director
@@ -88,14 +103,26 @@ impl Director {
     }
 
     fn spawn(&mut self, frame: &mut Frame) {
-        let kind = [BodyKind::Static, BodyKind::Kinematic].get(self.rng.below(10) as usize).copied().unwrap_or(BodyKind::Dynamic);
-        let material = self.rng.chance(fx!(0.4)).then(|| MaterialId::from_name(self.pick(&MATERIALS)));
-        let body = Body::new(kind, ColliderId::from_name(self.pick(&MOVING))).material(material).tag(self.rng.below(100));
-        let body = body.position(self.place()).rotation_degrees(self.rng.direction(), self.rng.range(fx!(0)..fx!(180)));
+        let kind = [BodyKind::Static, BodyKind::Kinematic]
+            .get(self.rng.below(10) as usize)
+            .copied()
+            .unwrap_or(BodyKind::Dynamic);
+        let material =
+            self.rng.chance(fx!(0.4)).then(|| MaterialId::from_name(self.pick(&MATERIALS)));
+        let body = Body::new(kind, ColliderId::from_name(self.pick(&MOVING)))
+            .material(material)
+            .tag(self.rng.below(100));
+        let body = body
+            .position(self.place())
+            .rotation_degrees(self.rng.direction(), self.rng.range(fx!(0)..fx!(180)));
         let body = match kind {
             BodyKind::Static => body,
-            BodyKind::Kinematic => body.velocity(self.vector(fx!(0.5))).angular_velocity(self.vector(fx!(1))),
-            BodyKind::Dynamic => body.velocity(self.vector(fx!(2))).angular_damping(self.pick(&[fx!(0), fx!(4)])),
+            BodyKind::Kinematic => {
+                body.velocity(self.vector(fx!(0.5))).angular_velocity(self.vector(fx!(1)))
+            }
+            BodyKind::Dynamic => {
+                body.velocity(self.vector(fx!(2))).angular_damping(self.pick(&[fx!(0), fx!(4)]))
+            }
         };
         self.bodies.push(frame.spawn(body).unwrap());
     }
@@ -127,7 +154,10 @@ impl Director {
             5 => body.set_position(self.place()).unwrap(),
             6 => body.set_material(MaterialId::from_name(self.pick(&MATERIALS))).unwrap(),
             7 => body.set_collider(ColliderId::from_name(self.pick(&MOVING))).unwrap(),
-            _ => assert_eq!(body.set_mass(self.rng.range(fx!(1)..fx!(2000))).is_ok(), body.kind() == BodyKind::Dynamic),
+            _ => assert_eq!(
+                body.set_mass(self.rng.range(fx!(1)..fx!(2000))).is_ok(),
+                body.kind() == BodyKind::Dynamic
+            ),
         }
     }
 }

@@ -6,7 +6,12 @@ use lockframe::prelude::*;
 
 static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
     let far = |x, y, z| FxVec3::from_ints(x, y, z) + fx3!(19000, 0, -19000);
-    let sheet = [fx3!(-10000, 0, -10000), fx3!(-10000, 0, 10000), fx3!(10000, 0, 0), fx3!(10000, 0.0001, 0.0001)];
+    let sheet = [
+        fx3!(-10000, 0, -10000),
+        fx3!(-10000, 0, 10000),
+        fx3!(10000, 0, 0),
+        fx3!(10000, 0.0001, 0.0001),
+    ];
     let shapes = [
         Shape::sphere(fx!(0.01)),
         Shape::sphere(fx!(100)),
@@ -30,7 +35,15 @@ static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
     for (index, shape) in shapes.into_iter().enumerate() {
         assets.collider(&index.to_string(), shape).unwrap();
     }
-    assets.material("wild", PhysicsMaterial::new().friction(fx!(16)).restitution(fx!(1)).restitution_combine(Combine::Max)).unwrap();
+    assets
+        .material(
+            "wild",
+            PhysicsMaterial::new()
+                .friction(fx!(16))
+                .restitution(fx!(1))
+                .restitution_combine(Combine::Max),
+        )
+        .unwrap();
     assets.build()
 });
 
@@ -42,12 +55,26 @@ impl<F: FnMut() -> u8> Dice<F> {
     }
 
     fn size(&mut self) -> Fx {
-        let ordinary = [fx!(0), fx!(0), fx!(0), Fx::DELTA, fx!(0.001), fx!(0.3), fx!(1), fx!(1), fx!(7), fx!(150)];
-        self.pick(&[&ordinary[..], &[fx!(500), fx!(10000), fx!(1e9), fx!(2e9), Fx::MAX, Fx::MIN]].concat())
+        let ordinary = [
+            fx!(0),
+            fx!(0),
+            fx!(0),
+            Fx::DELTA,
+            fx!(0.001),
+            fx!(0.3),
+            fx!(1),
+            fx!(1),
+            fx!(7),
+            fx!(150),
+        ];
+        self.pick(
+            &[&ordinary[..], &[fx!(500), fx!(10000), fx!(1e9), fx!(2e9), Fx::MAX, Fx::MIN]]
+                .concat(),
+        )
     }
 
     fn number(&mut self) -> Fx {
-        if self.0() % 2 == 0 { self.size() } else { self.size().saturating_neg() }
+        if self.0().is_multiple_of(2) { self.size() } else { self.size().saturating_neg() }
     }
 
     fn vector(&mut self) -> FxVec3 {
@@ -63,7 +90,8 @@ impl<F: FnMut() -> u8> Dice<F> {
 pub fn torment(count: usize, source: impl FnMut() -> u8) {
     let (mut dice, mut stepper) = (Dice(source), Stepper::new());
     let mut frame = Frame::new(ASSETS.clone(), Settings::default());
-    let (origin, mut ids) = (dice.pick(&[FxVec3::ZERO, fx3!(2e9, -2e9, 1999999999)]), vec![BodyId::from_bits(0)]);
+    let (origin, mut ids) =
+        (dice.pick(&[FxVec3::ZERO, fx3!(2e9, -2e9, 1999999999)]), vec![BodyId::from_bits(0)]);
     for _ in 0..count {
         let before = frame.checksum();
         if edit(&mut frame, &mut ids, origin, &mut dice).is_err() {
@@ -77,19 +105,40 @@ pub fn torment(count: usize, source: impl FnMut() -> u8) {
     }
 }
 
-fn edit(frame: &mut Frame, ids: &mut Vec<BodyId>, origin: FxVec3, dice: &mut Dice<impl FnMut() -> u8>) -> Result<(), lockframe::Error> {
+fn edit(
+    frame: &mut Frame,
+    ids: &mut Vec<BodyId>,
+    origin: FxVec3,
+    dice: &mut Dice<impl FnMut() -> u8>,
+) -> Result<(), lockframe::Error> {
     let id = dice.pick(ids);
     let place = origin + dice.vector().clamp_length(dice.size());
     match dice.0() % 24 {
         0..=6 if frame.body_count() < 24 => {
-            let kind = dice.pick(&[BodyKind::Dynamic, BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Static]);
-            let body = Body::new(kind, dice.collider()).position(place).rotation_degrees(dice.vector() + FxVec3::Y, dice.number());
+            let kind = dice.pick(&[
+                BodyKind::Dynamic,
+                BodyKind::Dynamic,
+                BodyKind::Kinematic,
+                BodyKind::Static,
+            ]);
+            let body = Body::new(kind, dice.collider())
+                .position(place)
+                .rotation_degrees(dice.vector() + FxVec3::Y, dice.number());
             let mass = dice.pick(&[fx!(0.001), fx!(1), fx!(1e9)]);
-            ids.push(frame.spawn(if kind == BodyKind::Dynamic { body.mass(mass) } else { body })?);
+            ids.push(frame.spawn(if kind == BodyKind::Dynamic {
+                body.mass(mass)
+            } else {
+                body
+            })?);
         }
         7 => frame.remove(id)?,
         8 => frame.body_mut(id)?.set_position(place)?,
-        9 => frame.body_mut(id)?.set_rotation(FxQuat::from_xyzw(dice.number(), dice.number(), dice.number(), dice.number()))?,
+        9 => frame.body_mut(id)?.set_rotation(FxQuat::from_xyzw(
+            dice.number(),
+            dice.number(),
+            dice.number(),
+            dice.number(),
+        ))?,
         10 | 11 => frame.body_mut(id)?.set_velocity(dice.vector()),
         12 => frame.body_mut(id)?.set_angular_velocity(dice.vector()),
         13 => frame.body_mut(id)?.apply_impulse_at(dice.vector(), place),
@@ -97,12 +146,19 @@ fn edit(frame: &mut Frame, ids: &mut Vec<BodyId>, origin: FxVec3, dice: &mut Dic
         15 => frame.body_mut(id)?.apply_torque(dice.vector()),
         16 => frame.body_mut(id)?.apply_angular_impulse(dice.vector()),
         17 => frame.body_mut(id)?.set_collider(dice.collider())?,
-        18 => frame.body_mut(id)?.set_material(MaterialId::from_name(dice.pick(&["wild", "wild", "none"])))?,
+        18 => frame
+            .body_mut(id)?
+            .set_material(MaterialId::from_name(dice.pick(&["wild", "wild", "none"])))?,
         19 => frame.body_mut(id)?.set_mass(dice.size())?,
         20 => frame.body_mut(id)?.set_density(dice.size())?,
         21 => frame.body_mut(id)?.set_linear_damping(dice.number())?,
         22 => frame.set_settings(frame.settings().with_gravity(dice.vector())?)?,
-        _ => frame.set_settings(frame.settings().with_tick_rate(dice.pick(&[0, 10, 60, 240]))?.with_sub_steps(dice.pick(&[1, 4, 64, 65]))?)?,
+        _ => frame.set_settings(
+            frame
+                .settings()
+                .with_tick_rate(dice.pick(&[0, 10, 60, 240]))?
+                .with_sub_steps(dice.pick(&[1, 4, 64, 65]))?,
+        )?,
     }
     Ok(())
 }

@@ -6,8 +6,16 @@ use crate::{Folder, RAMP};
 fn two_runs(from: &str, to: &str) -> Folder {
     let folder = Folder::new();
     folder.write("b.toml", RAMP.replace(from, to));
-    assert_eq!(folder.tool("run ramp.toml --ticks 90 --record a.replay --save a.snapshot").status, 0);
-    assert_eq!(folder.tool("run b.toml --ticks 90 --record b.replay --save b.snapshot --rollback 4").status, 0);
+    assert_eq!(
+        folder.tool("run ramp.toml --ticks 90 --record a.replay --save a.snapshot").status,
+        0
+    );
+    assert_eq!(
+        folder
+            .tool("run b.toml --ticks 90 --record b.replay --save b.snapshot --rollback 4")
+            .status,
+        0
+    );
     ["ramp.toml", "b.toml", "ramp.obj"].iter().for_each(|name| folder.write(name, ""));
     folder
 }
@@ -21,8 +29,15 @@ fn the_example_scene_is_in_sync() {
 #[test]
 fn equal_runs_leave_equal_files_that_verify() {
     let folder = two_runs("# A crate", "# The crate");
-    assert_eq!([folder.read("a.replay"), folder.read("a.snapshot")], [folder.read("b.replay"), folder.read("b.snapshot")]);
-    for (command, out) in [("verify a.replay", "90 ticks matched\n"), ("diff a.replay b.replay", "no differences\n"), ("diff a.snapshot b.snapshot", "no differences\n")] {
+    assert_eq!(
+        [folder.read("a.replay"), folder.read("a.snapshot")],
+        [folder.read("b.replay"), folder.read("b.snapshot")]
+    );
+    for (command, out) in [
+        ("verify a.replay", "90 ticks matched\n"),
+        ("diff a.replay b.replay", "no differences\n"),
+        ("diff a.snapshot b.snapshot", "no differences\n"),
+    ] {
         let outcome = folder.tool(command);
         assert_eq!((outcome.status, outcome.out.as_str()), (0, out));
     }
@@ -31,10 +46,30 @@ fn equal_runs_leave_equal_files_that_verify() {
 #[test]
 fn the_diff_leads_with_the_cause() {
     for (from, to, files, first) in [
-        ("[6, 9, 0]", "[6, 9, 1]", "replay", "first difference at tick 30\n  tick 30: inputs: player[0].commands[0].action.velocity.z: 0 | 1\n  tick 31: body \"ball\": velocity"),
-        ("mass = 20", "mass = 21", "replay", "first difference at tick 0\n  tick 0: body \"crate\": mass.kilograms: 20 | 21\n"),
-        ("mass = 20", "mass = 21", "snapshot", "the snapshots differ, at tick 90\n  body \"crate\": mass.kilograms: 20 | 21\n"),
-        ("= 0.05", "= 0.5", "snapshot", "the snapshots differ, at tick 90\n  material \"ice\": dynamic_friction: 0.05 | 0.5\n  body \"crate\": velocity"),
+        (
+            "[6, 9, 0]",
+            "[6, 9, 1]",
+            "replay",
+            "first difference at tick 30\n  tick 30: inputs: player[0].commands[0].action.velocity.z: 0 | 1\n  tick 31: body \"ball\": velocity",
+        ),
+        (
+            "mass = 20",
+            "mass = 21",
+            "replay",
+            "first difference at tick 0\n  tick 0: body \"crate\": mass.kilograms: 20 | 21\n",
+        ),
+        (
+            "mass = 20",
+            "mass = 21",
+            "snapshot",
+            "the snapshots differ, at tick 90\n  body \"crate\": mass.kilograms: 20 | 21\n",
+        ),
+        (
+            "= 0.05",
+            "= 0.5",
+            "snapshot",
+            "the snapshots differ, at tick 90\n  material \"ice\": dynamic_friction: 0.05 | 0.5\n  body \"crate\": velocity",
+        ),
     ] {
         let outcome = two_runs(from, to).tool(&format!("diff a.{files} b.{files}"));
         assert!(outcome.status == 1 && outcome.out.starts_with(first), "{}", outcome.out);
@@ -49,7 +84,10 @@ fn bad_files_are_named_with_status_2() {
     *replay.iter_mut().nth_back(20).unwrap() ^= 1;
     folder.write("damaged", replay);
     for (command, message) in [
-        ("verify cut", "cut: the replay is unfinished or cut short; the 89 ticks before that matched"),
+        (
+            "verify cut",
+            "cut: the replay is unfinished or cut short; the 89 ticks before that matched",
+        ),
         ("verify damaged", "damaged: the replay is damaged; the 89 ticks before that matched"),
         ("verify a.snapshot", "a.snapshot: this is not a lockframe replay"),
         ("diff a.replay cut", "cut: the replay is unfinished"),
@@ -58,6 +96,9 @@ fn bad_files_are_named_with_status_2() {
         ("run ramp.toml --ticks 1 --save gone/x", "gone/x: "),
     ] {
         let outcome = folder.tool(command);
-        assert!(outcome.status == 2 && outcome.errors.contains(&format!("error: {message}")), "{command}: {outcome:?}");
+        assert!(
+            outcome.status == 2 && outcome.errors.contains(&format!("error: {message}")),
+            "{command}: {outcome:?}"
+        );
     }
 }

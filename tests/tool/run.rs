@@ -10,7 +10,11 @@ fn json_has_exact_numbers_and_names_as_they_were_written() {
     folder.write("a.toml", "[[body]]\nname = \"箱 \\\"\\u001b\"\nkind = 'static'\nshape = { sphere = 1 }\nposition = [-1e-3, 1_999_999_999.1, 0x10]");
     let out = folder.tool("run a.toml --ticks 1 --json").out;
     let body = r#""箱 \"\u001b":{"position":[-0.001007080078125,1999999999.100006103515625,16.0],"rotation":[0.0,0.0,0.0,1.0],"velocity":[0.0,0.0,0.0],"angular_velocity":[0.0,0.0,0.0],"asleep":false}"#;
-    assert!(out.starts_with(r#"{"tick":1,"checksum":""#) && out.ends_with(&format!("\",\"bodies\":{{{body}}}}}\n")), "{out}");
+    assert!(
+        out.starts_with(r#"{"tick":1,"checksum":""#)
+            && out.ends_with(&format!("\",\"bodies\":{{{body}}}}}\n")),
+        "{out}"
+    );
     assert!(folder.tool("run a.toml --ticks 1").out.contains("箱 \"\\u{1b}: position"));
 }
 
@@ -18,10 +22,17 @@ fn json_has_exact_numbers_and_names_as_they_were_written() {
 fn every_and_rollback_print_the_same_frames() {
     let folder = Folder::new();
     let straight = folder.tool("run ramp.toml --ticks 100 --json --every 20");
-    let ticks: Vec<_> = straight.out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["tick"].take()).collect();
+    let ticks: Vec<_> = straight
+        .out
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap()["tick"].take())
+        .collect();
     assert_eq!(ticks, [20, 40, 60, 80, 100]);
     for depth in [1, 8, 200] {
-        assert_eq!(folder.tool(&format!("run ramp.toml --ticks 100 --json --every 20 --rollback {depth}")), straight);
+        assert_eq!(
+            folder.tool(&format!("run ramp.toml --ticks 100 --json --every 20 --rollback {depth}")),
+            straight
+        );
     }
     assert_eq!(folder.tool("run ramp.toml --ticks 0").out, "");
     assert_eq!(folder.tool("run ramp.toml --ticks 5 --every 0").status, 2);
@@ -38,15 +49,30 @@ fn inputs_apply_after_their_frame_is_shown_in_any_order() {
             { tick = 0, body = 'b', position = [20, 0, 0], velocity = [60, 0, 0] },
         ]";
     let [second, third, fourth] = [2, 3, 4].map(|ticks| Folder::new().bodies(scene, ticks));
-    assert_eq!((&second["a"]["velocity"], &second["b"]["position"]), (&json!([0.0, 0.0, 0.0]), &json!([22.0, 0.0, 0.0])));
-    assert_eq!((&third["a"]["velocity"], &third["a"]["angular_velocity"]), (&json!([0.0, 1.0, 0.0]), &json!([0.0, 0.0, 3.0])));
+    assert_eq!(
+        (&second["a"]["velocity"], &second["b"]["position"]),
+        (&json!([0.0, 0.0, 0.0]), &json!([22.0, 0.0, 0.0]))
+    );
+    assert_eq!(
+        (&third["a"]["velocity"], &third["a"]["angular_velocity"]),
+        (&json!([0.0, 1.0, 0.0]), &json!([0.0, 0.0, 3.0]))
+    );
     assert!(third.get("b").is_some() && fourth.get("b").is_none());
 }
 
 #[test]
 fn a_scene_reads_the_same_as_people_save_it_and_from_any_folder() {
     let folder = Folder::new();
-    folder.write("my/scene.toml", format!("\u{feff}{}", RAMP.replace('\n', "\r\n").replace("= 60", "= 6e1").replace("ramp.obj", "a b/ramp.obj")));
+    folder.write(
+        "my/scene.toml",
+        format!(
+            "\u{feff}{}",
+            RAMP.replace('\n', "\r\n").replace("= 60", "= 6e1").replace("ramp.obj", "a b/ramp.obj")
+        ),
+    );
     folder.write("my/a b/ramp.obj", folder.read("ramp.obj"));
-    assert_eq!(folder.tool("run my/scene.toml --ticks 90"), folder.tool("run ramp.toml --ticks 90"));
+    assert_eq!(
+        folder.tool("run my/scene.toml --ticks 90"),
+        folder.tool("run ramp.toml --ticks 90")
+    );
 }

@@ -24,30 +24,41 @@ fn vector(v: FxVec3) -> Vector {
 fn collider(shape: &Shape) -> ColliderBuilder {
     match shape {
         Shape::Sphere { radius, .. } => ColliderBuilder::ball(radius.to_num()),
-        Shape::Capsule { radius, length, .. } => ColliderBuilder::capsule_y((length / 2).to_num(), radius.to_num()),
+        Shape::Capsule { radius, length, .. } => {
+            ColliderBuilder::capsule_y((length / 2).to_num(), radius.to_num())
+        }
         Shape::Cuboid { size, .. } => {
             let half = vector(*size) / 2.0;
             ColliderBuilder::cuboid(half.x, half.y, half.z)
         }
-        Shape::Mesh { vertices, triangles, .. } => {
-            ColliderBuilder::trimesh(vertices.iter().copied().map(vector).collect(), triangles.clone()).unwrap()
-        }
+        Shape::Mesh { vertices, triangles, .. } => ColliderBuilder::trimesh(
+            vertices.iter().copied().map(vector).collect(),
+            triangles.clone(),
+        )
+        .unwrap(),
         _ => unreachable!("no scene has another shape"),
     }
 }
 
 /// Fixed-width integers, which bincode writes fastest.
-const FORMAT: bincode::config::Configuration<bincode::config::LittleEndian, bincode::config::Fixint> =
-    bincode::config::legacy();
+const FORMAT: bincode::config::Configuration<
+    bincode::config::LittleEndian,
+    bincode::config::Fixint,
+> = bincode::config::legacy();
 
 impl Engine for Rapier {
     type Save = Vec<u8>;
 
     fn build(scene: &Scene) -> Self {
         let mut world = PhysicsWorld::new();
-        let colliders: Vec<_> = scene.shapes.iter().map(|shape| collider(shape).density(1000.0)).collect();
+        let colliders: Vec<_> =
+            scene.shapes.iter().map(|shape| collider(shape).density(1000.0)).collect();
         let bodies = scene.bodies.iter().map(|placed| {
-            let body = if placed.is_dynamic { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
+            let body = if placed.is_dynamic {
+                RigidBodyBuilder::dynamic()
+            } else {
+                RigidBodyBuilder::fixed()
+            };
             let body = body.translation(vector(placed.position)).can_sleep(scene.sleep);
             let body = body.linvel(vector(placed.velocity)).angvel(vector(placed.angular_velocity));
             world.insert(body, colliders[placed.shape].clone()).0
@@ -89,7 +100,9 @@ impl Engine for Rapier {
 
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [scene, measure] = &arguments[..] else { panic!("give one of {:?}, and `step` or `rollback`", scenes::NAMES) };
+    let [scene, measure] = &arguments[..] else {
+        panic!("give one of {:?}, and `step` or `rollback`", scenes::NAMES)
+    };
     let mut run = Run::<Rapier>::settled(scene);
     let step = run.time_step();
     match measure.as_str() {

@@ -18,7 +18,7 @@ mod sweep;
 use alloc::vec::Vec;
 
 use self::clip::Clipper;
-pub(crate) use self::patches::{MAX_POINTS, Patch, Patches};
+pub(crate) use self::patches::{MAX_POINTS, Patch, Patches, Point};
 use self::polytopes::PolytopePair;
 use self::rounded::{Capsule, CapsulePair, RoundedOnPolytope};
 use self::sweep::sweep;

@@ -37,6 +37,13 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
+    /// The patch of the few points that best stand for all.
+    pub fn spanning(normal: Vector, points: &[Point]) -> Self {
+        let mut patch = Self { normal, slide: Vector::ZERO, points: Default::default(), count: 0 };
+        select_points(points, &mut patch);
+        patch
+    }
+
     #[inline]
     pub fn points(&self) -> &[Point] {
         &self.points[..self.count]
@@ -158,7 +165,8 @@ fn select_points(points: &[Point], patch: &mut Patch) {
     // Of two points that are about as far out, the one that touches is worth more.
     let worth =
         |point: &Point| Real::ONE - (point.gap - first.gap).clamp(Real::ZERO, real!(0.002)) * 100;
-    let distance = |point: &&Point| ((point.position - first.position) * worth(point)).length_squared();
+    let distance =
+        |point: &&Point| ((point.position - first.position) * worth(point)).length_squared();
     let Some(&second) = points.iter().max_by_key(distance) else { return };
     let line = second.position - first.position;
     if !line.reject_from(patch.normal).is_longer_than(SAME_POINT) {
@@ -169,17 +177,28 @@ fn select_points(points: &[Point], patch: &mut Patch) {
     // Twice the area of the triangle that a point makes with two others, positive on their left.
     let normal = patch.normal;
     let area = |from: &Point, to: &Point, point: &Point| {
-        normal.cross(to.position - from.position).dot(point.position - from.position).times(worth(point))
+        normal
+            .cross(to.position - from.position)
+            .dot(point.position - from.position)
+            .times(worth(point))
     };
     let negligible = line.length_bound().times(SAME_POINT);
-    let either_side = |point: &&Point| area(&first, &second, point).max(-area(&first, &second, point));
-    let Some(&third) = points.iter().max_by_key(either_side).filter(|point| either_side(point) > negligible) else { return };
+    let either_side =
+        |point: &&Point| area(&first, &second, point).max(-area(&first, &second, point));
+    let Some(&third) =
+        points.iter().max_by_key(either_side).filter(|point| either_side(point) > negligible)
+    else {
+        return;
+    };
     patch.push(third);
 
     let is_left = area(&first, &second, &third) > Wide::ZERO;
     let [a, b, c] = if is_left { [first, second, third] } else { [first, third, second] };
-    let outside = |point: &&Point| area(&b, &a, point).max(area(&c, &b, point)).max(area(&a, &c, point));
-    if let Some(&fourth) = points.iter().max_by_key(outside).filter(|point| outside(point) > negligible) {
+    let outside =
+        |point: &&Point| area(&b, &a, point).max(area(&c, &b, point)).max(area(&a, &c, point));
+    if let Some(&fourth) =
+        points.iter().max_by_key(outside).filter(|point| outside(point) > negligible)
+    {
         patch.push(fourth);
     }
 }

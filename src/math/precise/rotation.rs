@@ -124,16 +124,16 @@ impl Default for Rotation {
     }
 }
 
+#[expect(clippy::suspicious_arithmetic_impl, reason = "a quaternion product has sums")]
 impl Mul for Rotation {
     type Output = Self;
     #[inline]
     fn mul(self, first: Self) -> Self {
         let (a, b) = (self.axis, first.axis);
-        let component = |i: usize| {
-            let (j, k) = ((i + 1) % 3, (i + 2) % 3);
+        let component = |i: usize, j: usize, k: usize| {
             (self.w.times(b[i]) + first.w.times(a[i]) + a[j].times(b[k]) - a[k].times(b[j])).round()
         };
-        let axis = Vector::new(component(0), component(1), component(2));
+        let axis = Vector::new(component(0, 1, 2), component(1, 2, 0), component(2, 0, 1));
         Self { axis, w: (self.w.times(first.w) - a.wide_dot(b)).round() }
     }
 }

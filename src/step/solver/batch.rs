@@ -66,6 +66,11 @@ pub(super) struct Batch {
     pub share: Row<RATIO>,
     pub max_push: Row<SPEED>,
     pub total_impulse: Row<SPEED>,
+    /// The impulse of all points before this sub-step.
+    pub load_before: Row<SPEED>,
+    /// Positive in the lanes that took a blow in this sub-step, and whether there are any.
+    pub blow: Row<SPEED>,
+    pub has_blow: bool,
     pub friction: FrictionRows,
     pub points: [PointRow; MAX_POINTS],
     pub other_offset: Row3<LEVER>,

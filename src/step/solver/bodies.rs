@@ -107,7 +107,13 @@ impl Bodies {
             Some(axes) => (&axes * angular).scale(radii),
             None => angular.scale(radii),
         };
-        let rows = axes.unwrap_or(Matrix::IDENTITY).rows;
+        let spin_axis =
+            |i: usize| match &axes {
+                Some(axes) => Narrow3::new(axes.rows[i] * inverse_radii[i]),
+                None => Narrow3::new(Vector::from_fn(|j| {
+                    if i == j { inverse_radii[i] } else { Real::ZERO }
+                })),
+            };
         let index = self.given.len() as u32;
         self.by_actor[id.index()] = index;
         self.push(Given {
@@ -116,7 +122,7 @@ impl Bodies {
                 actor.gain[0] / self.sub_steps,
                 spin(actor.gain[1]) / self.sub_steps,
             ]),
-            spin_axes: [0, 1, 2].map(|axis| Narrow3::new(rows[axis] * inverse_radii[axis])),
+            spin_axes: [spin_axis(0), spin_axis(1), spin_axis(2)],
             inner_radius: collider.inner_radius,
             ..Given::default()
         });

@@ -6,6 +6,11 @@
 //! impulse is divided by its pair's reduced mass, so it changes each body's six speeds by that
 //! body's *share* times the row's Jacobian.
 
+#![allow(
+    clippy::needless_range_loop,
+    reason = "plain loops are sure to be inlined: see `math::lanes`"
+)]
+
 mod batch;
 mod bodies;
 mod impact;
@@ -142,6 +147,7 @@ impl Kernel for SubSteps<'_> {
             bodies.drift(isa, rates);
             for_each_batch!(isa, batches, passes::relax(bodies));
             bodies.note_change(isa);
+            for_each_batch!(isa, batches, passes::forget_blows(bodies));
         }
         for_each_batch!(isa, batches, passes::finish(bodies));
     }

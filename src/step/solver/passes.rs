@@ -7,9 +7,25 @@ use super::pair::Pair;
 use super::rates::Rates;
 use crate::math::lanes::{Isa, Lanes, Row};
 use crate::math::narrow::{GAP, Narrow, RATIO, SPEED};
+use crate::math::precise::real;
 
 /// A second round over a manifold's points costs little, and stops boxes from walking.
 const ROUNDS: usize = 2;
+
+/// A manifold whose impulse leaps from nothing to more than this, in m/s, has taken a blow.
+const BLOW: Narrow<SPEED> = Narrow::new(real!(0.25));
+/// What each of its points keeps of that, so that a load which lasts can build up from there.
+const SEED: Narrow<SPEED> = Narrow::new(real!(0.01));
+
+/// The impulse of all points together.
+#[inline(always)]
+pub(super) fn load<I: Isa, const POINTS: usize>(isa: I, batch: &Batch) -> Lanes<I, SPEED> {
+    let mut load = batch.points[0].impulse.load(isa);
+    for point in 1..POINTS {
+        load = load + batch.points[point].impulse.load(isa);
+    }
+    load
+}
 
 /// Each point's gap, from how far the bodies have come.
 #[inline(always)]
@@ -109,6 +125,7 @@ pub(super) fn push<I: Isa, const POINTS: usize, const SIDES: usize>(
         }
         slack[i] = slack[i] + allowed;
     }
+    batch.load_before = load::<I, POINTS>(isa, batch).store();
     solve_points(isa, batch, &mut speeds, slack, Some(firmness));
     speeds.scatter(&mut bodies.speeds, batch);
     for i in 0..POINTS {
@@ -149,13 +166,14 @@ pub(super) fn relax<I: Isa, const POINTS: usize, const SIDES: usize>(
     }
     solve_points(isa, batch, &mut speeds, slack, None);
 
-    let mut load = batch.points[0].impulse.load(isa);
-    for i in 1..POINTS {
-        load = load + batch.points[i].impulse.load(isa);
-    }
+    let mut load = load::<I, POINTS>(isa, batch);
     if batch.is_bouncy {
         load = load + core::mem::take(&mut batch.bounce_impulse).load(isa);
     }
+    let zero = Lanes::zero(isa);
+    let blow =
+        batch.load_before.load(isa).is_positive().select(zero, load - Lanes::splat(isa, BLOW));
+    (batch.blow, batch.has_blow) = (blow.store(), blow.is_positive().bits() != 0);
     batch.total_impulse = (batch.total_impulse.load(isa) + load).store();
     solve_friction::<I, POINTS, SIDES>(isa, batch, &mut speeds, load);
     speeds.scatter(&mut bodies.speeds, batch);
@@ -198,6 +216,46 @@ fn solve_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
     }
     rows.impulses = [after[0].store(), after[1].store(), after[2].store()];
     speeds.rub::<POINTS>(batch, changes);
+}
+
+/// Keeps a blow out of the warm start. It would be dealt a second time, and where several manifolds
+/// share it they could not take it all back, so that the body would hop.
+#[inline(always)]
+pub(super) fn forget_blows<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    bodies: &mut Bodies,
+) {
+    if !batch.has_blow {
+        return;
+    }
+    let (is_blow, zero) = (batch.blow.load(isa).is_positive(), Lanes::zero(isa));
+    let (mut normal, mut friction) = ([zero; POINTS], [zero; 3]);
+    for i in 0..POINTS {
+        let impulse = batch.points[i].impulse.load(isa);
+        normal[i] = is_blow.select((Lanes::splat(isa, SEED) - impulse).min(zero), zero);
+        batch.points[i].impulse = (impulse + normal[i]).store();
+    }
+    for row in 0..3 {
+        let impulse = batch.friction.impulses[row].load(isa);
+        friction[row] = is_blow.select(-impulse, zero);
+        batch.friction.impulses[row] = (impulse + friction[row]).store();
+    }
+    add_to_warm_start::<I, POINTS, SIDES>(isa, batch, bodies, &normal, friction);
+}
+
+#[inline(always)]
+pub(super) fn add_to_warm_start<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &Batch,
+    bodies: &mut Bodies,
+    normal: &[Lanes<I, SPEED>; POINTS],
+    friction: [Lanes<I, SPEED>; 3],
+) {
+    let mut changes = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.changes, batch);
+    changes.push(batch, normal);
+    changes.rub::<POINTS>(batch, friction);
+    changes.scatter(&mut bodies.changes, batch);
 }
 
 /// Moves each point's gap on to the end of the tick.

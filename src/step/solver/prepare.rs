@@ -3,6 +3,7 @@
 use super::batch::{Arms, Batch};
 use super::bodies::{Bodies, INVERSE_LENGTH};
 use super::pair::Pair;
+use super::passes::{add_to_warm_start, load};
 use crate::math::lanes::{Isa, Lanes, Lanes3, Row, Row3, WIDTH};
 use crate::math::narrow::{LEVER, Narrow, RATIO, SPEED};
 use crate::math::precise::real;
@@ -82,24 +83,25 @@ pub(super) fn prepare<I: Isa, const POINTS: usize, const SIDES: usize>(
     prepare_points::<I, POINTS, SIDES>(isa, batch, &inertia);
     prepare_friction::<I, POINTS, SIDES>(isa, batch, &inertia);
 
-    let mut impulses = [Lanes::zero(isa); POINTS];
-    let mut load = Lanes::zero(isa);
-    for point in 0..POINTS {
-        impulses[point] = batch.points[point].impulse.load(isa);
-        load = load + impulses[point];
-    }
-    choose_friction::<I, POINTS, SIDES>(isa, batch, bodies, load);
+    choose_friction::<I, POINTS, SIDES>(isa, batch, bodies, load::<I, POINTS>(isa, batch));
     batch.total_impulse = Row::ZERO;
     if batch.is_bouncy {
         prepare_bounces::<POINTS>(batch, bodies);
     }
 
     // The first sub-step's warm start is what the last tick's impulses add up to.
-    let mut changes = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.changes, batch);
+    let mut impulses = [Lanes::zero(isa); POINTS];
+    for point in 0..POINTS {
+        impulses[point] = batch.points[point].impulse.load(isa);
+    }
     let [u, v, twist] = &batch.friction.impulses;
-    changes.push(batch, &impulses);
-    changes.rub::<POINTS>(batch, [u.load(isa), v.load(isa), twist.load(isa)]);
-    changes.scatter(&mut bodies.changes, batch);
+    add_to_warm_start::<I, POINTS, SIDES>(
+        isa,
+        batch,
+        bodies,
+        &impulses,
+        [u.load(isa), v.load(isa), twist.load(isa)],
+    );
 }
 
 #[inline(always)]

@@ -69,8 +69,10 @@ impl Schedule {
             let manifolds = end..end + u32::from(pair.manifolds);
             end = manifolds.end;
             let Some(sides) = cast.sides_of(pair.bodies) else { continue };
-            let (indices, other_yields) =
-                (sides.map(|side| index_of(side, bodies)), cast.role(sides[1]).is_dynamic);
+            let (indices, other_yields) = (
+                [index_of(sides[0], bodies), index_of(sides[1], bodies)],
+                cast.role(sides[1]).is_dynamic,
+            );
             for index in manifolds {
                 let manifold = &contacts.manifolds[index as usize];
                 let (color, size) =
