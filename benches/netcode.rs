@@ -107,9 +107,9 @@ fn seek_in_steps() -> f64 {
 
 fn main() {
     for name in ["arena", "pyramids", "terrain", "sleepy"] {
+        let [pure, in_place] = timeline_overhead(name);
         println!(
-            "the timeline adds {:.1}% to the steps of {name}",
-            100.0 * timeline_overhead(name)
+            "{name}: the timeline adds {pure:.1}% to pure steps, and {in_place:.1}% to steps in place"
         );
     }
     println!("600 ticks of sleepy take the memory of {:.1} snapshots", history_in_snapshots());

@@ -56,6 +56,14 @@ pub mod scene;
 
 mod error;
 
+/// Runs the manual's samples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/bodies.md")]
+#[doc = include_str!("../docs/numbers.md")]
+#[doc = include_str!("../docs/rollback.md")]
+struct Manual;
+
 pub use codec::SIMULATION_VERSION;
 pub use error::Error;
 

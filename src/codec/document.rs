@@ -10,11 +10,16 @@ use ciborium::Value;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{DecodeError, Trail};
+use super::{DecodeError, Trail, hash_bytes};
 use crate::math::Fx;
 
 /// Deeper nesting is refused, in writing as in reading, to spare the stack.
 const MAX_DEPTH: usize = 100;
+
+/// The most bytes of a game's state, or of one tick's inputs.
+const MAX_BYTES: usize = 64 << 20;
+/// Larger documents are not compared field by field, which takes 32 times their size in memory.
+const MAX_COMPARED_BYTES: usize = 2 << 20;
 
 /// Why a game's state, input or command cannot be encoded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,6 +36,12 @@ pub enum EncodeError {
     /// It is nested more than 100 levels deep.
     #[error("the game's data is nested more than {MAX_DEPTH} levels deep")]
     TooDeep,
+    /// It takes more than 64 MiB.
+    #[error("the game's data is larger than the limit of 64 MiB")]
+    TooLarge,
+    /// An input does not read back as it was written.
+    #[error("an input does not read back as it was: does it skip a field, or hold `Some(())`?")]
+    Lossy,
     /// Its `Serialize` implementation failed.
     #[error("the game's data did not serialise: {0}")]
     Serialize(String),
@@ -56,10 +67,16 @@ impl Document {
             }
             other => other,
         })?;
-        Ok(Self(to_bytes(&value)))
+        Some(to_bytes(&value))
+            .filter(|bytes| bytes.len() <= MAX_BYTES)
+            .map(Self)
+            .ok_or(EncodeError::TooLarge)
     }
 
     pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
+        if bytes.len() > MAX_BYTES {
+            return Err(DecodeError::invalid(EncodeError::TooLarge));
+        }
         ciborium::de::from_reader_with_recursion_limit(bytes, MAX_DEPTH + 2).map_err(|error| {
             match error {
                 ciborium::de::Error::Semantic(_, reason) => {
@@ -72,10 +89,18 @@ impl Document {
 
     /// Reports the fields in which two documents differ.
     pub fn compare(a: &[u8], b: &[u8], trail: &mut Trail) {
-        match [a, b].map(Self::decode::<Value>) {
-            _ if a == b => {}
-            [Ok(a), Ok(b)] => compare(Some(&a), Some(&b), trail),
-            _ => trail.report([a, b].map(|bytes| format!("{} unreadable bytes", bytes.len()))),
+        if a == b {
+            return;
+        }
+        let read =
+            |bytes: &[u8]| (bytes.len() <= MAX_COMPARED_BYTES).then(|| Self::decode(bytes).ok())?;
+        match [a, b].map(read) {
+            [Some(a), Some(b)] if a != b => compare(Some(&a), Some(&b), trail),
+            _ => {
+                trail.report([a, b].map(|bytes| {
+                    format!("{} bytes with hash {:x}", bytes.len(), hash_bytes(bytes))
+                }))
+            }
         }
     }
 }

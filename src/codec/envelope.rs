@@ -29,9 +29,6 @@ impl FileKind {
         if take(file) != Some(self.magic) {
             return Err(DecodeError::WrongKind { expected: self.name });
         }
-        if file.len() > MAX_FILE_BYTES {
-            return Err(DecodeError::TooLarge);
-        }
         let mut version = || take(file).map(u32::from_le_bytes).ok_or(DecodeError::Damaged);
         let (found, simulation_version) = (version()?, version()?);
         if found > self.version {
@@ -94,6 +91,9 @@ impl<'a> FileReader<'a> {
     pub fn open(kind: &FileKind, file: &'a [u8]) -> Result<Self, DecodeError> {
         let mut rest = file;
         let simulation_version = kind.read_header(&mut rest)?;
+        if file.len() > MAX_FILE_BYTES {
+            return Err(DecodeError::TooLarge);
+        }
         let (sections, checksum) = rest.split_last_chunk().ok_or(DecodeError::Damaged)?;
         if hash_bytes(&file[..file.len() - checksum.len()]) != u64::from_le_bytes(*checksum) {
             return Err(DecodeError::Damaged);

@@ -22,7 +22,7 @@ pub(crate) use journal::{JournalReader, JournalWriter};
 #[cfg(feature = "std")]
 pub use save::save_file;
 
-/// The largest file that is read, in bytes.
+/// The largest snapshot or asset file that is read, in bytes. A replay may hold many.
 pub const MAX_FILE_BYTES: usize = 1 << 30;
 
 /// Rises whenever any bit of a simulation's result changes. Peers must agree on it.

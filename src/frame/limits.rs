@@ -41,7 +41,7 @@ impl Limiter {
         }
         let clamped = vector.map(Real::half).try_normalize().unwrap_or_default() * limit;
         // Rounding can leave a clamped vector a hair too long, which is no new excess.
-        if vector.is_within(limit * 2) && !(vector - clamped).is_longer_than(real!(0.00003)) {
+        if vector.is_within(limit * 2) && !(vector - clamped).is_longer_than(limit / 16_000_000) {
             return vector;
         }
         self.has_clamped = true;

@@ -46,13 +46,21 @@ pub(super) struct CueLedger<C> {
     /// By how many ticks a correction may move a cue.
     tolerance: u64,
     next_id: u64,
+    /// The cues of earlier ticks are settled. GGRS may play such a tick again.
+    confirmed: Tick,
     open: Vec<Open<C>>,
     pub reports: Vec<CueEvent<C>>,
 }
 
 impl<C: Clone + PartialEq> CueLedger<C> {
     pub fn new(tolerance: u32) -> Self {
-        Self { tolerance: tolerance.into(), next_id: 0, open: Vec::new(), reports: Vec::new() }
+        Self {
+            tolerance: tolerance.into(),
+            next_id: 0,
+            confirmed: Tick(0),
+            open: Vec::new(),
+            reports: Vec::new(),
+        }
     }
 
     pub fn rewind(&mut self, to: Tick) {
@@ -60,6 +68,9 @@ impl<C: Clone + PartialEq> CueLedger<C> {
     }
 
     pub fn emit(&mut self, tick: Tick, cue: C) {
+        if tick < self.confirmed {
+            return;
+        }
         let is_match = |open: &&mut Open<C>| {
             open.is_in_doubt && open.tick.0.abs_diff(tick.0) <= self.tolerance && open.cue == cue
         };
@@ -76,6 +87,7 @@ impl<C: Clone + PartialEq> CueLedger<C> {
     /// Settles cues, given that all ticks before `confirmed` are final. One in doubt is cancelled
     /// only when no later correction could bring it back, or it would then play a second time.
     pub fn confirm(&mut self, confirmed: Tick) {
+        self.confirmed = self.confirmed.max(confirmed);
         let wait = |open: &Open<C>| if open.is_in_doubt { self.tolerance } else { 0 };
         let settled =
             self.open.extract_if(.., |open| open.tick.0.saturating_add(wait(open)) < confirmed.0);
@@ -85,5 +97,12 @@ impl<C: Clone + PartialEq> CueLedger<C> {
             tick,
             cue,
         }));
+    }
+
+    /// Cancels all that is not confirmed, and returns the last reports.
+    pub fn finish(mut self) -> Vec<CueEvent<C>> {
+        self.rewind(Tick(0));
+        self.confirm(Tick(u64::MAX));
+        self.reports
     }
 }

@@ -12,7 +12,8 @@ use crate::frame::{Frame, Tick};
 ///
 /// The type holds everything that the code remembers from tick to tick, and the code reads nothing
 /// but that and its [`Turn`]: no clock, no global, no float. Saved state must hold no `HashSet`,
-/// whose order is random, and no `Option` directly inside another.
+/// whose order is random, and no `Option` of a unit type or of another `Option`, which reads back as
+/// `None`.
 ///
 /// ```
 /// use lockframe::prelude::*;
@@ -137,7 +138,7 @@ impl<G: Game<Input: fmt::Debug, Command: fmt::Debug>> fmt::Debug for PlayerInput
 
 /// What game code has during one tick. Nothing here tells whether the tick is predicted.
 pub struct Turn<'a, G: Game> {
-    /// The frame, before or after the step.
+    /// The frame, before or after the step. It may be replaced by one with the same assets.
     pub frame: &'a mut Frame,
     /// Each player's input for this tick.
     pub inputs: &'a [PlayerInput<G>],

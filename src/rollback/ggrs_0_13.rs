@@ -16,7 +16,7 @@ use ggrs::{
     SpectatorSession, SyncTestSession,
 };
 
-use super::{Desync, Game, GameState, History, PlayerInput, Progress, TimelineOptions};
+use super::{CueEvent, Desync, Game, GameState, History, PlayerInput, Progress, TimelineOptions};
 use crate::codec::{Checksum, EncodeError};
 use crate::frame::Tick;
 
@@ -93,8 +93,10 @@ pub struct Driver<G: Game> {
 }
 
 impl<G: Game<Input: Send + Sync> + 'static> Driver<G> {
-    /// Starts from a state at any tick. Of the options, GGRS decides the prediction itself.
+    /// Starts from a state at any tick. Of the options, GGRS decides the prediction itself. At least
+    /// 128 ticks are kept, since with sparse saving it goes back behind the confirmed one.
     pub fn new(start: GameState<G>, options: TimelineOptions) -> Self {
+        let options = options.with_history(options.history.max(128));
         Self { start: start.tick(), history: History::new(start, &options) }
     }
 
@@ -155,7 +157,12 @@ impl<G: Game<Input: Send + Sync> + 'static> Driver<G> {
         };
         let [local, remote] =
             [local_checksum, remote_checksum].map(|bits| Checksum::from_bits(bits as u64));
-        Some(Desync { tick: self.tick_of(frame), local, remote })
+        Some(Desync { tick: self.tick_of(frame), local, remote, player: None })
+    }
+
+    /// Ends the match, and cancels every cue that is not confirmed.
+    pub fn finish(self) -> Vec<CueEvent<G::Cue>> {
+        self.history.finish()
     }
 
     fn tick_of(&self, frame: ggrs::Frame) -> Tick {

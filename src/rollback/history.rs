@@ -7,15 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::cues::CueLedger;
 use super::{
-    CueEvent, DesyncNote, Game, GameState, PlayerInput, Recorder, RecorderOptions, ReplayError,
-    TimelineError, TimelineOptions,
+    CueEvent, DesyncNote, Game, GameState, PlayerId, PlayerInput, Recorder, RecorderOptions,
+    ReplayError, TimelineError, TimelineOptions,
 };
 use crate::codec::Checksum;
 use crate::frame::{Frame, Tick};
 use crate::step::Stepper;
 
 /// A report holds the states of this many ticks up to the desync, and of its own start.
-const REPORTED_STATES: u64 = 16;
+const REPORTED_STATES: u64 = 64;
 
 /// Two peers' checksums of one confirmed tick, which differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -28,6 +28,8 @@ pub struct Desync {
     pub local: Checksum,
     /// The other's.
     pub remote: Checksum,
+    /// The other, if that is known.
+    pub player: Option<PlayerId>,
 }
 
 /// One tick's frame before and after a rollback: what a [`Smoother`](crate::kit::Smoother) takes.
@@ -138,7 +140,7 @@ impl<G: Game> History<G> {
     /// As for [`checksum`](Self::checksum).
     pub fn compare(&self, tick: Tick, remote: Checksum) -> Result<Option<Desync>, TimelineError> {
         let local = self.checksum(tick)?;
-        Ok((local != remote).then_some(Desync { tick, local, remote }))
+        Ok((local != remote).then_some(Desync { tick, local, remote, player: None }))
     }
 
     fn confirmed_at(&self, tick: Tick) -> Result<&GameState<G>, TimelineError> {
@@ -225,6 +227,10 @@ impl<G: Game> History<G> {
             cues: core::mem::take(&mut self.cues.reports),
             desync: None,
         }
+    }
+
+    pub(super) fn finish(self) -> Vec<CueEvent<G::Cue>> {
+        self.cues.finish()
     }
 
     /// Forgets what is too old. It comes first in an advance, so that all ticks which the last one

@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::ops::Deref;
 
-use super::{Game, GameState, History, PlayerId, PlayerInput, Progress};
+use super::{CueEvent, Desync, Game, GameState, History, PlayerId, PlayerInput, Progress};
 use crate::codec::{Checksum, EncodeError};
 use crate::frame::Tick;
 
@@ -201,6 +201,11 @@ impl<G: Game> Timeline<G> {
         self.update(false)
     }
 
+    /// Ends the match, and cancels every cue that is not confirmed.
+    pub fn finish(self) -> Vec<CueEvent<G::Cue>> {
+        self.history.finish()
+    }
+
     fn update(&mut self, may_advance: bool) -> Result<Progress<G::Cue>, TimelineError> {
         let earlier_desync = self.compare_checksums()?;
         self.history.trim();
@@ -243,12 +248,14 @@ impl<G: Game> Timeline<G> {
         self.received.iter().map(best).collect()
     }
 
-    fn compare_checksums(&mut self) -> Result<Option<super::Desync>, TimelineError> {
+    fn compare_checksums(&mut self) -> Result<Option<Desync>, TimelineError> {
         let mut first = None;
-        while let Some(&(tick, _, remote)) =
+        while let Some(&(tick, player, remote)) =
             self.remote_checksums.first().filter(|due| due.0 <= self.confirmed_tick())
         {
-            first = first.or(self.compare(tick, remote)?);
+            first = first.or(self
+                .compare(tick, remote)?
+                .map(|desync| Desync { player: Some(player), ..desync }));
             self.remote_checksums.pop_first();
         }
         Ok(first)

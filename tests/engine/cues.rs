@@ -57,3 +57,13 @@ fn a_cue_that_does_not_happen_is_cancelled() {
     assert_eq!(reports(&[100]), [(New, 5), (Cancelled, 5)]);
     assert_eq!(reports(&[15]), [(New, 5), (Cancelled, 5), (New, 20), (Confirmed, 20)]);
 }
+
+#[test]
+fn the_end_of_a_match_cancels_what_is_in_doubt() {
+    let start = GameState::new(Setup::new().start().frame, Bell(0));
+    let mut timeline = Timeline::new(start, 1, TimelineOptions::default());
+    assert_eq!(timeline.advance().unwrap().cues[0].status, New);
+    timeline.add_input(PlayerId(0), Tick(0), PlayerInput::default().with_command(9)).unwrap();
+    assert!(timeline.correct().unwrap().cues.is_empty());
+    assert_eq!(timeline.finish()[0].status, Cancelled);
+}

@@ -150,6 +150,14 @@ fn the_diff_puts_a_cause_before_its_consequences() {
 }
 
 #[test]
+fn a_teleport_stands_before_the_fall_that_it_causes() {
+    let frame = bumpers::start(1).unwrap().frame;
+    let (lowest_crate, mut changed) = (frame.bodies().nth(5).unwrap().id(), frame.clone());
+    changed.body_mut(lowest_crate).unwrap().set_position(fx3!(3, 0.3, 3)).unwrap();
+    assert!(diff(&step(&frame), &step(&changed))[0].to_string().starts_with("body 6: position.x"));
+}
+
+#[test]
 fn two_replays_name_their_first_difference() {
     let (plain, _) = record(120, |_, _| {});
     let difference = |other: Vec<u8>| {
@@ -208,6 +216,7 @@ fn the_reports_of_two_peers_name_the_cause_without_the_game() {
     let [a, b] = reports.each_ref().map(|report| Replay::open(report).unwrap());
     let note = a.desync_note().unwrap();
     assert_eq!((note.desync.tick, [note.desync.local, note.desync.remote]), (Tick(6), checksums));
+    assert_eq!(note.desync.player, Some(me));
     assert!(note.machine.contains(std::env::consts::ARCH));
     assert_eq!(
         a.diff_recorded(&b, Embedded).unwrap().unwrap().to_string(),

@@ -99,6 +99,18 @@ fn excess_is_clamped_in_its_own_direction_and_counted() {
 }
 
 #[test]
+fn a_clamped_torque_can_be_saved_and_loaded() {
+    let (mut setup, mut rng) = (Setup::weightless(), FxRng::new(1));
+    setup.dynamic(ball(0.5), |body| body.mass(fx!(0.001)));
+    let mut sim = setup.start();
+    for _ in 0..100 {
+        sim.edit(0).apply_torque(rng.direction() * fx!(1e12));
+        let loaded = Frame::from_bytes(&sim.frame.to_bytes(), sim.frame.assets()).unwrap();
+        assert_eq!(loaded.checksum(), sim.frame.checksum());
+    }
+}
+
+#[test]
 fn switching_collider_or_material_rolls_back_and_mass_follows_a_density() {
     let mut setup = Setup::new().ground();
     let (large, ice) = (setup.collider(cube(2.0)), setup.material(friction(0.0)));

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
+use lockframe::rollback::CueStatus::New;
 use lockframe::rollback::ggrs_0_13::ggrs::{
     GgrsError, Message, NonBlockingSocket, PlayerType, SessionState,
 };
@@ -128,6 +129,36 @@ impl Game for Leaky {
 }
 
 #[test]
+fn sparse_saving_plays_no_cue_twice() {
+    let (network, frame) = (Arc::default(), bumpers::start(1).unwrap().frame);
+    let mut peers = [0u8, 1].map(|me| {
+        let driver =
+            Driver::new(GameState::new(frame.clone(), Leaky(false, 0)), TimelineOptions::default());
+        let builder = driver.session_builder().with_sparse_saving_mode(true);
+        let builder = builder.add_player(PlayerType::Local, me.into()).unwrap();
+        let builder = builder.add_player(PlayerType::Remote(1 - me), (1 - me).into()).unwrap();
+        (driver, builder.start_p2p_session(Socket(me, Arc::clone(&network), 3)).unwrap(), 0)
+    });
+    for _ in 0..300 {
+        for (me, (driver, session, played)) in peers.iter_mut().enumerate() {
+            session.add_local_input(me, 0).unwrap();
+            *played += driver
+                .advance(session)
+                .unwrap()
+                .cues
+                .iter()
+                .filter(|cue| cue.status == New)
+                .count();
+        }
+    }
+    assert!(
+        peers
+            .iter()
+            .all(|(driver, _, played)| *played > 100 && *played as u64 == driver.state().tick().0)
+    );
+}
+
+#[test]
 fn the_sync_test_mode_passes_a_sound_game_and_catches_a_leak() {
     let run = |leaks: bool| {
         let mut driver = Driver::new(
@@ -139,12 +170,8 @@ fn the_sync_test_mode_passes_a_sound_game_and_catches_a_leak() {
         let (mut session, mut new_cues) = (builder.start_synctest_session().unwrap(), 0);
         for _ in 0..30 {
             session.add_local_input(0, 0).unwrap();
-            new_cues += driver
-                .advance(&mut session)?
-                .cues
-                .iter()
-                .filter(|cue| cue.status == lockframe::rollback::CueStatus::New)
-                .count();
+            new_cues +=
+                driver.advance(&mut session)?.cues.iter().filter(|cue| cue.status == New).count();
         }
         Ok::<_, DriverError>((driver.state().game.1, new_cues))
     };

@@ -105,3 +105,20 @@ fn a_sync_test_and_a_trace_take_a_line_each() {
         trace(bumpers::start(2).unwrap(), 150, 60, |tick| inputs(2, tick)).unwrap()
     );
 }
+
+#[test]
+fn a_key_frame_of_another_match_is_refused() {
+    let (mut bytes, lengths) = record(60, |_, _| {});
+    let scores = bytes[..lengths[50]].windows(6).rposition(|window| window == b"scores").unwrap();
+    bytes[scores + 7] ^= 1;
+    reseal_replay(&mut bytes).unwrap();
+    let replay = Replay::open(&bytes).unwrap();
+    assert!(
+        replay
+            .verify::<Bumpers>(Embedded)
+            .unwrap_err()
+            .to_string()
+            .contains("key frame of tick 50")
+    );
+    assert!(replay.play::<Bumpers>(Embedded).unwrap().seek(Tick(55)).is_err());
+}

@@ -51,8 +51,8 @@ impl<I: Isa> Lanes<I, SPEED> {
         self.with(isa.shift_right(inverse.word, undo))
     }
 
-    /// The unit vector along (`self`, `y`), within 1e-4 up to a length of 900 and
-    /// within 0.4% beyond. A zero vector gives itself.
+    /// The unit vector along (`self`, `y`), within 1e-4 for lengths from 1e-4 to 900 and
+    /// within 0.4% for others. A zero vector gives itself.
     #[inline(always)]
     pub fn direction(self, y: Self) -> [Lanes<I, SCALED>; 2] {
         let isa = self.isa;

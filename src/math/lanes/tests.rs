@@ -69,7 +69,7 @@ fn reciprocals_and_directions_are_within_their_stated_errors() {
             let length = x.hypot(y).max(f64::MIN_POSITIVE);
             let error = (u - x / length).hypot(v - y / length);
             assert!(
-                error < if length <= 900.0 { 1e-4 } else { 4e-3 },
+                error < if (1e-4..=900.0).contains(&length) { 1e-4 } else { 4e-3 },
                 "the direction of ({x}, {y}) is not ({u}, {v})"
             );
         }

@@ -1,12 +1,13 @@
 //! Playing, seeking and verifying a replay with the game's code.
 
+use alloc::format;
 use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::fmt;
 
 use super::{Replay, ReplayError};
 use crate::assets::AssetChange;
-use crate::codec::{Document, SIMULATION_VERSION};
+use crate::codec::{DecodeError, Document, SIMULATION_VERSION};
 use crate::frame::Tick;
 use crate::rollback::{Desync, Game, GameState, PlayerInput};
 use crate::snapshot::{AssetSource, GameId, SnapshotError};
@@ -32,7 +33,7 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Match => f.write_str("every checksum matches"),
-            Self::Desync(Desync { tick, local, remote }) => {
+            Self::Desync(Desync { tick, local, remote, .. }) => {
                 write!(f, "desync at tick {tick}: recorded {remote}, played {local}")
             }
             Self::SimulationChanged(version) => {
@@ -58,8 +59,8 @@ impl fmt::Display for Verdict {
 pub struct Playback<'a, G> {
     replay: &'a Replay<'a>,
     state: GameState<G>,
-    /// How key frames are loaded: with the start's assets, however those were found.
-    assets: AssetSource,
+    /// Whether the start opened as it was recorded, and not through a migration.
+    is_exact: bool,
     stepper: Stepper,
 }
 
@@ -72,9 +73,14 @@ impl Replay<'_> {
         &self,
         assets: impl Into<AssetSource>,
     ) -> Result<Playback<'_, G>, ReplayError> {
-        let state = GameState::<G>::from_snapshot(&self.start(assets)?)?;
-        let assets = AssetSource::Migrate(state.frame.assets().clone());
-        Ok(Playback { replay: self, state, assets, stepper: Stepper::new() })
+        let start = self.start(assets)?;
+        let is_exact = Some(start.checksum()) == self.checksum(self.first_tick());
+        Ok(Playback {
+            replay: self,
+            state: GameState::from_snapshot(&start)?,
+            is_exact,
+            stepper: Stepper::new(),
+        })
     }
 
     /// Plays every whole tick and compares its checksum. See [`ending`](Self::ending) for whether
@@ -103,9 +109,11 @@ impl Replay<'_> {
         loop {
             let (tick, local) = (playback.state.tick(), playback.state.checksum()?);
             if let Some(remote) = self.checksum(tick).filter(|&remote| remote != local) {
-                return Ok(Verdict::Desync(Desync { tick, local, remote }));
+                return Ok(Verdict::Desync(Desync { tick, local, remote, player: None }));
             }
             if playback.advance()?.is_none() {
+                (1..self.key_frames.len())
+                    .try_for_each(|index| playback.key_frame(index).map(drop))?;
                 return Ok(Verdict::Match);
             }
         }
@@ -139,10 +147,23 @@ impl<G: Game> Playback<'_, G> {
         }
         let index = self.replay.key_frames.partition_point(|key| key.0 <= tick) - 1;
         if !(self.replay.key_frames[index].0..=tick).contains(&self.state.tick()) {
-            self.state =
-                GameState::from_snapshot(&self.replay.key_frame(index, self.assets.clone())?)?;
+            self.state = self.key_frame(index)?;
         }
         while self.state.tick() < tick && self.advance()?.is_some() {}
         Ok(&self.state)
+    }
+
+    fn key_frame(&self, index: usize) -> Result<GameState<G>, ReplayError> {
+        let snapshot = self
+            .replay
+            .key_frame(index, AssetSource::Migrate(self.state.frame.assets().clone()))?;
+        let tick = snapshot.frame.tick();
+        if self.is_exact && Some(snapshot.checksum()) != self.replay.checksum(tick) {
+            return Err(DecodeError::Invalid(format!(
+                "the key frame of tick {tick} is of another match"
+            ))
+            .into());
+        }
+        Ok(GameState::from_snapshot(&snapshot)?)
     }
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use super::{DesyncNote, KEY_FRAME, NOTE, REPLAY, ReplayError, START, Start, Step, TICK};
-use crate::codec::{Document, JournalWriter};
+use crate::codec::{Document, EncodeError, JournalWriter};
 use crate::frame::Tick;
 use crate::rollback::{Game, GameState, PlayerInput};
 use crate::snapshot::BodyNames;
@@ -100,10 +100,16 @@ impl<G: Game> Recorder<G> {
                 found: result.tick(),
             });
         }
-        let (inputs, snapshot) = (Document::new(inputs)?, result.to_snapshot()?);
-        let changed = if self.last_inputs.as_ref() == Some(&inputs) { &[] } else { &inputs.0[..] };
+        let (encoded, snapshot) = (Document::new(inputs)?, result.to_snapshot()?);
+        let is_repeat = self.last_inputs.as_ref() == Some(&encoded);
+        if !Document::decode::<Vec<PlayerInput<G>>>(&encoded.0)
+            .is_ok_and(|decoded| decoded == inputs)
+        {
+            return Err(EncodeError::Lossy.into());
+        }
+        let changed = if is_repeat { &[] } else { &encoded.0[..] };
         self.journal.section(TICK, &Step { checksum: snapshot.checksum(), inputs: changed });
-        (self.tick, self.last_inputs) = (result.tick(), Some(inputs));
+        (self.tick, self.last_inputs) = (result.tick(), Some(encoded));
         if self.wants_key_frame || self.tick.0.is_multiple_of(self.key_frame_interval) {
             self.journal.section(KEY_FRAME, &snapshot.to_bytes());
         }

@@ -11,6 +11,8 @@ use crate::math::precise::real;
 
 /// A second round over a manifold's points costs little, and stops boxes from walking.
 const ROUNDS: usize = 2;
+/// A blow gets this many more, since what is left of it would tip the body up.
+const ROUNDS_OF_A_BLOW: usize = 6;
 
 /// A manifold whose impulse leaps from nothing to more than this, in m/s, has taken a blow.
 const BLOW: Narrow<SPEED> = Narrow::new(real!(0.25));
@@ -63,8 +65,46 @@ pub(super) fn parting<I: Isa, const POINTS: usize, const SIDES: usize>(
     parting
 }
 
-/// Gauss-Seidel over a manifold's points. `slack` is how much faster than needed each one parts.
-/// The bodies are not touched in between: the couplings tell each point what the others did.
+/// One round of Gauss-Seidel over a manifold's points, from the changes of impulse so far. The bodies
+/// are not touched in between: the couplings tell each point what the others did.
+#[inline(always)]
+fn iterate<I: Isa, const POINTS: usize>(
+    isa: I,
+    batch: &Batch,
+    slack: &[Lanes<I, SPEED>; POINTS],
+    firmness: &Option<[Lanes<I, RATIO>; POINTS]>,
+    mut changes: [Lanes<I, SPEED>; POINTS],
+) -> [Lanes<I, SPEED>; POINTS] {
+    for i in 0..POINTS {
+        let point = &batch.points[i];
+        let before = point.impulse.load(isa);
+        let mut rigid = before.widen() - point.mass.load(isa) * slack[i];
+        for j in 0..POINTS {
+            if j != i {
+                rigid = rigid - point.coupling[j].load(isa) * changes[j];
+            }
+        }
+        let mut impulse = rigid.round().max(Lanes::zero(isa));
+        if let Some(firmness) = firmness {
+            impulse = (firmness[i] * impulse).round();
+        }
+        changes[i] = impulse - before;
+    }
+    changes
+}
+
+/// Positive in the lanes where `load` is a blow.
+#[inline(always)]
+fn blow<I: Isa>(isa: I, batch: &Batch, load: Lanes<I, SPEED>) -> Lanes<I, SPEED> {
+    batch
+        .load_before
+        .load(isa)
+        .is_positive()
+        .select(Lanes::zero(isa), load - Lanes::splat(isa, BLOW))
+}
+
+/// Solves and applies the impulses along the normal. `slack` is how much faster than needed each
+/// point parts.
 #[inline(always)]
 fn solve_points<I: Isa, const POINTS: usize, const SIDES: usize>(
     isa: I,
@@ -73,23 +113,21 @@ fn solve_points<I: Isa, const POINTS: usize, const SIDES: usize>(
     slack: [Lanes<I, SPEED>; POINTS],
     firmness: Option<[Lanes<I, RATIO>; POINTS]>,
 ) {
-    let zero = Lanes::zero(isa);
-    let mut changes = [zero; POINTS];
-    for round in 0..if POINTS > 1 { ROUNDS } else { 1 } {
-        for i in 0..POINTS {
-            let point = &batch.points[i];
-            let before = point.impulse.load(isa);
-            let mut rigid = before.widen() - point.mass.load(isa) * slack[i];
-            for j in 0..if round == 0 { i } else { POINTS } {
-                if j != i {
-                    rigid = rigid - point.coupling[j].load(isa) * changes[j];
-                }
+    let mut changes = [Lanes::zero(isa); POINTS];
+    for _ in 0..if POINTS > 1 { ROUNDS } else { 1 } {
+        changes = iterate(isa, batch, &slack, &firmness, changes);
+    }
+    if POINTS > 1 {
+        let mut load = load::<I, POINTS>(isa, batch);
+        for change in changes {
+            load = load + change;
+        }
+        let is_blow = blow(isa, batch, load).is_positive();
+        for _ in 0..if is_blow.bits() == 0 { 0 } else { ROUNDS_OF_A_BLOW } {
+            let refined = iterate(isa, batch, &slack, &firmness, changes);
+            for i in 0..POINTS {
+                changes[i] = is_blow.select(refined[i], changes[i]);
             }
-            let mut impulse = rigid.round().max(zero);
-            if let Some(firmness) = &firmness {
-                impulse = (firmness[i] * impulse).round();
-            }
-            changes[i] = impulse - before;
         }
     }
     for i in 0..POINTS {
@@ -170,9 +208,7 @@ pub(super) fn relax<I: Isa, const POINTS: usize, const SIDES: usize>(
     if batch.is_bouncy {
         load = load + core::mem::take(&mut batch.bounce_impulse).load(isa);
     }
-    let zero = Lanes::zero(isa);
-    let blow =
-        batch.load_before.load(isa).is_positive().select(zero, load - Lanes::splat(isa, BLOW));
+    let blow = blow(isa, batch, load);
     (batch.blow, batch.has_blow) = (blow.store(), blow.is_positive().bits() != 0);
     batch.total_impulse = (batch.total_impulse.load(isa) + load).store();
     solve_friction::<I, POINTS, SIDES>(isa, batch, &mut speeds, load);
