@@ -4,13 +4,13 @@
 //! `enhanced-determinism` for the rollback frame. The engines take turns, and the best of each
 //! counts.
 
-mod shared;
+mod common;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use shared::engine::{Engine, Run};
-use shared::ours::{Lockframe, instruction_set};
+use common::engine::{Engine, Run};
+use common::ours::{Lockframe, instruction_set};
 
 const ROUNDS: usize = 3;
 
@@ -55,7 +55,7 @@ fn main() {
     println!("lockframe with {} / Rapier = ratio\n", instruction_set().name());
     println!("| Scene | Step (µs) | Rollback frame (µs) | Snapshot (bytes) |\n|---|--:|--:|--:|");
     let mut busy = Vec::new();
-    for scene in shared::scenes::NAMES
+    for scene in common::scenes::NAMES
         .iter()
         .filter(|&name| chosen.is_empty() || chosen.iter().any(|c| c == name))
     {

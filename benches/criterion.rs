@@ -1,12 +1,12 @@
 //! The step and the rollback frame on each scene: `cargo bench`.
 
-mod shared;
+mod common;
 
 use std::time::{Duration, Instant};
 
+use common::engine::{Engine, Run};
+use common::ours::Lockframe;
 use criterion::{Criterion, SamplingMode};
-use shared::engine::{Engine, Run};
-use shared::ours::Lockframe;
 
 /// Times `work`, going back to the settled scene now and then so that every sample sees the same.
 fn repeat(run: &mut Run<Lockframe>, count: u64, work: fn(&mut Run<Lockframe>)) -> Duration {
@@ -24,7 +24,7 @@ fn repeat(run: &mut Run<Lockframe>, count: u64, work: fn(&mut Run<Lockframe>)) -
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
-    for name in shared::scenes::NAMES {
+    for name in common::scenes::NAMES {
         let mut group = criterion.benchmark_group(name);
         group.sampling_mode(SamplingMode::Flat);
         let mut run = None;

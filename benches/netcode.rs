@@ -1,14 +1,14 @@
 //! The costs of the netcode around the step: `cargo bench --bench netcode`.
 
-mod shared;
+mod common;
 
 use std::time::Instant;
 
+use common::engine::Run;
+use common::ours::Lockframe;
 use lockframe::prelude::*;
 use lockframe::rollback::{Recorder, RecorderOptions, Replay, TimelineOptions};
 use serde::{Deserialize, Serialize};
-use shared::engine::Run;
-use shared::ours::Lockframe;
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -61,22 +61,28 @@ fn play(timeline: &mut Timeline<Kicks>, inputs: &[Inputs]) {
     }
 }
 
-/// The timeline's time over that of the same steps, each of which makes a new frame.
-fn timeline_overhead(name: &str) -> f64 {
+/// The percentage that the timeline adds to the same steps, when each leaves its frame as `step`
+/// does, and when each overwrites it.
+fn timeline_overhead(name: &str) -> [f64; 2] {
     let (start, inputs) = prepare(name, 600);
-    let mut best = [f64::INFINITY; 2];
-    for _ in 0..7 {
+    let bare = |keeps_frame: bool| {
         let (mut state, mut stepper) = (start.clone(), Stepper::new());
-        best[0] = best[0].min(seconds(|| {
-            for inputs in &inputs {
-                let _previous = state.clone();
-                state.advance(&mut stepper, inputs);
-            }
-        }));
+        for inputs in &inputs {
+            let _previous = keeps_frame.then(|| state.clone());
+            state.advance(&mut stepper, inputs);
+        }
+    };
+    let mut best = [f64::INFINITY; 3];
+    for _ in 0..5 {
         let mut timeline = Timeline::new(start.clone(), PLAYERS, TimelineOptions::default());
-        best[1] = best[1].min(seconds(|| play(&mut timeline, &inputs)));
+        let times = [
+            seconds(|| play(&mut timeline, &inputs)),
+            seconds(|| bare(true)),
+            seconds(|| bare(false)),
+        ];
+        best = [0, 1, 2].map(|i| best[i].min(times[i]));
     }
-    best[1] / best[0] - 1.0
+    [best[1], best[2]].map(|bare| 100.0 * (best[0] / bare - 1.0))
 }
 
 /// The memory of a timeline that keeps 600 ticks, beyond the scene itself, in snapshots.

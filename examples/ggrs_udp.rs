@@ -1,7 +1,7 @@
 //! Two processes play over UDP on loopback, through delay, jitter and loss, and end on the same
 //! checksum: `cargo run --release --features ggrs_0_13 --example ggrs_udp`.
 
-#[path = "shared/bumpers.rs"]
+#[path = "common/bumpers.rs"]
 mod bumpers;
 
 use std::error::Error;

@@ -15,6 +15,7 @@ use super::{
 };
 use crate::assets::{ColliderId, MaterialId};
 use crate::codec::{Compare, FieldChange, Trail, compare_fields, compare_whole};
+use crate::math::precise::Bounds;
 
 /// Whose field differs.
 #[derive(Clone, Copy)]
@@ -146,22 +147,15 @@ impl Component for Motion {
     const PRESENCE: &str = "is_awake";
 }
 
+impl Component for Pose {
+    const PRESENCE: &str = "has_pose";
+}
+
 macro_rules! components {
     ($($Type:ty),*) => { $(impl Component for $Type {})* };
 }
 
-components!(
-    (),
-    Identity,
-    Pose,
-    Mass,
-    Damping,
-    Load,
-    Sleep,
-    Drift,
-    Departed,
-    crate::math::precise::Bounds
-);
+components!((), Identity, Mass, Damping, Load, Sleep, Drift, Departed, Bounds);
 
 compare_whole!(BodyId, BodyKind, ColliderId, MaterialId, Placement, Slot, Tick, UserTag);
 

@@ -1,20 +1,20 @@
 //! Admits state from outside. Whatever passes can be edited and stepped like any other frame.
 
 use alloc::format;
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::components::{Identity, Mass};
-use super::contacts::{Contacts, Manifold};
+use super::contacts::{Contacts, Manifold, Pair};
 use super::limits::{Limiter, MAX_ACCELERATION, MAX_LEVER, MAX_SPEED, WORLD_EDGE};
 use super::state::{Caches, State};
-use super::{BodyId, BodyKind, BodyView, Frame, Slot, Trees};
+use super::{BodyId, BodyKind, BodyView, Frame, FrameError, Slot, Trees};
 use crate::assets::AssetDb;
 use crate::codec::DecodeError;
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::narrow::{Narrow, Narrow3, RATIO};
-use crate::math::precise::{Real, Vector, real};
+use crate::math::precise::{Bounds, Real, Vector, real};
 
 /// Beyond the edge of the world by more than any collider, in metres.
 const OUTER_EDGE: Real = real!(2000100000);
@@ -89,11 +89,11 @@ impl Frame {
         self.validate_islands()
     }
 
-    fn validate_body(&self, slot: Slot, identity: &Identity) -> Result<(), alloc::string::String> {
+    fn validate_body(&self, slot: Slot, identity: &Identity) -> Result<(), String> {
         let (state, kind) = (&self.state, identity.kind);
         let require =
             |is_sound: bool, fault: &str| is_sound.then_some(()).ok_or_else(|| fault.to_string());
-        let text = |error: super::FrameError| error.to_string();
+        let text = |error: FrameError| error.to_string();
         require(identity.id.slot() == slot, "its handle names another slot")?;
         self.check_material(identity.material).map_err(text)?;
         self.check_material(state.settings.default_material()).map_err(text)?;
@@ -171,7 +171,7 @@ impl Frame {
         for ((_, bounds), (_, &identity)) in bounds.iter().zip(state.identities.iter()) {
             // Bodies pair up by their bounds, and are then near enough to subtract their positions.
             let center = BodyView::new(self, identity).center();
-            let near = crate::math::precise::Bounds::around(center, Vector::splat(real!(80000)));
+            let near = Bounds::around(center, Vector::splat(real!(80000)));
             require(
                 near.contains(bounds) && bounds.overlaps(bounds),
                 "a body's bounds are not around it",
@@ -196,7 +196,7 @@ impl Frame {
         let counted: usize = pairs.iter().map(|pair| usize::from(pair.manifolds)).sum();
         require(counted == manifolds.len(), "pairs and manifolds do not match")?;
         require(manifolds.iter().all(Manifold::is_sound), "a manifold is out of range")?;
-        let is_possible = |pair: &super::contacts::Pair| {
+        let is_possible = |pair: &Pair| {
             // A removed body's pairs stay until the next step, as do those of a teleported one.
             let [Ok(a), Ok(b)] = pair.bodies.map(|id| self.identity(id)) else { return true };
             let slots = pair.bodies.map(BodyId::slot);

@@ -8,7 +8,7 @@ use core::fmt;
 
 use super::{BodyNames, GameData, Snapshot};
 use crate::assets::{AssetKind, Change, ColliderId, MaterialId};
-use crate::codec::{Document, FieldChange, Trail};
+use crate::codec::{Document, FieldChange, Tag, Trail};
 use crate::frame::{BodyId, Finding, Frame, Owner, Slot, UserTag};
 use crate::math::precise::Real;
 
@@ -20,7 +20,7 @@ pub struct Party {
     pub id: BodyId,
     /// Its tag.
     pub tag: UserTag,
-    /// Its name, if the snapshot or replay has names.
+    /// Its name, if the snapshot or replay has names. Two different ones are joined by ` | `.
     pub name: Option<String>,
 }
 
@@ -88,8 +88,9 @@ impl fmt::Display for Difference {
 
 /// Every field in which two frames differ. It is empty exactly when they are equal.
 ///
-/// Likely causes come first: assets, settings, what bodies are, forces, then velocities, then poses,
-/// and last what the solver remembers. Among velocities and poses, the body that differs most leads.
+/// Likely causes come first: assets, settings, what bodies are, forces and teleports, then
+/// velocities, then poses, and last what the solver remembers. Among velocities and poses, the body
+/// that differs most leads.
 pub fn diff(a: &Frame, b: &Frame) -> Vec<Difference> {
     diff_with_game([a, b], [None; 2], &BodyNames::new())
 }
@@ -97,8 +98,13 @@ pub fn diff(a: &Frame, b: &Frame) -> Vec<Difference> {
 impl Snapshot {
     /// As [`diff`], with the game's fields, which stand before the velocities, and bodies' names.
     pub fn diff(&self, other: &Self) -> Vec<Difference> {
-        let names =
-            other.names.iter().chain(&self.names).map(|(&id, name)| (id, name.clone())).collect();
+        let mut names = self.names.clone();
+        for (&id, theirs) in &other.names {
+            let name = names.entry(id).or_insert_with(|| theirs.clone());
+            if name != theirs {
+                *name = format!("{name} | {theirs}");
+            }
+        }
         diff_with_game(
             [&self.frame, &other.frame],
             [self.game.as_ref(), other.game.as_ref()],
@@ -123,12 +129,18 @@ pub(crate) fn diff_with_game(
         section.sort_by_cached_key(|(_, finding)| Reverse(disagreement(frames, finding.owner)));
     }
 
-    let causes = findings
-        .iter()
-        .take_while(|(tag, _)| {
-            matches!(tag, b"sett" | b"coun" | b"iden" | b"mass" | b"damp" | b"load")
-        })
-        .count();
+    let is_teleported = |owner: Owner| {
+        let Owner::Slot(slot) = owner else { return false };
+        let placements = frames.map(|frame| frame.state.poses.get(slot).map(|pose| pose.placement));
+        matches!(placements, [Some(a), Some(b)] if a != b)
+    };
+    let is_cause = |(tag, finding): &(Tag, Finding)| match tag {
+        b"sett" | b"coun" | b"iden" | b"mass" | b"damp" | b"load" => true,
+        b"pose" => is_teleported(finding.owner),
+        _ => false,
+    };
+    findings.sort_by_cached_key(|finding| !is_cause(finding));
+    let causes = findings.partition_point(is_cause);
     let mut differences: Vec<_> =
         findings.into_iter().map(|(_, finding)| describe(finding, frames, names)).collect();
     differences.splice(causes..causes, diff_games(games));

@@ -48,19 +48,21 @@ pub(super) fn report_changes(
             (0..manifolds.len()).max_by_key(|&i| (impulses[i], -manifolds[i].least_gap().get()));
         let manifold = &manifolds[strongest.unwrap_or_default()];
         let (approach_speed, way) = meeting(actors, manifold, clock);
-        let reduced_mass = actors[0].mass * manifold.share.get();
-        let reduced_mass = if manifold.share.get() < real!(0.5) {
-            actors[1].mass * (Real::ONE - manifold.share.get())
-        } else {
-            reduced_mass
-        };
         let impulse =
-            reduced_mass.times(impulses.iter().map(|impulse| impulse.get()).sum()).to_fx();
+            reduced_mass(actors).times(impulses.iter().map(|impulse| impulse.get()).sum()).to_fx();
         let subject = Departed { center: parties[0].center + way, ..parties[0] };
         let event = describe([subject, parties[1]], core::slice::from_ref(manifold));
         events.extend(event.map(|event| {
             PhysicsEvent::ContactBegan(ContactEvent { approach_speed, impulse, ..event })
         }));
+    }
+}
+
+fn reduced_mass([subject, other]: [&Actor; 2]) -> Real {
+    if other.mass.is_positive() {
+        subject.mass.times(other.mass) / (subject.mass + other.mass)
+    } else {
+        subject.mass
     }
 }
 

@@ -154,7 +154,8 @@ fn a_teleport_stands_before_the_fall_that_it_causes() {
     let frame = bumpers::start(1).unwrap().frame;
     let (lowest_crate, mut changed) = (frame.bodies().nth(5).unwrap().id(), frame.clone());
     changed.body_mut(lowest_crate).unwrap().set_position(fx3!(3, 0.3, 3)).unwrap();
-    assert!(diff(&step(&frame), &step(&changed))[0].to_string().starts_with("body 6: position.x"));
+    let first = diff(&step(&frame), &step(&changed))[0].to_string();
+    assert!(first.starts_with("body 6: position.x"), "{first}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The library through its public API, one behaviour to a file. Physics is checked against
 //! formulas and `f64` references.
 
-#[path = "../../examples/shared/bumpers.rs"]
+#[path = "../../examples/common/bumpers.rs"]
 mod bumpers;
 #[path = "../generated/director.rs"]
 mod director;

@@ -1,9 +1,9 @@
 //! `rapier-peer SCENE step` prints the microseconds of a step. `rapier-peer SCENE rollback` prints
 //! those of a rollback frame, and the bytes of a snapshot.
 
-#[path = "../../shared/engine.rs"]
+#[path = "../../common/engine.rs"]
 mod engine;
-#[path = "../../shared/scenes.rs"]
+#[path = "../../common/scenes.rs"]
 mod scenes;
 
 use engine::{Engine, Run};
