@@ -36,23 +36,25 @@ use crate::math::InstructionSet;
 use crate::math::lanes::{Isa, Kernel};
 use crate::math::narrow::{Narrow, SPEED};
 
-/// Calls `$pass::<_, POINTS, SIDES>` for each batch, with the constants that it needs.
+/// Calls `$pass::<_, POINTS, SIDES>` for each batch, with the constants that it needs. Each choice of
+/// them is a function of its own, or an unoptimised build would need megabytes of stack.
 macro_rules! for_each_batch {
-    ($isa:ident, $batches:expr, $($pass:ident)::+($($argument:expr),*)) => {
+    ($isa:ident, $batches:expr, $module:ident::$pass:ident $arguments:tt) => {
+        for batch in $batches.iter_mut() {
+            match (batch.point_count, batch.is_two_sided) {
+                (1, false) => for_each_batch!(@call $isa, batch, $module::$pass<1, 1> $arguments),
+                (1, true) => for_each_batch!(@call $isa, batch, $module::$pass<1, 2> $arguments),
+                (2, false) => for_each_batch!(@call $isa, batch, $module::$pass<2, 1> $arguments),
+                (2, true) => for_each_batch!(@call $isa, batch, $module::$pass<2, 2> $arguments),
+                (_, false) => for_each_batch!(@call $isa, batch, $module::$pass<4, 1> $arguments),
+                (_, true) => for_each_batch!(@call $isa, batch, $module::$pass<4, 2> $arguments),
+            }
+        }
+    };
+    (@call $isa:ident, $batch:ident, $module:ident::$pass:ident<$points:literal, $sides:literal> ($($argument:expr),*)) => {
         $isa.run(
             #[inline(always)]
-            || {
-                for batch in $batches.iter_mut() {
-                    match (batch.point_count, batch.is_two_sided) {
-                        (1, false) => $($pass)::+::<_, 1, 1>($isa, batch, $($argument),*),
-                        (1, true) => $($pass)::+::<_, 1, 2>($isa, batch, $($argument),*),
-                        (2, false) => $($pass)::+::<_, 2, 1>($isa, batch, $($argument),*),
-                        (2, true) => $($pass)::+::<_, 2, 2>($isa, batch, $($argument),*),
-                        (_, false) => $($pass)::+::<_, 4, 1>($isa, batch, $($argument),*),
-                        (_, true) => $($pass)::+::<_, 4, 2>($isa, batch, $($argument),*),
-                    }
-                }
-            },
+            || $module::$pass::<_, $points, $sides>($isa, $batch, $($argument),*),
         )
     };
 }
