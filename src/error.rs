@@ -3,6 +3,7 @@
 use crate::assets::AssetError;
 use crate::codec::{DecodeError, EncodeError};
 use crate::frame::FrameError;
+use crate::geometry::ShapeError;
 use crate::math::{FloatError, RangeError};
 use crate::rollback::{ReplayError, SyncError, TimelineError};
 use crate::snapshot::SnapshotError;
@@ -14,6 +15,9 @@ pub enum Error {
     /// See [`RangeError`].
     #[error(transparent)]
     Range(#[from] RangeError),
+    /// See [`ShapeError`].
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
     /// See [`AssetError`].
     #[error(transparent)]
     Asset(#[from] AssetError),

@@ -60,6 +60,8 @@ mod error;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/bodies.md")]
+#[doc = include_str!("../docs/contact-rules.md")]
+#[doc = include_str!("../docs/shapes.md")]
 #[doc = include_str!("../docs/numbers.md")]
 #[doc = include_str!("../docs/rollback.md")]
 struct Manual;
@@ -72,10 +74,11 @@ pub mod prelude {
     pub use crate::assets::{AssetDb, ColliderId, Combine, MaterialId, PhysicsMaterial};
     pub use crate::codec::Checksum;
     pub use crate::frame::{
-        Body, BodyId, BodyKind, ContactEvent, Frame, PhysicsEvent, Settings, Tick, UserTag,
+        Body, BodyCollider, BodyId, BodyKind, ContactEvent, ContactRule, CustomTags, Frame, Ignore,
+        Layers, Locks, PhysicsEvent, Settings, Tick, UserTag, WorldId,
     };
-    pub use crate::geometry::Shape;
-    pub use crate::math::{Fx, FxAabb, FxPose, FxQuat, FxRng, FxVec3};
+    pub use crate::geometry::{BakedShape, Child, ChildKey, Shape};
+    pub use crate::math::{Fx, FxAabb, FxMat3, FxPose, FxQuat, FxRng, FxVec3};
     pub use crate::rollback::{Game, GameState, PlayerId, PlayerInput, Timeline, Turn};
     pub use crate::step::{Stepper, step};
     pub use crate::{fx, fx3};

@@ -7,13 +7,14 @@ use core::fmt;
 use super::catalog::{Catalog, Entry};
 use super::{AssetError, AssetIndex, AssetKind, ColliderId, Manifest, MaterialId, PhysicsMaterial};
 use crate::codec::{Checksum, hash_value};
-use crate::geometry::{Collider, Shape};
+use crate::geometry::{BakedShape, Collider, Shape};
 
 /// The materials and colliders that frames refer to. It never changes once built, so frames share
 /// it and snapshots leave it out.
 pub struct AssetDb {
     pub(super) materials: Catalog<PhysicsMaterial>,
-    pub(super) colliders: Catalog<(Shape, Collider)>,
+    /// The collider stands beside its shape as well, which spares the step a pointer.
+    pub(super) colliders: Catalog<(BakedShape, Collider)>,
     fingerprint: Checksum,
 }
 
@@ -44,10 +45,10 @@ impl AssetDbBuilder {
     /// # Errors
     /// The name is taken, or the shape is invalid.
     pub fn collider(&mut self, name: &str, shape: Shape) -> Result<ColliderId, AssetError> {
-        let collider = Collider::bake(&shape)
+        let baked = BakedShape::new(shape)
             .map_err(|cause| AssetError::InvalidShape { name: name.into(), cause })?;
-        let hash = hash_value(&shape, &mut Vec::new());
-        let entry = Entry { name: name.into(), hash, asset: (shape, collider) };
+        let (hash, collider) = (hash_value(&baked, &mut Vec::new()), baked.collider().clone());
+        let entry = Entry { name: name.into(), hash, asset: (baked, collider) };
         self.0.colliders.insert(entry).map(ColliderId::from_bits)
     }
 
@@ -98,11 +99,11 @@ impl AssetDb {
         Ok(&self.materials[self.materials.find(id.to_bits())?].asset)
     }
 
-    /// The shape that a collider was baked from.
+    /// A collider, which tells the shape that it was baked from.
     ///
     /// # Errors
     /// The id is not in this database.
-    pub fn shape(&self, id: ColliderId) -> Result<&Shape, AssetError> {
+    pub fn baked_shape(&self, id: ColliderId) -> Result<&BakedShape, AssetError> {
         Ok(&self.colliders[self.collider_index(id)?].asset.0)
     }
 

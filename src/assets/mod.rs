@@ -17,14 +17,15 @@ mod catalog;
 mod database;
 mod error;
 mod file;
-mod id;
 mod manifest;
 mod material;
 
 pub(crate) use catalog::AssetIndex;
 pub use database::{AssetDb, AssetDbBuilder};
 pub use error::{AssetError, AssetKind};
-pub use id::{ColliderId, MaterialId};
 pub(crate) use manifest::Manifest;
 pub use manifest::{AssetChange, Change};
+pub(crate) use material::Coefficients;
 pub use material::{Combine, PhysicsMaterial};
+
+pub use crate::codec::asset_id::{ColliderId, MaterialId};

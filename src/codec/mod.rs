@@ -1,5 +1,6 @@
 //! Canonical bytes, hashing and the file envelope. `docs/formats.md` describes the bytes.
 
+pub(crate) mod asset_id;
 mod compare;
 mod document;
 mod encoding;

@@ -4,19 +4,22 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::UserTag;
-use super::components::Damping;
+use super::makeup::Makeup;
+use super::options::{Factor, Gyration, Mass, Options};
+use super::{BodyId, CustomTags, Layers, Locks, UserTag, WorldId};
 use crate::assets::{ColliderId, MaterialId};
+use crate::fx;
+use crate::geometry::BakedShape;
 use crate::math::precise::Rotation;
 use crate::math::{Fx, FxPose, FxQuat, FxVec3};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BodyKind {
-    /// Nothing, though it can be put elsewhere.
+    /// Nothing but a parent, though it can be put elsewhere.
     Static,
-    /// Its own velocity, which only the game changes. It pushes dynamic bodies, and passes through
-    /// all others.
+    /// Its own velocity, which only the game changes: its mass is infinite. It pushes dynamic
+    /// bodies, and passes through all others.
     Kinematic,
     /// Gravity, forces and contacts.
     Dynamic,
@@ -32,13 +35,35 @@ impl fmt::Display for BodyKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum MassSource {
-    Density(Fx),
-    Given(Fx),
+/// What a body collides with. A [`ColliderId`] and a [`BakedShape`] each convert to this.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BodyCollider {
+    /// Nothing: the body moves, and touches no other.
+    None,
+    /// A collider of the asset database.
+    Asset(ColliderId),
+    /// A shape that belongs to the frame, and is saved with it.
+    Own(BakedShape),
 }
 
-/// Describes a body for [`Frame::spawn`](super::Frame::spawn), which checks it.
+impl From<ColliderId> for BodyCollider {
+    fn from(id: ColliderId) -> Self {
+        Self::Asset(id)
+    }
+}
+
+impl From<BakedShape> for BodyCollider {
+    fn from(shape: BakedShape) -> Self {
+        Self::Own(shape)
+    }
+}
+
+/// Describes a body for [`Frame::spawn`](super::Frame::spawn), which checks it. Everything here can
+/// be changed later, through [`Frame::body_mut`](super::Frame::body_mut).
+///
+/// What only a dynamic body uses, such as its mass, may be given to any. It waits until the body
+/// becomes dynamic.
 ///
 /// ```
 /// # use lockframe::prelude::*;
@@ -53,59 +78,79 @@ pub(super) enum MassSource {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Body {
-    pub(super) kind: BodyKind,
-    pub(super) collider: ColliderId,
-    pub(super) material: Option<MaterialId>,
+    pub(super) makeup: Makeup,
     pub(super) tag: UserTag,
+    pub(super) parent: Option<BodyId>,
     pub(super) position: FxVec3,
     /// `None` if what was given is no rotation.
     pub(super) rotation: Option<Rotation>,
     pub(super) velocity: FxVec3,
     pub(super) angular_velocity: FxVec3,
-    pub(super) mass: Option<MassSource>,
-    pub(super) damping: Damping,
 }
 
 impl Body {
+    /// The tolerance of a [planar](Self::planar) body, in metres.
+    pub const PLANAR_TOLERANCE: Fx = fx!(0.001);
+
     /// A body of any kind, at rest at the origin.
-    pub fn new(kind: BodyKind, collider: ColliderId) -> Self {
+    pub fn new(kind: BodyKind, collider: impl Into<BodyCollider>) -> Self {
         Self {
-            kind,
-            collider,
-            material: None,
+            makeup: Makeup {
+                kind,
+                collider: collider.into(),
+                material: None,
+                is_enabled: true,
+                options: Options::default(),
+            },
             tag: UserTag::default(),
+            parent: None,
             position: FxVec3::ZERO,
             rotation: Some(Rotation::IDENTITY),
             velocity: FxVec3::ZERO,
             angular_velocity: FxVec3::ZERO,
-            mass: None,
-            damping: Damping::default(),
         }
     }
 
     /// A [static](BodyKind::Static) body.
-    pub fn fixed(collider: ColliderId) -> Self {
+    pub fn fixed(collider: impl Into<BodyCollider>) -> Self {
         Self::new(BodyKind::Static, collider)
     }
 
     /// A [kinematic](BodyKind::Kinematic) body.
-    pub fn kinematic(collider: ColliderId) -> Self {
+    pub fn kinematic(collider: impl Into<BodyCollider>) -> Self {
         Self::new(BodyKind::Kinematic, collider)
     }
 
-    /// A [dynamic](BodyKind::Dynamic) body, with a density of 1,000 kg/m³.
-    pub fn dynamic(collider: ColliderId) -> Self {
+    /// A [dynamic](BodyKind::Dynamic) body, with a density of 1,000 kg/m³. Without a collider it
+    /// needs a [`mass`](Self::mass) and a [`gyration`](Self::gyration).
+    pub fn dynamic(collider: impl Into<BodyCollider>) -> Self {
         Self::new(BodyKind::Dynamic, collider)
     }
 
     /// Sets the material. Without one, the body has the default of the settings.
-    pub fn material(self, material: impl Into<Option<MaterialId>>) -> Self {
-        Self { material: material.into(), ..self }
+    pub fn material(mut self, material: impl Into<Option<MaterialId>>) -> Self {
+        self.makeup.material = material.into();
+        self
+    }
+
+    /// Sets whether the body takes part in the simulation. A disabled one keeps all that it has,
+    /// and neither moves nor touches anything.
+    pub fn enabled(mut self, is_enabled: bool) -> Self {
+        self.makeup.is_enabled = is_enabled;
+        self
     }
 
     /// Sets the game's own number for the body, which events report.
     pub fn tag(self, tag: impl Into<UserTag>) -> Self {
         Self { tag: tag.into(), ..self }
+    }
+
+    /// Makes the pose and the scale local to another body.
+    ///
+    /// A static body stays attached, and its parent must be static or kinematic. Any other is put
+    /// in its place and detached. Velocities are in world axes either way.
+    pub fn parent(self, parent: impl Into<Option<BodyId>>) -> Self {
+        Self { parent: parent.into(), ..self }
     }
 
     /// Sets where the body's origin lies, within 2e9 m of the world's along each axis.
@@ -140,23 +185,115 @@ impl Body {
         Self { angular_velocity, ..self }
     }
 
-    /// Sets a dynamic body's mass, from 1 g to 1e9 kg, in place of a density.
-    pub fn mass(self, kilograms: Fx) -> Self {
-        Self { mass: Some(MassSource::Given(kilograms)), ..self }
+    fn with(mut self, edit: impl FnOnce(&mut Options)) -> Self {
+        edit(&mut self.makeup.options);
+        self
     }
 
-    /// Sets a dynamic body's density in kg/m³, in place of a mass.
+    /// Resizes the collider about the body's origin, by 0.001 to 1,000. The mass follows the cube
+    /// of this, and the inertia its fifth power.
+    pub fn scale(self, scale: Fx) -> Self {
+        self.with(|options| options.scale = Factor(scale))
+    }
+
+    /// Sets the mass at scale 1, from 1 g to 1e9 kg, in place of a density.
+    pub fn mass(self, kilograms: Fx) -> Self {
+        self.with(|options| options.mass = Mass::Given { kilograms, scale: Fx::ONE })
+    }
+
+    /// Sets the density in kg/m³, in place of a mass.
     pub fn density(self, density: Fx) -> Self {
-        Self { mass: Some(MassSource::Density(density)), ..self }
+        self.with(|options| options.mass = Mass::Density(density))
+    }
+
+    /// Moves the centre of mass to a point in the body's own axes, at scale 1. The radii of
+    /// gyration stay as they were.
+    pub fn local_center_of_mass(self, center: FxVec3) -> Self {
+        self.with(|options| options.balance.center_of_mass = Some(center))
+    }
+
+    /// Sets the radii of gyration at scale 1, and the turn from their principal axes to the body's.
+    /// The moment of inertia about each axis is `mass × radius²`.
+    ///
+    /// A radius is raised to 4 mm, to 1/256 of the largest, and to 1/15 of the farthest point's
+    /// distance from its axis.
+    pub fn gyration(self, radii: FxVec3, axes: FxQuat) -> Self {
+        self.with(|options| options.balance.gyration = Some(Gyration { radii, axes }))
     }
 
     /// Has each step scale a dynamic body's velocity by `1 − damping × dt`, never below 0.
-    pub fn linear_damping(self, linear: Fx) -> Self {
-        Self { damping: Damping { linear, ..self.damping }, ..self }
+    pub fn linear_damping(self, damping: Fx) -> Self {
+        self.with(|options| options.damping.linear = damping)
     }
 
     /// As [`linear_damping`](Self::linear_damping), for the angular velocity.
-    pub fn angular_damping(self, angular: Fx) -> Self {
-        Self { damping: Damping { angular, ..self.damping }, ..self }
+    pub fn angular_damping(self, damping: Fx) -> Self {
+        self.with(|options| options.damping.angular = damping)
+    }
+
+    /// Multiplies gravity for a dynamic body, by up to ±1,000. Below 0 it rises.
+    pub fn gravity_factor(self, factor: Fx) -> Self {
+        self.with(|options| options.gravity_factor = Factor(factor))
+    }
+
+    /// Has each step hold the speed to this, in m/s.
+    pub fn speed_cap(self, cap: impl Into<Option<Fx>>) -> Self {
+        self.with(|options| options.speed_caps.linear = cap.into())
+    }
+
+    /// Has each step hold the angular speed to this, in rad/s.
+    pub fn angular_speed_cap(self, cap: impl Into<Option<Fx>>) -> Self {
+        self.with(|options| options.speed_caps.angular = cap.into())
+    }
+
+    /// Locks motion along and about some of the world's axes. Each step begins by clearing those
+    /// velocities, and no contact or force brings them back.
+    pub fn locks(self, locks: Locks) -> Self {
+        self.with(|options| options.confinement.locks = locks)
+    }
+
+    /// Confines the body to the XY plane: motion along Z and turning about X and Y are locked. If
+    /// its origin lies farther from Z = 0 than [`PLANAR_TOLERANCE`](Self::PLANAR_TOLERANCE), it is
+    /// pulled back at up to 1 m/s, as far as its contacts allow.
+    pub fn planar(self) -> Self {
+        self.planar_within(Self::PLANAR_TOLERANCE)
+    }
+
+    /// As [`planar`](Self::planar), with another tolerance in metres, which must be above 0.
+    pub fn planar_within(self, tolerance: Fx) -> Self {
+        self.with(|options| options.confinement.planar_tolerance = Some(tolerance))
+    }
+
+    /// Puts the body in one of the frame's separate worlds.
+    pub fn world(self, world: impl Into<WorldId>) -> Self {
+        self.with(|options| options.filter.world = world.into())
+    }
+
+    /// Sets the layers that the body is in. The default is [`Layers::FIRST`].
+    pub fn layers(self, layers: Layers) -> Self {
+        self.with(|options| options.filter.layers = layers)
+    }
+
+    /// Sets the layers that the body collides with, by default all. Two bodies collide if each is
+    /// in a layer of the other's mask.
+    pub fn mask(self, mask: Layers) -> Self {
+        self.with(|options| options.filter.mask = mask)
+    }
+
+    /// Sets flags of the game's choosing, which events report.
+    pub fn custom_tags(self, tags: CustomTags) -> Self {
+        self.with(|options| options.custom_tags = tags)
+    }
+
+    /// Makes the body solid from one side only, given as a direction in its own axes. It holds what
+    /// meets it within 60° of that direction, and lets everything else pass right through.
+    pub fn one_way(self, side: impl Into<Option<FxVec3>>) -> Self {
+        self.with(|options| options.skin.one_way = side.into())
+    }
+
+    /// Makes a conveyor: friction acts as if the surface moved at this velocity, in m/s along the
+    /// body's own axes.
+    pub fn surface_velocity(self, velocity: FxVec3) -> Self {
+        self.with(|options| options.skin.velocity = velocity)
     }
 }

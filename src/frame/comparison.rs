@@ -1,21 +1,28 @@
 //! Compares the sections of two frames, field by field.
 
 use alloc::collections::BTreeMap;
+use alloc::format;
 use alloc::vec::Vec;
 
 use super::components::{
-    Damping, Departed, Drift, Identity, Idle, Load, Mass, Motion, Pose, Sleep,
+    Disabled, Drift, Identity, Idle, Link, Load, Motion, Party, Pose, Sleep, Target,
 };
-use super::contacts::{Contacts, Manifold, ManifoldPoint, Pair};
+use super::contacts::{ChildContact, Contacts, Manifold, ManifoldPoint, Pair};
+use super::options::{
+    Balance, Confinement, Damping, Factor, Filter, Gyration, Mass, Skin, SpeedCaps,
+};
+use super::rules::MaterialRule;
 use super::state::Counters;
-use super::storage::{Column, Shared};
+use super::storage::{BodySet, Column, Shared};
 use super::{
-    BodyId, BodyKind, ContactEvent, Diagnostics, PhysicsEvent, Placement, Settings, Slot, Tick,
-    UserTag,
+    BodyId, BodyKind, ContactEvent, ContactRule, CustomTags, Diagnostics, Layers, Locks,
+    PhysicsEvent, Placement, Settings, Slot, Tick, UserTag, WorldId,
 };
 use crate::assets::{ColliderId, MaterialId};
-use crate::codec::{Compare, FieldChange, Trail, compare_fields, compare_whole};
+use crate::codec::{Compare, Document, FieldChange, Trail, compare_fields, compare_whole};
+use crate::geometry::{BakedShape, ChildKey};
 use crate::math::precise::Bounds;
+use crate::math::{FxMat3, FxQuat};
 
 /// Whose field differs.
 #[derive(Clone, Copy)]
@@ -53,7 +60,7 @@ impl<T: Compare + Copy> Section for T {
     }
 }
 
-impl Section for Shared<Vec<PhysicsEvent>> {
+impl<T: Compare> Section for Shared<Vec<T>> {
     fn findings(&self, other: &Self, label: &str, report: &mut dyn FnMut(Finding)) {
         find(Owner::Frame, [&self[..], &other[..]], label, report);
     }
@@ -69,15 +76,21 @@ fn zip<'a, T>(
 }
 
 /// A component that stands in a column.
-trait Component: Compare + Copy {
+trait Component: Compare + Sized {
     /// What to call it where one body has it and the other lacks it, if its column has no label.
     const PRESENCE: &str = "exists";
+
+    /// The value that absence stands for, if any.
+    fn implied() -> Option<Self> {
+        None
+    }
 }
 
 impl<T: Component> Section for Column<T> {
     fn findings(&self, other: &Self, label: &str, report: &mut dyn FnMut(Finding)) {
+        let implied = T::implied();
         for (slot, values) in zip(self, other) {
-            match values {
+            match values.map(|value| value.or(implied.as_ref())) {
                 [Some(a), Some(b)] => find(Owner::Slot(slot), [a, b], label, report),
                 [a, b] if label.is_empty() => {
                     find(Owner::Slot(slot), [&a.is_some(), &b.is_some()], T::PRESENCE, report)
@@ -104,7 +117,9 @@ impl Section for Shared<Contacts> {
         let mut pairs = BTreeMap::<_, [Option<Contact<'_>>; 2]>::new();
         for (side, contacts) in [self, other].into_iter().enumerate() {
             for (Pair { bodies, manifolds: _, is_touching }, manifolds) in contacts.iter() {
-                pairs.entry(bodies).or_default()[side] = Some(Contact { is_touching, manifolds });
+                let children = contacts.children_of(bodies);
+                pairs.entry(bodies).or_default()[side] =
+                    Some(Contact { is_touching, manifolds, children });
             }
         }
         for (bodies, contacts) in pairs {
@@ -122,12 +137,14 @@ impl Section for Shared<Contacts> {
 struct Contact<'a> {
     is_touching: bool,
     manifolds: &'a [Manifold],
+    children: &'a [ChildContact],
 }
 
 impl Compare for Contact<'_> {
     fn explain(&self, other: &Self, trail: &mut Trail) {
         self.is_touching.compare(&other.is_touching, format_args!(".is_touching"), trail);
         self.manifolds.compare(other.manifolds, format_args!(".manifolds"), trail);
+        self.children.compare(other.children, format_args!(".children"), trail);
     }
 }
 
@@ -151,29 +168,91 @@ impl Component for Pose {
     const PRESENCE: &str = "has_pose";
 }
 
-macro_rules! components {
-    ($($Type:ty),*) => { $(impl Component for $Type {})* };
+impl Compare for BakedShape {
+    fn explain(&self, other: &Self, trail: &mut Trail) {
+        let before = trail.changes.len();
+        if let (Ok(a), Ok(b)) = (Document::new(self), Document::new(other)) {
+            Document::compare(&a.0, &b.0, trail);
+        }
+        // A mesh can differ in millions of numbers, and the first says enough.
+        trail.changes.truncate(before + 1);
+        if trail.changes.len() == before {
+            trail.report([self, other].map(|shape| format!("{shape:?}")));
+        }
+    }
 }
 
-components!((), Identity, Mass, Damping, Load, Sleep, Drift, Departed, Bounds);
+impl Compare for BodySet {
+    fn explain(&self, other: &Self, trail: &mut Trail) {
+        trail.report([self, other].map(|set| format!("{:?}", set.ids())));
+    }
+}
 
-compare_whole!(BodyId, BodyKind, ColliderId, MaterialId, Placement, Slot, Tick, UserTag);
+impl Compare for Factor {
+    fn explain(&self, other: &Self, trail: &mut Trail) {
+        self.0.explain(&other.0, trail);
+    }
+}
+
+impl Compare for Mass {
+    fn explain(&self, other: &Self, trail: &mut Trail) {
+        let [a, b] = [self, other].map(|mass| match *mass {
+            Self::Density(density) => [None, Some(density), None],
+            Self::Given { kilograms, scale } => [Some(kilograms), None, Some(scale)],
+        });
+        for (index, field) in ["kilograms", "density", "at_scale"].into_iter().enumerate() {
+            a[index].compare(&b[index], format_args!(".{field}"), trail);
+        }
+    }
+}
+
+macro_rules! components {
+    (plain: $($Plain:ty),*; optional: $($Optional:ty),*;) => {
+        $(impl Component for $Plain {})*
+        $(impl Component for $Optional {
+            fn implied() -> Option<Self> {
+                Some(Self::default())
+            }
+        })*
+    };
+}
+
+components! {
+    plain: (), Identity, BakedShape, Link, Disabled, Target, Load, Sleep, Drift, Party, Bounds;
+    optional: Factor, FxMat3, Mass, Balance, Damping, SpeedCaps, Confinement, Filter, Skin, CustomTags, BodySet;
+}
+
+compare_whole!(BodyId, BodyKind, ChildKey, ColliderId, MaterialId, Placement, Slot, Tick, UserTag);
+compare_whole!(CustomTags, Layers, Locks, WorldId);
 
 compare_fields! {
+    FxMat3 { columns }
+    FxQuat { x, y, z, w }
     Settings { tick_rate, sub_steps, gravity, sleep, default_material }
     Counters { tick, spawned, diagnostics }
     Diagnostics { clamped_inputs, clamped_speeds, clamped_positions }
     Identity { id, kind, tag, collider, material }
     Pose { position, rotation, placement }
-    Mass { kilograms, density }
+    Link { parent, position, rotation, scale }
+    Target { position, rotation }
+    Disabled { velocity, angular_velocity }
+    Balance { center_of_mass, gyration }
+    Gyration { radii, axes }
+    SpeedCaps { linear, angular }
+    Confinement { locks, planar_tolerance }
+    Filter { world, layers, mask }
+    Skin { one_way, velocity }
+    MaterialRule { materials, rule }
+    ContactRule { static_friction, dynamic_friction, restitution }
     Damping { linear, angular }
     Motion { velocity, angular_velocity, idle }
     Idle { ticks, first_velocity }
     Load { force, torque }
     Sleep { island, next_in_island }
     Drift { shift, turn, ticks }
-    Departed { id, kind, tag, center }
-    ContactEvent { bodies, tags, point, normal, approach_speed, impulse }
+    Party { id, kind, tag, custom_tags, center }
+    ChildContact { bodies, children, manifold, lever, gap, is_touching }
+    ContactEvent { bodies, tags, custom_tags, children, point, normal, approach_speed, impulse }
     ManifoldPoint { lever, gap, impulse }
     Manifold {
         normal, tangent, point_count, points, apart, other_offset, friction_lever, friction_radius,

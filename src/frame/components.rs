@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BodyId, BodyKind, Placement, Slot, UserTag};
+use super::{BodyId, BodyKind, CustomTags, Placement, Slot, UserTag};
 use crate::assets::{ColliderId, MaterialId};
-use crate::math::Fx;
 use crate::math::narrow::{GAP, Narrow3, SPEED};
 use crate::math::precise::{Real, Rotation, Transform, Vector};
 
@@ -13,7 +12,8 @@ pub(crate) struct Identity {
     pub id: BodyId,
     pub kind: BodyKind,
     pub tag: UserTag,
-    pub collider: ColliderId,
+    /// `None` for a shape of its own too.
+    pub collider: Option<ColliderId>,
     pub material: Option<MaterialId>,
 }
 
@@ -32,18 +32,28 @@ impl Pose {
     }
 }
 
+/// How a static body lies under its parent.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Mass {
-    pub kilograms: Real,
-    /// Set if the mass follows the collider's volume.
-    pub density: Option<Fx>,
+pub(crate) struct Link {
+    pub parent: BodyId,
+    /// In the parent's axes, and before its scale.
+    pub position: Vector,
+    pub rotation: Rotation,
+    pub scale: Real,
 }
 
-/// Per second.
+/// Where a kinematic body is heading.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Target {
+    pub position: Vector,
+    pub rotation: Rotation,
+}
+
+/// A body has this while it is disabled: the velocities with which it will go on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Damping {
-    pub linear: Fx,
-    pub angular: Fx,
+pub(crate) struct Disabled {
+    pub velocity: Vector,
+    pub angular_velocity: Vector,
 }
 
 /// A body has this while it is awake.
@@ -88,11 +98,12 @@ pub(crate) struct Drift {
     pub ticks: u16,
 }
 
-/// What the next step needs of a removed body, to report the end of its contacts.
+/// What an event needs of one of its bodies.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Departed {
+pub(crate) struct Party {
     pub id: BodyId,
     pub kind: BodyKind,
     pub tag: UserTag,
+    pub custom_tags: CustomTags,
     pub center: Vector,
 }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::BodyId;
+use crate::geometry::ChildKey;
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::narrow::{GAP, LEVER, Narrow, Narrow3, RATIO, SPEED};
 
@@ -14,7 +15,7 @@ pub(crate) struct Pair {
     /// The older first. Pairs are ordered by this.
     pub bodies: [BodyId; 2],
     pub manifolds: u8,
-    /// Whether the last event of this pair was a beginning.
+    /// Whether the last event of this pair was a beginning. Never with a compound, whose children tell.
     pub is_touching: bool,
 }
 
@@ -65,11 +66,27 @@ impl Manifold {
     }
 }
 
+/// A child of a compound that is near another body. The solver sees only the manifolds that all
+/// children make together, and this is what remains of one, for its events.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ChildContact {
+    pub bodies: [BodyId; 2],
+    pub children: [Option<ChildKey>; 2],
+    /// Which of the pair's manifolds it went into.
+    pub manifold: u8,
+    /// Of its deepest point.
+    pub lever: Narrow3<LEVER>,
+    pub gap: Narrow<GAP>,
+    pub is_touching: bool,
+}
+
 /// Pairs in order, and their manifolds in the same order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Contacts {
     pub pairs: Vec<Pair>,
     pub manifolds: Vec<Manifold>,
+    /// In order of their bodies and then of their keys.
+    pub children: Vec<ChildContact>,
 }
 
 impl Contacts {
@@ -81,7 +98,19 @@ impl Contacts {
     }
 
     #[inline]
-    pub fn push(&mut self, pair: Pair, manifolds: &[Manifold]) {
+    pub fn children_of(&self, bodies: [BodyId; 2]) -> &[ChildContact] {
+        if self.children.is_empty() {
+            return &[];
+        }
+        let rest = &self.children[self.children.partition_point(|child| child.bodies < bodies)..];
+        &rest[..rest.partition_point(|child| child.bodies == bodies)]
+    }
+
+    #[inline]
+    pub fn push(&mut self, pair: Pair, manifolds: &[Manifold], children: &[ChildContact]) {
+        if !children.is_empty() {
+            self.children.extend_from_slice(children);
+        }
         self.pairs.push(pair);
         self.manifolds.extend_from_slice(manifolds);
     }
@@ -89,6 +118,7 @@ impl Contacts {
     pub fn clear(&mut self) {
         self.pairs.clear();
         self.manifolds.clear();
+        self.children.clear();
     }
 
     pub fn has_pair(&self, a: BodyId, b: BodyId) -> bool {
@@ -97,12 +127,16 @@ impl Contacts {
 
     /// Merges lists into one. Of a pair that stands in several, the first is kept.
     pub fn merge<'a>(lists: impl IntoIterator<Item = &'a Self>) -> Self {
-        let mut all: Vec<_> = lists.into_iter().flat_map(Self::iter).collect();
-        all.sort_by_key(|(pair, _)| pair.bodies);
-        all.dedup_by_key(|(pair, _)| pair.bodies);
+        let entries = |list: &'a Self| {
+            list.iter().map(|(pair, manifolds)| (pair, manifolds, list.children_of(pair.bodies)))
+        };
+        let mut all: Vec<_> = lists.into_iter().flat_map(entries).collect();
+        all.sort_by_key(|(pair, ..)| pair.bodies);
+        all.dedup_by_key(|(pair, ..)| pair.bodies);
         let mut merged = Self::default();
-        merged.manifolds.reserve(all.iter().map(|(_, manifolds)| manifolds.len()).sum());
-        all.into_iter().for_each(|(pair, manifolds)| merged.push(pair, manifolds));
+        merged.manifolds.reserve(all.iter().map(|(_, manifolds, _)| manifolds.len()).sum());
+        all.into_iter()
+            .for_each(|(pair, manifolds, children)| merged.push(pair, manifolds, children));
         merged
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{BodyId, BodyKind};
 use crate::assets::AssetError;
+use crate::geometry::ShapeError;
 use crate::math::RangeError;
 
 /// Why a frame refused an edit or a look-up. The frame is as it was.
@@ -14,12 +15,35 @@ pub enum FrameError {
     /// A material or a collider is not in the frame's database.
     #[error(transparent)]
     Asset(#[from] AssetError),
+    /// A shape, a child or a matrix is invalid.
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
     /// A value is outside the supported range.
     #[error(transparent)]
     OutOfRange(#[from] RangeError),
     /// A rotation was given as the zero quaternion, or about the zero axis.
     #[error("the rotation has no direction: its axis or quaternion is zero")]
     ZeroRotation,
+    /// A direction was given as the zero vector.
+    #[error("the direction is zero")]
+    ZeroDirection,
+    /// A dynamic body has no collider, and was not given both a mass and radii of gyration.
+    #[error("a dynamic body without a collider needs a mass and radii of gyration")]
+    NoMassProperties,
+    /// A body has no collider to deform.
+    #[error("the body has no collider")]
+    NoCollider,
+    /// A static body would have a dynamic parent.
+    #[error(
+        "a parent must be static or kinematic: use a compound to join shapes that fall together"
+    )]
+    DynamicParent,
+    /// A body would be its own ancestor.
+    #[error("the parents form a cycle: a body cannot lie under itself")]
+    ParentCycle,
+    /// The same body was given twice, where two are needed.
+    #[error("{0} was given twice, where two different bodies are needed")]
+    SameBody(BodyId),
     /// A dynamic body was given a triangle mesh.
     #[error("a dynamic body cannot have a mesh collider: use a hull")]
     DynamicMesh,

@@ -7,7 +7,8 @@ use core::ops::Deref;
 use serde::{Deserialize, Serialize};
 
 use super::storage::Shared;
-use super::{BodyId, UserTag};
+use super::{BodyId, CustomTags, UserTag};
+use crate::geometry::ChildKey;
 use crate::math::{Fx, FxVec3};
 
 /// Something that happened in the step that made a frame.
@@ -16,8 +17,8 @@ use crate::math::{Fx, FxVec3};
 pub enum PhysicsEvent {
     /// Two bodies began to touch. At least one is dynamic.
     ContactBegan(ContactEvent),
-    /// Two bodies that touched have parted, or one was removed before this step. Falling asleep
-    /// ends nothing.
+    /// Two bodies that touched have parted, or an edit before this step has ended their contact.
+    /// Falling asleep ends nothing.
     ContactEnded(ContactEvent),
 }
 
@@ -29,6 +30,10 @@ pub struct ContactEvent {
     pub bodies: [BodyId; 2],
     /// Their tags, also of a removed body.
     pub tags: [UserTag; 2],
+    /// Their custom tags.
+    pub custom_tags: [CustomTags; 2],
+    /// Of a body that is a compound, the child. Each child's contacts begin and end by themselves.
+    pub children: [Option<ChildKey>; 2],
     /// Where they met or parted, in world space.
     pub point: FxVec3,
     /// The unit normal, from the first body to the second.
@@ -39,7 +44,7 @@ pub struct ContactEvent {
     pub impulse: Fx,
 }
 
-/// A step's events, ordered by the creation of their bodies.
+/// A step's events, ordered by the creation of their bodies, and then by their children's keys.
 ///
 /// The list is shared and not borrowed, so a loop over it may edit the frame:
 ///

@@ -89,6 +89,18 @@ impl From<u64> for UserTag {
     }
 }
 
+/// One of the separate worlds within a frame. Bodies of different worlds never touch. The default is 0.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct WorldId(pub u32);
+
+impl From<u32> for WorldId {
+    fn from(index: u32) -> Self {
+        Self(index)
+    }
+}
+
 /// The number of steps that led to a frame.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,

@@ -8,6 +8,21 @@ pub(crate) const POSITION: Range = Range::new("a position's coordinate (m)", fx!
 pub(crate) const MASS: Range = Range::new("the mass (kg)", fx!(0.001), fx!(1e9));
 pub(crate) const DENSITY: Range = Range::new("the density (kg/m³)", Fx::DELTA, fx!(1e9));
 pub(crate) const DAMPING: Range = Range::new("the damping (1/s)", Fx::ZERO, fx!(1e6));
+pub(crate) const SCALE: Range = Range::new("the scale", fx!(0.001), fx!(1000));
+pub(crate) const CENTER_OF_MASS: Range =
+    Range::new("a coordinate of the centre of mass (m)", fx!(-20000), fx!(20000));
+pub(crate) const GYRATION_RADIUS: Range =
+    Range::new("a radius of gyration (m)", Fx::DELTA, fx!(350));
+pub(crate) const GRAVITY_FACTOR: Range = Range::new("the gravity factor", fx!(-1000), fx!(1000));
+pub(crate) const SPEED_CAP: Range = Range::new("the speed cap (m/s)", Fx::ZERO, fx!(500));
+pub(crate) const SPIN_CAP: Range =
+    Range::new("the angular speed cap (rad/s)", Fx::ZERO, fx!(50000));
+pub(crate) const PLANAR_TOLERANCE: Range =
+    Range::new("the planar tolerance (m)", Fx::DELTA, POSITION.max);
+pub(crate) const SURFACE_VELOCITY: Range =
+    Range::new("a component of the surface velocity (m/s)", fx!(-250), fx!(250));
+pub(crate) const PARENT_OFFSET: Range =
+    Range::new("a coordinate relative to the parent (m)", fx!(-1e6), fx!(1e6));
 pub(crate) const GRAVITY: Range =
     Range::new("a component of gravity (m/s²)", fx!(-10000), fx!(10000));
 pub(crate) const TICK_RATE: Range = Range::new("the tick rate (Hz)", fx!(10), fx!(240));

@@ -2,39 +2,49 @@
 
 mod activity;
 mod body;
-mod body_edit;
-mod body_forces;
-mod body_view;
 mod comparison;
 pub(crate) mod components;
 pub(crate) mod contacts;
 mod error;
 mod events;
+mod flags;
+mod hierarchy;
 mod ids;
 pub(crate) mod limits;
+mod makeup;
+mod mobility;
+pub(crate) mod options;
+mod rules;
 mod settings;
 mod spawn;
 pub(crate) mod state;
 pub(crate) mod storage;
 mod validate;
+mod view;
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub(crate) use self::activity::{Proxy, Trees};
-pub use self::body::{Body, BodyKind};
-pub use self::body_view::{BodyMut, BodyRef, BodyView};
+pub(crate) use self::activity::Proxy;
+use self::activity::Worlds;
+pub use self::body::{Body, BodyCollider, BodyKind};
 pub(crate) use self::comparison::{Finding, Owner};
 use self::components::Identity;
 pub use self::error::FrameError;
 pub use self::events::{ContactEvent, EventIter, Events, PhysicsEvent};
+pub use self::flags::{CustomTags, Layers, Locks};
 pub(crate) use self::ids::Slot;
-pub use self::ids::{BodyId, Placement, Tick, UserTag};
+pub use self::ids::{BodyId, Placement, Tick, UserTag, WorldId};
+pub(crate) use self::makeup::ColliderPlace;
+use self::makeup::Derived;
+pub(crate) use self::mobility::Mobility;
+pub use self::rules::{ContactRule, Ignore};
 pub use self::settings::Settings;
 pub use self::state::Diagnostics;
 use self::state::{Caches, State};
 use self::storage::Digest;
+pub use self::view::{BodyMut, BodyRef, BodyView};
 use crate::assets::AssetDb;
 use crate::codec::{Checksum, hash_bytes};
 
@@ -48,7 +58,8 @@ pub struct Frame {
     pub(crate) state: State,
     pub(crate) caches: Caches,
     /// Derived from the bounds, so neither saved nor hashed.
-    pub(crate) trees: Trees,
+    pub(crate) worlds: Worlds,
+    pub(crate) derived: Derived,
 }
 
 impl Frame {
@@ -56,7 +67,13 @@ impl Frame {
     /// lack, spawning a body reports that.
     pub fn new(assets: Arc<AssetDb>, settings: Settings) -> Self {
         let state = State { settings, ..State::default() };
-        Self { assets, state, caches: Caches::default(), trees: Trees::default() }
+        Self {
+            assets,
+            state,
+            caches: Caches::default(),
+            worlds: Worlds::default(),
+            derived: Derived::default(),
+        }
     }
 
     /// The database that this frame's bodies refer to.

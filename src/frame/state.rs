@@ -6,11 +6,17 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::comparison::Section;
-use super::components::{Damping, Departed, Drift, Identity, Load, Mass, Motion, Pose, Sleep};
+use super::components::{
+    Disabled, Drift, Identity, Link, Load, Motion, Party, Pose, Sleep, Target,
+};
 use super::contacts::Contacts;
-use super::storage::{Column, Digest, Shared};
-use super::{Finding, PhysicsEvent, Settings, Tick};
-use crate::codec::{DecodeError, FileReader, FileWriter, Tag};
+use super::options::{Balance, Confinement, Damping, Factor, Filter, Mass, Skin, SpeedCaps};
+use super::rules::MaterialRule;
+use super::storage::{BodySet, Column, Digest, Shared};
+use super::{CustomTags, Finding, PhysicsEvent, Settings, Tick};
+use crate::codec::{DecodeError, FileReader, FileWriter};
+use crate::geometry::BakedShape;
+use crate::math::FxMat3;
 use crate::math::precise::Bounds;
 
 /// Counts of what was clamped to the supported range, since the frame's tick 0.
@@ -33,8 +39,20 @@ pub(crate) struct Counters {
     pub diagnostics: Diagnostics,
 }
 
+/// What a difference in a section most likely is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Suspicion {
+    /// Something that the game did differently.
+    Cause,
+    /// An effect, which is greatest near its cause.
+    Velocity,
+    /// The same, unless the body was teleported.
+    Pose,
+    Effect,
+}
+
 macro_rules! sections {
-    ($(#[$doc:meta])* $Group:ident { $($(#[$field_doc:meta])* $tag:literal $field:ident: $Type:ty => $label:literal,)* }) => {
+    ($(#[$doc:meta])* $Group:ident { $($(#[$field_doc:meta])* $tag:literal $field:ident: $Type:ty => $suspicion:ident $label:literal,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Debug, Default)]
         pub(crate) struct $Group {
@@ -51,8 +69,8 @@ macro_rules! sections {
             }
 
             /// Reports what differs, section by section in the declared order.
-            pub fn findings(&self, other: &Self, report: &mut impl FnMut(Tag, Finding)) {
-                $(self.$field.findings(&other.$field, $label, &mut |finding| report(*$tag, finding));)*
+            pub fn findings(&self, other: &Self, report: &mut impl FnMut(Suspicion, Finding)) {
+                $(self.$field.findings(&other.$field, $label, &mut |finding| report(Suspicion::$suspicion, finding));)*
             }
 
             pub fn read(file: &FileReader<'_>) -> Result<Self, DecodeError> {
@@ -65,18 +83,35 @@ macro_rules! sections {
 sections! {
     /// What a game would call its world. Every later release reads this whole. Causes come first.
     State {
-        b"sett" settings: Settings => "settings",
-        b"coun" counters: Counters => "",
-        b"iden" identities: Column<Identity> => "",
-        /// Of dynamic bodies.
-        b"mass" masses: Column<Mass> => "mass",
-        b"damp" dampings: Column<Damping> => "damping",
-        b"load" loads: Column<Load> => "load_per_kg",
-        /// Of awake bodies. A kinematic body is awake while it has a velocity.
-        b"moti" motions: Column<Motion> => "",
-        b"pose" poses: Column<Pose> => "",
-        b"slee" sleeps: Column<Sleep> => "sleep",
-        b"even" events: Shared<Vec<PhysicsEvent>> => "events",
+        b"sett" settings: Settings => Cause "settings",
+        b"coun" counters: Counters => Cause "",
+        /// In order of their materials.
+        b"rule" material_rules: Shared<Vec<MaterialRule>> => Cause "material_rules",
+        b"iden" identities: Column<Identity> => Cause "",
+        b"shap" shapes: Column<BakedShape> => Cause "shape",
+        b"scal" scales: Column<Factor> => Cause "scale",
+        b"left" leftovers: Column<FxMat3> => Cause "leftover",
+        b"mass" masses: Column<Mass> => Cause "mass",
+        b"bala" balances: Column<Balance> => Cause "",
+        b"damp" dampings: Column<Damping> => Cause "damping",
+        b"grav" gravity_factors: Column<Factor> => Cause "gravity_factor",
+        b"caps" speed_caps: Column<SpeedCaps> => Cause "speed_cap",
+        b"conf" confinements: Column<Confinement> => Cause "",
+        b"filt" filters: Column<Filter> => Cause "",
+        b"skin" skins: Column<Skin> => Cause "surface",
+        b"cust" custom_tags: Column<CustomTags> => Cause "custom_tags",
+        b"link" links: Column<Link> => Cause "local",
+        /// Each pair stands under both its bodies.
+        b"igno" ignored: Column<BodySet> => Cause "ignores",
+        b"part" parting: Column<BodySet> => Cause "ignores_until_separated",
+        b"disa" disabled: Column<Disabled> => Cause "disabled",
+        b"targ" targets: Column<Target> => Cause "target",
+        b"load" loads: Column<Load> => Cause "load_per_kg",
+        /// Of awake bodies. One that is not dynamic is awake while it has a velocity.
+        b"moti" motions: Column<Motion> => Velocity "",
+        b"pose" poses: Column<Pose> => Pose "",
+        b"slee" sleeps: Column<Sleep> => Effect "sleep",
+        b"even" events: Shared<Vec<PhysicsEvent>> => Effect "events",
     }
 }
 
@@ -85,14 +120,15 @@ sections! {
     /// hashed too, but another simulation version starts it afresh.
     Caches {
         /// Slots whose pairs and manifolds must be found anew.
-        b"dist" disturbed: Column<()> => "disturbed",
-        b"depa" departed: Column<Departed> => "departed",
-        b"drif" drifts: Column<Drift> => "drift",
-        /// Each body's enlarged box, which always holds its collider.
-        b"boun" bounds: Column<Bounds> => "bounds",
+        b"dist" disturbed: Column<()> => Effect "disturbed",
+        /// Bodies that were removed or remade since the last step, as its contacts knew them.
+        b"form" former: Column<Party> => Effect "former",
+        b"drif" drifts: Column<Drift> => Effect "drift",
+        /// Each enabled body's enlarged box, which always holds its collider.
+        b"boun" bounds: Column<Bounds> => Effect "bounds",
         /// Every pair with an awake body.
-        b"cont" contacts: Shared<Contacts> => "",
+        b"cont" contacts: Shared<Contacts> => Effect "",
         /// The contacts of each sleeping island, and of those woken since the last step.
-        b"rest" resting: Column<Shared<Contacts>> => "resting",
+        b"rest" resting: Column<Shared<Contacts>> => Effect "resting",
     }
 }

@@ -5,11 +5,13 @@ use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::components::{Identity, Mass};
-use super::contacts::{Contacts, Manifold, Pair};
+use super::components::{Identity, Motion};
+use super::contacts::{ChildContact, Contacts, Manifold, Pair};
 use super::limits::{Limiter, MAX_ACCELERATION, MAX_LEVER, MAX_SPEED, WORLD_EDGE};
+use super::rules::MaterialRule;
 use super::state::{Caches, State};
-use super::{BodyId, BodyKind, BodyView, Frame, FrameError, Slot, Trees};
+use super::storage::{BodySet, Column};
+use super::{BodyId, BodyKind, BodyView, ContactRule, Frame, FrameError, Slot};
 use crate::assets::AssetDb;
 use crate::codec::DecodeError;
 use crate::geometry::contact::MAX_POINTS;
@@ -25,6 +27,35 @@ fn require(is_sound: bool, fault: &str) -> Verdict {
     if is_sound { Ok(()) } else { Err(DecodeError::invalid(fault)) }
 }
 
+fn in_body(id: BodyId, fault: impl ToString) -> DecodeError {
+    DecodeError::Invalid(format!("{id}: {}", fault.to_string()))
+}
+
+impl State {
+    /// Checks that bodies can take colliders that may have been altered, and fits their spins to those.
+    pub(crate) fn adapt_to(&mut self, assets: &Arc<AssetDb>) -> Result<(), FrameError> {
+        let mut frame = Frame { state: self.clone(), ..Frame::new(assets.clone(), self.settings) };
+        for (slot, &identity) in self.identities.iter() {
+            let fit = frame.fit(&BodyView::new(&frame, identity).makeup(), false)?;
+            frame.derived.set_fit(slot, fit);
+            let clamp = |spin: Vector| {
+                Limiter::default().clamp_spin(spin, frame.collider_of(&identity).reach)
+            };
+            if let Some(&motion) = self.motions.get(slot) {
+                self.motions.set(
+                    slot,
+                    Motion { angular_velocity: clamp(motion.angular_velocity), ..motion },
+                );
+            }
+            if let Some(mut kept) = self.disabled.get(slot).copied() {
+                kept.angular_velocity = clamp(kept.angular_velocity);
+                self.disabled.set(slot, kept);
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Frame {
     /// Builds a frame from decoded parts. Without caches every body wakes and starts them afresh.
     pub(crate) fn assemble(
@@ -32,21 +63,27 @@ impl Frame {
         state: State,
         caches: Option<Caches>,
     ) -> Result<Self, DecodeError> {
-        let has_caches = caches.is_some();
-        let mut frame =
-            Self { assets, state, caches: caches.unwrap_or_default(), trees: Trees::default() };
+        let (identities, empty) = (state.identities.clone(), Self::new(assets, state.settings));
+        let mut frame = Self { state, ..empty };
         frame.validate_state()?;
-        let identities = frame.state.identities.clone();
-        if has_caches {
-            frame.validate_caches()?;
-            for ((slot, identity), (_, &bounds)) in
-                identities.iter().zip(frame.caches.bounds.iter())
-            {
-                frame.trees.of(frame.state.motions.contains(slot)).insert(bounds, identity.proxy());
-            }
-        } else {
+        frame.derive_hierarchy()?;
+        for (slot, &identity) in identities.iter() {
+            frame.admit_body(slot, identity).map_err(|fault| in_body(identity.id, fault))?;
+        }
+        let Some(caches) = caches else {
             identities.iter().for_each(|(_, identity)| frame.refit(identity));
             frame.disturb_all();
+            return Ok(frame);
+        };
+        frame.caches = caches;
+        frame.validate_caches()?;
+        for (slot, identity) in identities.iter() {
+            let (world, is_awake) = (frame.world_of(slot), frame.state.motions.contains(slot));
+            if let Some(&bounds) = frame.caches.bounds.get(slot) {
+                frame
+                    .worlds
+                    .edit(world, |trees| trees.of(is_awake).insert(bounds, identity.proxy()));
+            }
         }
         Ok(frame)
     }
@@ -55,14 +92,19 @@ impl Frame {
         let State {
             settings,
             counters,
+            material_rules,
             identities,
-            masses,
-            dampings,
+            shapes,
+            links,
+            ignored,
+            parting,
+            disabled,
+            targets,
             loads,
             motions,
             poses,
             sleeps,
-            events: _,
+            ..
         } = &self.state;
         let _ = settings.checked().map_err(DecodeError::invalid)?;
         require(
@@ -70,10 +112,19 @@ impl Frame {
             "too many bodies were spawned",
         )?;
         let owners =
-            masses.slots().chain(dampings.slots()).chain(loads.slots()).chain(motions.slots());
-        let mut owners = owners.chain(poses.slots()).chain(sleeps.slots());
+            shapes.slots().chain(links.slots()).chain(disabled.slots()).chain(targets.slots());
+        let mut owners = owners
+            .chain(loads.slots())
+            .chain(motions.slots())
+            .chain(poses.slots())
+            .chain(sleeps.slots());
         require(owners.all(|slot| identities.contains(slot)), "a component has no body")?;
+        require(self.state.are_options_canonical(), "an option is empty or has no body")?;
 
+        require(
+            identities.iter().all(|(slot, identity)| identity.id.slot() == slot),
+            "a handle names another slot",
+        )?;
         let mut serials: Vec<_> =
             identities.iter().map(|(_, identity)| identity.id.serial()).collect();
         serials.sort_unstable();
@@ -82,55 +133,96 @@ impl Frame {
             are_distinct && serials.last() <= Some(&counters.spawned),
             "handles are not distinct",
         )?;
-        for (slot, identity) in identities.iter() {
-            self.validate_body(slot, identity)
-                .map_err(|fault| DecodeError::Invalid(format!("{}: {fault}", identity.id)))?;
-        }
+
+        let is_sound = |&MaterialRule { materials, rule }: &MaterialRule| {
+            let are_known =
+                materials.into_iter().all(|material| self.check_material(material).is_ok());
+            are_known && materials.is_sorted() && rule != ContactRule::new() && rule.check().is_ok()
+        };
+        let is_ordered = material_rules.is_sorted_by(|a, b| a.materials < b.materials);
+        require(is_ordered && material_rules.iter().all(is_sound), "a contact rule is invalid")?;
+        require(self.is_mutual(ignored) && self.is_mutual(parting), "an ignored pair is invalid")?;
         self.validate_islands()
     }
 
-    fn validate_body(&self, slot: Slot, identity: &Identity) -> Result<(), String> {
-        let (state, kind) = (&self.state, identity.kind);
+    fn is_mutual(&self, relation: &Column<BodySet>) -> bool {
+        relation.iter().all(|(slot, others)| {
+            let (Some(owner), others) = (self.state.identities.get(slot), others.ids()) else {
+                return false;
+            };
+            let answers = |&other: &BodyId| {
+                other != owner.id && self.contains(other) && relation.has(other.slot(), owner.id)
+            };
+            !others.is_empty() && others.is_sorted_by(|a, b| a < b) && others.iter().all(answers)
+        })
+    }
+
+    /// Works out what lies under what. Bodies in a cycle are reached from no root.
+    fn derive_hierarchy(&mut self) -> Verdict {
+        let (identities, links) = (self.state.identities.clone(), self.state.links.clone());
+        let mut linked: Vec<_> =
+            links.iter().filter_map(|(slot, link)| Some((identities.get(slot)?, link))).collect();
+        linked.sort_by_key(|(identity, _)| identity.id);
+        for (&Identity { id, kind, .. }, link) in linked {
+            self.check_link(kind, link).map_err(|fault| in_body(id, fault))?;
+            require(
+                kind == BodyKind::Static && link.rotation.is_unit(),
+                "a body cannot lie under its parent",
+            )?;
+            self.derived.attached.set_member(link.parent.slot(), id, true);
+        }
+        let mut unreached = links.len();
+        for root in self.derived.attached.clone().slots().filter(|&slot| !links.contains(slot)) {
+            for (identity, link) in self.descendants(root) {
+                self.derived.carriers.assign(identity.id.slot(), self.carrier_under(link.parent));
+                unreached -= 1;
+            }
+        }
+        require(unreached == 0, "parents form a cycle")
+    }
+
+    fn admit_body(&mut self, slot: Slot, identity: Identity) -> Result<(), String> {
         let require =
             |is_sound: bool, fault: &str| is_sound.then_some(()).ok_or_else(|| fault.to_string());
-        let text = |error: FrameError| error.to_string();
-        require(identity.id.slot() == slot, "its handle names another slot")?;
-        self.check_material(identity.material).map_err(text)?;
-        self.check_material(state.settings.default_material()).map_err(text)?;
-        let collider = self.collider_for(kind, identity.collider).map_err(text)?;
+        let (makeup, is_carried) =
+            (BodyView::new(&*self, identity).makeup(), self.derived.carriers.contains(slot));
+        let fit = self
+            .check_child_materials(&makeup.collider)
+            .and_then(|()| self.fit(&makeup, is_carried));
+        self.derived.set_fit(slot, fit.map_err(|error| error.to_string())?);
+        let (state, kind) = (&self.state, identity.kind);
+        require(
+            identity.collider.is_none() || !state.shapes.contains(slot),
+            "it has two colliders",
+        )?;
 
-        let pose = state.poses.get(slot);
-        let is_placed =
-            pose.is_some_and(|pose| pose.position.is_within(WORLD_EDGE) && pose.rotation.is_unit());
-        require(is_placed, "its pose is missing or out of range")?;
-        let mass = state.masses.get(slot);
-        require(mass.is_some() == (kind == BodyKind::Dynamic), "its mass does not suit its kind")?;
-        if let Some(mass) = mass {
-            require(
-                Mass::checked(kind, mass.source(), collider).map_err(text)? == *mass,
-                "its mass is inconsistent",
-            )?;
-        }
-        if let Some(damping) = state.dampings.get(slot) {
-            require(damping.checked(kind).map_err(text)?.is_some(), "its damping is empty")?;
-        }
+        let pose = state.poses.get(slot).map(|pose| (pose.position, pose.rotation));
+        let target = state.targets.get(slot).map(|target| (target.position, target.rotation));
+        let are_placed = pose
+            .into_iter()
+            .chain(target)
+            .all(|(position, rotation)| position.is_within(WORLD_EDGE) && rotation.is_unit());
+        require(pose.is_some() && are_placed, "its pose is missing or out of range")?;
 
         let (is_awake, is_asleep) = (state.motions.contains(slot), state.sleeps.contains(slot));
         let is_consistent = match kind {
-            BodyKind::Static => !is_awake && !is_asleep,
-            BodyKind::Kinematic => !is_asleep,
+            _ if !makeup.is_enabled => !is_awake && !is_asleep,
+            BodyKind::Static | BodyKind::Kinematic => !is_asleep,
             BodyKind::Dynamic => is_awake != is_asleep,
         };
-        let load = state.loads.get(slot);
+        let (load, body) = (state.loads.get(slot), BodyView::new(&*self, identity));
+        let motion = body.motion();
+        let is_moving = [motion.velocity, motion.angular_velocity] != [Vector::ZERO; 2];
         require(
-            is_consistent && (load.is_none() || (is_awake && mass.is_some())),
+            is_consistent
+                && (load.is_none() || (is_awake && kind == BodyKind::Dynamic))
+                && (target.is_none() || kind == BodyKind::Kinematic)
+                && (kind != BodyKind::Static || is_carried || !is_moving),
             "its activity does not suit its kind",
         )?;
         let mut limiter = Limiter::default();
-        if let Some(motion) = state.motions.get(slot) {
-            limiter.clamp(motion.velocity, MAX_SPEED);
-            limiter.clamp_spin(motion.angular_velocity, collider.reach);
-        }
+        limiter.clamp(motion.velocity, MAX_SPEED);
+        limiter.clamp_spin(motion.angular_velocity, body.shape().reach);
         if let Some(load) = load {
             limiter.clamp(load.force, MAX_ACCELERATION);
             limiter.clamp(load.torque, MAX_ACCELERATION * MAX_LEVER);
@@ -157,18 +249,23 @@ impl Frame {
     }
 
     fn validate_caches(&self) -> Verdict {
-        let Caches { disturbed, departed, drifts, bounds, contacts, resting } = &self.caches;
+        let Caches { disturbed, former, drifts, bounds, contacts, resting } = &self.caches;
         let state = &self.state;
         require(
-            departed.iter().all(|(_, body)| body.center.is_within(OUTER_EDGE)),
+            former.iter().all(|(_, body)| body.center.is_within(OUTER_EDGE)),
             "a removed body is out of range",
         )?;
         require(
             drifts.slots().all(|slot| state.motions.contains(slot)),
             "a body drifts while still",
         )?;
-        require(bounds.slots().eq(state.identities.slots()), "bounds and bodies do not match")?;
-        for ((_, bounds), (_, &identity)) in bounds.iter().zip(state.identities.iter()) {
+        let enabled =
+            || state.identities.iter().filter(|(slot, _)| !state.disabled.contains(*slot));
+        require(
+            bounds.slots().eq(enabled().map(|(slot, _)| slot)),
+            "bounds and bodies do not match",
+        )?;
+        for ((_, bounds), (_, &identity)) in bounds.iter().zip(enabled()) {
             // Bodies pair up by their bounds, and are then near enough to subtract their positions.
             let center = BodyView::new(self, identity).center();
             let near = Bounds::around(center, Vector::splat(real!(80000)));
@@ -187,7 +284,7 @@ impl Frame {
     }
 
     fn validate_contacts(&self, contacts: &Contacts) -> Verdict {
-        let Contacts { pairs, manifolds } = contacts;
+        let Contacts { pairs, manifolds, children } = contacts;
         let is_ordered = pairs.is_sorted_by(|a, b| a.bodies < b.bodies);
         require(
             is_ordered && pairs.iter().all(|p| p.bodies[0] < p.bodies[1]),
@@ -196,14 +293,22 @@ impl Frame {
         let counted: usize = pairs.iter().map(|pair| usize::from(pair.manifolds)).sum();
         require(counted == manifolds.len(), "pairs and manifolds do not match")?;
         require(manifolds.iter().all(Manifold::is_sound), "a manifold is out of range")?;
+        let has_manifold = |child: &ChildContact| {
+            pairs
+                .binary_search_by_key(&child.bodies, |pair| pair.bodies)
+                .is_ok_and(|index| child.manifold < pairs[index].manifolds)
+        };
+        let is_ordered =
+            children.is_sorted_by(|a, b| (a.bodies, a.children) < (b.bodies, b.children));
+        require(is_ordered && children.iter().all(has_manifold), "a child's contact has no place")?;
         let is_possible = |pair: &Pair| {
-            // A removed body's pairs stay until the next step, as do those of a teleported one.
+            // A removed body's pairs stay until the next step, as do those of an edited one.
             let [Ok(a), Ok(b)] = pair.bodies.map(|id| self.identity(id)) else { return true };
             let slots = pair.bodies.map(BodyId::slot);
             let [a_bounds, b_bounds] = slots.map(|slot| self.caches.bounds.get(slot));
             let are_near = a_bounds.zip(b_bounds).is_some_and(|(a, b)| a.overlaps(b));
-            (a.kind == BodyKind::Dynamic || b.kind == BodyKind::Dynamic)
-                && (are_near || slots.iter().any(|&slot| self.caches.disturbed.contains(slot)))
+            (are_near && (a.kind == BodyKind::Dynamic || b.kind == BodyKind::Dynamic))
+                || slots.iter().any(|&slot| self.caches.disturbed.contains(slot))
         };
         require(pairs.iter().all(is_possible), "a pair of bodies cannot collide")
     }

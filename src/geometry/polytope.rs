@@ -7,7 +7,7 @@ use super::segment::Segment;
 use crate::math::precise::{Real, Vector, real};
 
 /// A point this far outside a face still counts as over it, so that rounding opens no cracks.
-const CRACK: Real = real!(0.00005);
+pub(super) const CRACK: Real = real!(0.00005);
 
 #[derive(Clone, Debug)]
 pub(super) struct Face {
@@ -69,6 +69,22 @@ impl<'a> Polytope<'a> {
     #[inline]
     pub fn is_over(&self, face: &Face, point: Vector) -> bool {
         self.outline(face).iter().all(|side| side.outward.dot(point) <= side.offset + CRACK)
+    }
+
+    /// Whether a shape with the given extents reaches less than `slop` past one side of a face.
+    /// `ball`, a centre and a radius, lies within that shape.
+    #[inline]
+    pub fn is_grazed(
+        &self,
+        face: &Face,
+        ball: (Vector, Real),
+        extent: impl Fn(Vector) -> Real,
+        slop: Real,
+    ) -> bool {
+        self.outline(face).iter().any(|side| {
+            let limit = side.offset - slop;
+            side.outward.dot(ball.0) - ball.1 >= limit && -extent(-side.outward) >= limit
+        })
     }
 
     /// The vertex that lies farthest along `direction`.
@@ -155,6 +171,41 @@ impl Solid {
 
     pub fn add_edge(&mut self, edge: Edge) {
         self.edges.push(edge);
+    }
+
+    /// The polytope at some scale. Unless that is 1, it is laid out in `spare`.
+    #[inline]
+    pub fn scaled<'a>(&'a self, scale: Real, spare: &'a mut Self) -> Polytope<'a> {
+        if scale == Real::ONE {
+            return self.polytope();
+        }
+        spare.copy_scaled(self, scale);
+        spare.polytope()
+    }
+
+    fn copy_scaled(&mut self, source: &Self, scale: Real) {
+        fn refill<T>(list: &mut Vec<T>, source: &[T], change: impl Fn(&T) -> T) {
+            list.clear();
+            list.extend(source.iter().map(change));
+        }
+        let segment =
+            |s: Segment| Segment { start: s.start * scale, length: s.length * scale, ..s };
+        refill(&mut self.vertices, &source.vertices, |&vertex| vertex * scale);
+        refill(&mut self.faces, &source.faces, |face| Face {
+            offset: face.offset * scale,
+            ..face.clone()
+        });
+        refill(&mut self.sides, &source.sides, |&side| Side {
+            segment: segment(side.segment),
+            offset: side.offset * scale,
+            ..side
+        });
+        refill(&mut self.edges, &source.edges, |&edge| Edge {
+            segment: segment(edge.segment),
+            ..edge
+        });
+        self.half_size = source.half_size.map(|half| half * scale);
+        (self.center, self.inner_radius) = (source.center * scale, source.inner_radius * scale);
     }
 
     #[inline]

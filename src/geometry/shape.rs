@@ -2,8 +2,7 @@
 
 use alloc::vec::Vec;
 
-use serde::{Deserialize, Serialize};
-
+use super::{Child, ChildKey};
 use crate::math::{Fx, FxVec3, RangeError};
 
 /// The description of a collider, in metres. It is checked and baked by
@@ -11,7 +10,7 @@ use crate::math::{Fx, FxVec3, RangeError};
 ///
 /// A shape may be from 1 mm thin to 20 km wide. One that moves must be from 2 cm to 200 m along
 /// its longest side.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the constructors describe the fields")]
 pub enum Shape {
@@ -30,11 +29,21 @@ pub enum Shape {
     /// See [`Shape::mesh`] and [`Shape::two_sided_mesh`].
     #[non_exhaustive]
     Mesh { vertices: Vec<FxVec3>, triangles: Vec<[u32; 3]>, two_sided: bool },
+    /// See [`Shape::cylinder`].
+    #[non_exhaustive]
+    Cylinder { radius: Fx, length: Fx },
+    /// See [`Shape::compound`].
+    #[non_exhaustive]
+    Compound { children: Vec<Child> },
 }
 
 impl Shape {
     /// The most points of a hull, and the most vertices or triangles of a mesh.
     pub const MAX_ELEMENTS: usize = 1 << 21;
+    /// The most children of one compound, those of the compounds within it included.
+    pub const MAX_CHILDREN: usize = 1 << 16;
+    /// How many compounds may lie one within the other.
+    pub const MAX_NESTING: usize = 8;
 
     /// A ball around the origin.
     pub const fn sphere(radius: Fx) -> Self {
@@ -49,6 +58,19 @@ impl Shape {
     /// A capsule along Y. `length` lies between the centres of its caps.
     pub const fn capsule(radius: Fx, length: Fx) -> Self {
         Self::Capsule { radius, length }
+    }
+
+    /// A cylinder along Y, around the origin.
+    pub const fn cylinder(radius: Fx, length: Fx) -> Self {
+        Self::Cylinder { radius, length }
+    }
+
+    /// Several shapes that move as one. Its mass is spread evenly over all of them, and counts
+    /// twice where two overlap. It may be dynamic unless it holds a mesh.
+    pub fn compound(children: impl IntoIterator<Item = Child>) -> Self {
+        let mut children: Vec<_> = children.into_iter().collect();
+        children.sort_by_key(|child| child.key);
+        Self::Compound { children }
     }
 
     /// The convex hull of any cloud of points. Of a hull with more than 1,024 corners, the 1,024
@@ -100,4 +122,28 @@ pub enum ShapeError {
     /// There are more points or triangles than [`Shape::MAX_ELEMENTS`].
     #[error("the shape has {0} points or triangles, but at most {max} are allowed", max = Shape::MAX_ELEMENTS)]
     TooManyElements(usize),
+    /// A compound has no children.
+    #[error("the compound is empty: it needs at least one child")]
+    EmptyCompound,
+    /// Two children of a compound have the same key.
+    #[error("the compound has {0} already: each child needs a key of its own")]
+    DuplicateChild(ChildKey),
+    /// Children were added to or taken from a shape that is no compound.
+    #[error("the collider is not a compound")]
+    NotCompound,
+    /// A compound has no child with this key.
+    #[error("the compound has no {0}")]
+    UnknownChild(ChildKey),
+    /// A compound has more than [`Shape::MAX_CHILDREN`].
+    #[error("a compound may have at most {} children", Shape::MAX_CHILDREN)]
+    TooManyChildren,
+    /// Compounds lie deeper within each other than [`Shape::MAX_NESTING`].
+    #[error("compounds may be nested at most {} deep", Shape::MAX_NESTING)]
+    TooDeep,
+    /// A child's rotation is the zero quaternion.
+    #[error("the rotation of {0} has no direction: its axis or quaternion is zero")]
+    ZeroRotation(ChildKey),
+    /// A matrix flattens a shape, or very nearly.
+    #[error("the matrix is singular: it would flatten the shape")]
+    SingularMatrix,
 }

@@ -3,6 +3,7 @@
 //! which it reports.
 
 use alloc::vec::Vec;
+use core::cell::Cell;
 
 use triomphe::Arc;
 
@@ -35,7 +36,25 @@ type Path = Vec<usize>;
 impl<T: Copy + PartialEq> Tree<T> {
     /// Reports every item whose box overlaps `bounds`.
     pub fn overlapping(&self, bounds: &Bounds, report: &mut impl FnMut(T)) {
-        self.root.overlapping(bounds, report);
+        self.search(&|entry| entry.overlaps(bounds), report);
+    }
+
+    /// Reports every item whose box passes a test. Any box around one that passes must pass too.
+    pub fn search(&self, test: &impl Fn(&Bounds) -> bool, report: &mut impl FnMut(T)) {
+        self.root.search(test, report);
+    }
+
+    /// Whether any item's box overlaps `bounds`.
+    pub fn any_overlaps(&self, bounds: &Bounds) -> bool {
+        let is_found = Cell::new(false);
+        self.search(&|entry| !is_found.get() && entry.overlaps(bounds), &mut |_| {
+            is_found.set(true)
+        });
+        is_found.get()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(&*self.root, Node::Leaf(items) if items.is_empty())
     }
 
     pub fn insert(&mut self, bounds: Bounds, item: T) {
@@ -86,14 +105,14 @@ impl<T: Copy + PartialEq> Node<T> {
         }
     }
 
-    fn overlapping(&self, bounds: &Bounds, report: &mut impl FnMut(T)) {
+    fn search(&self, test: &impl Fn(&Bounds) -> bool, report: &mut impl FnMut(T)) {
         match self {
             Self::Leaf(items) => {
-                items.iter().filter(|item| item.0.overlaps(bounds)).for_each(|item| report(item.1));
+                items.iter().filter(|item| test(&item.0)).for_each(|item| report(item.1));
             }
             Self::Branch(children) => {
-                for (_, child) in children.iter().filter(|child| child.0.overlaps(bounds)) {
-                    child.overlapping(bounds, report);
+                for (_, child) in children.iter().filter(|child| test(&child.0)) {
+                    child.search(test, report);
                 }
             }
         }

@@ -2,7 +2,7 @@
 //! correctly rounded, so the same float gives the same `Fx` everywhere. Whether two machines have
 //! the same float is the caller's concern.
 
-use super::{Fx, FxQuat, FxVec3};
+use super::{Fx, FxMat3, FxQuat, FxVec3};
 
 /// A float has no nearest [`Fx`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -49,5 +49,21 @@ impl FxQuat {
         let unit = self.precise();
         [unit.axis.x, unit.axis.y, unit.axis.z, unit.w]
             .map(|c| c.to_bits() as f32 / (1u64 << 32) as f32)
+    }
+}
+
+impl FxMat3 {
+    /// The nearest matrix to three columns of floats.
+    ///
+    /// # Errors
+    /// As for [`from_f64`].
+    pub fn from_f32(columns: [[f32; 3]; 3]) -> Result<Self, FloatError> {
+        let [x, y, z] = columns.map(FxVec3::from_f32);
+        Ok(Self::from_columns(x?, y?, z?))
+    }
+
+    /// The nearest floats, column by column.
+    pub fn to_f32(self) -> [[f32; 3]; 3] {
+        self.columns.map(FxVec3::to_f32)
     }
 }

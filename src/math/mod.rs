@@ -10,6 +10,7 @@ mod interop;
 pub(crate) mod lanes;
 pub(crate) mod lattice;
 mod literal;
+mod mat3;
 pub(crate) mod narrow;
 mod pose;
 pub(crate) mod precise;
@@ -26,6 +27,7 @@ pub use float::{FloatError, from_f64};
 pub use lanes::InstructionSet;
 #[doc(hidden)]
 pub use literal::parse_literal;
+pub use mat3::FxMat3;
 pub use pose::FxPose;
 pub use quat::FxQuat;
 pub use random::FxRng;

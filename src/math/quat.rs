@@ -96,7 +96,7 @@ impl FxQuat {
         (self.precise().inverse() * other.precise()).nearest_to(Rotation::IDENTITY)
     }
 
-    pub(super) fn precise(self) -> Rotation {
+    pub(crate) fn precise(self) -> Rotation {
         Rotation::from_fx(self).unwrap_or(Rotation::IDENTITY)
     }
 }
@@ -129,6 +129,6 @@ impl Mul for FxQuat {
 impl Mul<FxVec3> for FxQuat {
     type Output = FxVec3;
     fn mul(self, vector: FxVec3) -> FxVec3 {
-        self.precise().to_matrix().rows.map(|row| row.dot_fx(vector)).into()
+        self.precise().to_matrix().apply_fx(vector)
     }
 }

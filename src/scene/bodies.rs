@@ -1,14 +1,15 @@
 //! The `[[body]]` tables.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::format;
 
 use super::table::{Item, Parsed, Table};
+use super::values::{BodyIds, Turn};
 use super::world::material_named;
-use crate::assets::ColliderId;
-use crate::frame::{Body, BodyId, BodyKind, Frame, FrameError};
+use crate::frame::{Body, BodyCollider, BodyId, BodyKind, CustomTags, Frame, FrameError};
 use crate::math::FxQuat;
 
+/// From `shape` on, in the order in which they are suspected of a refusal.
 pub(super) const KEYS: &[&str] = &[
     "name",
     "kind",
@@ -23,40 +24,106 @@ pub(super) const KEYS: &[&str] = &[
     "linear_damping",
     "angular_damping",
     "tag",
+    "scale",
+    "center_of_mass",
+    "gyration",
+    "gravity_factor",
+    "speed_cap",
+    "angular_speed_cap",
+    "locks",
+    "planar",
+    "planar_tolerance",
+    "world",
+    "layers",
+    "mask",
+    "custom_tags",
+    "one_way",
+    "surface_velocity",
+    "enabled",
+    "parent",
+    "deform",
+    "ignore",
+    "ignore_until_separated",
 ];
 
-const KINDS: &[(&str, BodyKind)] = &[
-    ("dynamic", BodyKind::Dynamic),
-    ("static", BodyKind::Static),
-    ("kinematic", BodyKind::Kinematic),
+/// The keys that only a dynamic body uses, with what a refusal calls them.
+const DYNAMIC_ONLY: &[(&str, &str)] = &[
+    ("mass", "mass or density"),
+    ("density", "mass or density"),
+    ("gyration", "inertia"),
+    ("linear_damping", "damping"),
+    ("angular_damping", "damping"),
+    ("gravity_factor", "gravity factor"),
 ];
 
-pub(super) type BodyIds<'a> = BTreeMap<&'a str, BodyId>;
+/// The bodies so far, and which of them wait for a parent that comes later in the file.
+#[derive(Default)]
+pub(super) struct Spawned<'a> {
+    pub ids: BodyIds<'a>,
+    pub orphans: BTreeSet<BodyId>,
+}
 
+/// `inputs` tell which bodies will change their kind.
 pub(super) fn spawn_all<'a>(
     tables: &[Table<'a>],
-    colliders: &[ColliderId],
+    colliders: &[BodyCollider],
+    inputs: &[Table<'a>],
     frame: &mut Frame,
-) -> Parsed<BodyIds<'a>> {
-    let mut ids = BodyIds::new();
-    for (table, &collider) in tables.iter().zip(colliders) {
-        let name = table.require("name")?;
-        if ids.insert(name.text()?, spawn(table, collider, frame)?).is_some() {
+) -> Parsed<Spawned<'a>> {
+    let changing = inputs.iter().filter(|input| input.get("kind").is_some());
+    let changing: BTreeSet<_> =
+        changing.filter_map(|input| input.get("body")?.text().ok()).collect();
+    let mut spawned = Spawned::default();
+    for (table, collider) in tables.iter().zip(colliders) {
+        let (name, kind) = (
+            table.require("name")?,
+            table.apply("kind", BodyKind::Dynamic, |_, item| item.kind())?,
+        );
+        check_keys(table, kind, changing.contains(name.text()?))?;
+        let parent = table.get("parent").map(|parent| parent.text()).transpose()?;
+        let placed_parent = parent
+            .and_then(|parent| spawned.ids.get(parent).copied())
+            .filter(|id| !spawned.orphans.contains(id));
+        let id = spawn(table, Body::new(kind, collider.clone()), placed_parent, frame)?;
+        if let Some(item) = table.get("deform") {
+            let matrix = item.matrix()?;
+            item.blame(frame.body_mut(id).and_then(|mut body| body.deform(matrix)))?;
+        }
+        spawned.orphans.extend((parent.is_some() && placed_parent.is_none()).then_some(id));
+        if spawned.ids.insert(name.text()?, id).is_some() {
             return Err(name.error(format!(
                 "an earlier body is named {:?} too; each needs a name of its own",
                 name.text()?
             )));
         }
     }
-    Ok(ids)
+    Ok(spawned)
 }
 
-fn spawn(table: &Table<'_>, collider: ColliderId, frame: &mut Frame) -> Parsed<BodyId> {
+/// Refuses what would be ignored.
+fn check_keys(table: &Table<'_>, kind: BodyKind, changes_kind: bool) -> Parsed<()> {
     if table.get("mass").is_some() {
         table.forbid("density", "a body has a `mass` or a `density`, not both")?;
     }
-    let bare =
-        Body::new(table.apply("kind", BodyKind::Dynamic, |_, item| item.one_of(KINDS))?, collider);
+    if !table.apply("planar", false, |_, item| item.flag())? {
+        table.forbid("planar_tolerance", "only a body with `planar = true` has a tolerance")?;
+    }
+    let mut unused = DYNAMIC_ONLY.iter().filter(|_| kind != BodyKind::Dynamic && !changes_kind);
+    unused.try_for_each(|&(key, property)| {
+        table.forbid(key, &format!("{}", FrameError::WrongKind { kind, property }))
+    })
+}
+
+fn spawn(
+    table: &Table<'_>,
+    bare: Body,
+    parent: Option<BodyId>,
+    frame: &mut Frame,
+) -> Parsed<BodyId> {
+    let set = |body: Body, key: &str, item: &Item<'_>, frame: &Frame| match key {
+        "parent" => Ok(body.parent(parent)),
+        _ => set(body, key, item, frame),
+    };
     let with_key =
         |body: Body, key: &str| table.apply(key, body, |body, item| set(body, key, item, frame));
     let body = KEYS.iter().try_fold(bare.clone(), |body, key| with_key(body, key))?;
@@ -88,23 +155,38 @@ fn set(body: Body, key: &str, item: &Item<'_>, frame: &Frame) -> Parsed<Body> {
         "mass" => body.mass(item.number()?),
         "density" => body.density(item.number()?),
         "position" => body.position(item.vector()?),
-        "rotation" if item.is_table() => {
-            let turn = item.table(&["axis", "degrees"])?;
-            body.rotation_degrees(
-                turn.require("axis")?.vector()?,
-                turn.require("degrees")?.number()?,
-            )
-        }
-        "rotation" => {
-            let [x, y, z, w] = item.numbers("a quaternion [x, y, z, w], or { axis, degrees }")?;
-            body.rotation(FxQuat::from_xyzw(x, y, z, w))
-        }
+        "rotation" => match item.turn()? {
+            Turn::Degrees(axis, degrees) => body.rotation_degrees(axis, degrees),
+            Turn::Quaternion(quaternion) => body.rotation(quaternion),
+        },
         "velocity" => body.velocity(item.vector()?),
         "angular_velocity" => body.angular_velocity(item.vector()?),
         "material" => body.material(material_named(item, frame.assets())?),
         "linear_damping" => body.linear_damping(item.number()?),
         "angular_damping" => body.angular_damping(item.number()?),
         "tag" => body.tag(item.whole::<u64>()?),
+        "scale" => body.scale(item.number()?),
+        "center_of_mass" => body.local_center_of_mass(item.vector()?),
+        "gyration" => {
+            let gyration = item.table(&["radii", "rotation"])?;
+            body.gyration(
+                gyration.require("radii")?.vector()?,
+                gyration.apply("rotation", FxQuat::IDENTITY, |_, item| item.rotation())?,
+            )
+        }
+        "gravity_factor" => body.gravity_factor(item.number()?),
+        "speed_cap" => body.speed_cap(item.number()?),
+        "angular_speed_cap" => body.angular_speed_cap(item.number()?),
+        "locks" => body.locks(item.locks()?),
+        "planar" if item.flag()? => body.planar(),
+        "planar_tolerance" => body.planar_within(item.number()?),
+        "world" => body.world(item.whole::<u32>()?),
+        "layers" => body.layers(item.layers()?),
+        "mask" => body.mask(item.layers()?),
+        "custom_tags" => body.custom_tags(CustomTags(item.bits()?)),
+        "one_way" => body.one_way(item.vector()?),
+        "surface_velocity" => body.surface_velocity(item.vector()?),
+        "enabled" => body.enabled(item.flag()?),
         _ => body,
     })
 }

@@ -4,21 +4,42 @@ use std::collections::BTreeMap;
 use std::format;
 use std::vec::Vec;
 
-use super::bodies::BodyIds;
+use super::relations::IGNORES;
 use super::script::{Action, SceneCommand};
+use super::shapes::Shapes;
 use super::table::{Item, Parsed, Table, choices};
+use super::values::BodyIds;
 use super::world::material_named;
-use crate::frame::{BodyKind, Frame, Tick};
+use crate::frame::{Body, BodyKind, Frame, Tick, WorldId};
+use crate::geometry::{ChildKey, Shape};
 
 /// After the first three come the actions, in the order in which one input applies them.
 pub(super) const KEYS: &[&str] = &[
     "tick",
     "body",
     "at",
+    "kind",
+    "enabled",
+    "parent",
+    "add_child",
+    "remove_child",
+    "deform",
+    "scale",
     "position",
+    "rotation",
     "velocity",
     "angular_velocity",
+    "target",
     "material",
+    "gravity_factor",
+    "locks",
+    "planar",
+    "world",
+    "layers",
+    "mask",
+    "surface_velocity",
+    "ignore",
+    "ignore_until_separated",
     "impulse",
     "force",
     "angular_impulse",
@@ -31,6 +52,7 @@ const ACTIONS: &[&str] = KEYS.split_at(3).1;
 pub(super) fn read_all(
     tables: &[Table<'_>],
     ids: &BodyIds<'_>,
+    shapes: &mut Shapes<'_>,
     frame: &Frame,
 ) -> Parsed<BTreeMap<Tick, Vec<SceneCommand>>> {
     let with_tick = |table| Ok((Tick(Table::require(table, "tick")?.whole()?), table));
@@ -40,17 +62,10 @@ pub(super) fn read_all(
     let (mut commands, mut trial) = (BTreeMap::<_, Vec<_>>::new(), frame.clone());
     for (tick, table) in ordered {
         let body = table.require("body")?;
-        let name = body.text()?;
-        let unknown = || {
-            body.error(format!(
-                "no body is named {name:?}; the bodies are {}",
-                choices(ids.keys().copied())
-            ))
-        };
-        let id = *ids.get(name).ok_or_else(unknown)?;
+        let (name, id) = (body.text()?, body.body(ids)?);
         let removed =
             |_| body.error(format!("{name:?} is removed before this input at tick {tick}"));
-        let kind = trial.body(id).map_err(removed)?.kind();
+        trial.body(id).map_err(removed)?;
         if table.get("impulse").or(table.get("force")).is_none() {
             table.forbid("at", "only an `impulse` or a `force` acts at a point")?;
         }
@@ -63,9 +78,12 @@ pub(super) fn read_all(
             )));
         }
         for (key, item) in items {
-            check_kind(key, &item, kind)?;
-            let command =
-                SceneCommand { id, body: name.into(), action: action(key, &item, table, frame)? };
+            check_kind(key, &item, trial.body(id).map_err(removed)?.kind())?;
+            let command = SceneCommand {
+                id,
+                body: name.into(),
+                action: action(key, &item, table, ids, shapes, frame)?,
+            };
             item.blame(command.apply(&mut trial))?;
             commands.entry(tick).or_default().push(command);
         }
@@ -85,9 +103,42 @@ fn check_kind(key: &str, item: &Item<'_>, kind: BodyKind) -> Parsed<()> {
     Err(item.error(format!("the body is {kind}, and this acts only on one that is {needed}")))
 }
 
-fn action(key: &str, item: &Item<'_>, table: &Table<'_>, frame: &Frame) -> Parsed<Action> {
+fn action(
+    key: &str,
+    item: &Item<'_>,
+    table: &Table<'_>,
+    ids: &BodyIds<'_>,
+    shapes: &mut Shapes<'_>,
+    frame: &Frame,
+) -> Parsed<Action> {
     let at = table.get("at").map(|at| at.vector()).transpose()?;
+    if let Some((_, until)) = IGNORES.into_iter().find(|ignore| ignore.0 == key) {
+        return Ok(Action::Ignore { others: item.bodies(ids)?, until });
+    }
     Ok(match key {
+        "kind" => Action::Kind(item.kind()?),
+        "enabled" => Action::Enabled(item.flag()?),
+        "parent" if item.flag() == Ok(false) => Action::Parent(None),
+        "parent" => Action::Parent(Some(item.body(ids)?)),
+        "add_child" => Action::AddChildren(Shape::compound([shapes.child(item, None)?])),
+        "remove_child" => Action::RemoveChild(ChildKey(item.whole()?)),
+        "deform" => Action::Deform(item.matrix()?),
+        "scale" => Action::Scale(item.number()?),
+        "rotation" => Action::Rotation(item.rotation()?),
+        "target" => {
+            let target = item.table(&["position", "rotation"])?;
+            Action::Target {
+                position: target.get("position").map(|item| item.vector()).transpose()?,
+                rotation: target.get("rotation").map(|item| item.rotation()).transpose()?,
+            }
+        }
+        "gravity_factor" => Action::GravityFactor(item.number()?),
+        "locks" => Action::Locks(item.locks()?),
+        "planar" => Action::Planar(item.flag()?.then_some(Body::PLANAR_TOLERANCE)),
+        "world" => Action::World(WorldId(item.whole()?)),
+        "layers" => Action::Layers(item.layers()?),
+        "mask" => Action::Mask(item.layers()?),
+        "surface_velocity" => Action::SurfaceVelocity(item.vector()?),
         "position" => Action::Position(item.vector()?),
         "velocity" => Action::Velocity(item.vector()?),
         "angular_velocity" => Action::AngularVelocity(item.vector()?),

@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::shapes::Shapes;
 use super::table::{Item, Parsed, Source, Table};
-use super::{Scene, bodies, inputs, world};
+use super::{Scene, bodies, inputs, relations, world};
 use crate::assets::AssetDb;
 use crate::frame::Frame;
 
@@ -35,23 +35,31 @@ pub(super) fn parse(text: &str, path: &Path) -> Parsed<Scene> {
         )
     })?;
     let document = Spanned::new(document.span(), DeValue::Table(document.into_inner()));
-    let root = Item::root(source, &document).table(&["world", "materials", "body", "input"])?;
+    let root = Item::root(source, &document).table(&[
+        "world",
+        "materials",
+        "contact_rule",
+        "body",
+        "input",
+    ])?;
     let (body_tables, input_tables) =
         (root.tables("body", bodies::KEYS)?, root.tables("input", inputs::KEYS)?);
 
     let mut assets = AssetDb::builder();
     world::add_materials(&root, &mut assets)?;
-    let mut shapes = Shapes::default();
+    let mut shapes = Shapes::new(&root)?;
     let bake = |table: &Table<'_>| shapes.bake(&table.require("shape")?, &mut assets);
     let colliders: Vec<_> = body_tables.iter().map(bake).collect::<Parsed<_>>()?;
     let assets = assets.build();
 
     let mut frame = Frame::new(assets.clone(), world::settings(&root, &assets)?);
-    let ids = bodies::spawn_all(&body_tables, &colliders, &mut frame)?;
-    let commands = inputs::read_all(&input_tables, &ids, &frame)?;
+    world::add_contact_rules(&root, &mut frame)?;
+    let spawned = bodies::spawn_all(&body_tables, &colliders, &input_tables, &mut frame)?;
+    relations::connect(&body_tables, &spawned, &mut frame)?;
+    let commands = inputs::read_all(&input_tables, &spawned.ids, &mut shapes, &frame)?;
     Ok(Scene {
         frame,
-        names: ids.into_iter().map(|(name, id)| (id, name.into())).collect(),
+        names: spawned.ids.into_iter().map(|(name, id)| (id, name.into())).collect(),
         commands,
     })
 }

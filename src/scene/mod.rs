@@ -5,9 +5,11 @@ mod error;
 mod inputs;
 mod load;
 mod obj;
+mod relations;
 mod script;
 mod shapes;
 mod table;
+mod values;
 mod world;
 
 use std::collections::BTreeMap;

@@ -2,12 +2,14 @@
 //! recorded, verified and compared like any other.
 
 use std::string::String;
+use std::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
 use crate::assets::MaterialId;
-use crate::frame::{BodyId, Frame, FrameError};
-use crate::math::FxVec3;
+use crate::frame::{BodyId, BodyKind, Frame, FrameError, Ignore, Layers, Locks, WorldId};
+use crate::geometry::{ChildKey, Shape, ShapeError};
+use crate::math::{Fx, FxMat3, FxPose, FxQuat, FxVec3};
 use crate::rollback::{Game, Turn};
 
 /// The [`Game`] that plays scenes.
@@ -28,12 +30,42 @@ pub struct SceneCommand {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Action {
+    Kind(BodyKind),
+    Enabled(bool),
+    Parent(Option<BodyId>),
+    /// Those of a compound.
+    AddChildren(Shape),
+    RemoveChild(ChildKey),
+    Deform(FxMat3),
+    Scale(Fx),
     Position(FxVec3),
+    Rotation(FxQuat),
+    Target {
+        position: Option<FxVec3>,
+        rotation: Option<FxQuat>,
+    },
+    GravityFactor(Fx),
+    Locks(Locks),
+    Planar(Option<Fx>),
+    World(WorldId),
+    Layers(Layers),
+    Mask(Layers),
+    SurfaceVelocity(FxVec3),
+    Ignore {
+        others: Vec<BodyId>,
+        until: Ignore,
+    },
     Velocity(FxVec3),
     AngularVelocity(FxVec3),
     Material(String),
-    Impulse { amount: FxVec3, at: Option<FxVec3> },
-    Force { amount: FxVec3, at: Option<FxVec3> },
+    Impulse {
+        amount: FxVec3,
+        at: Option<FxVec3>,
+    },
+    Force {
+        amount: FxVec3,
+        at: Option<FxVec3>,
+    },
     AngularImpulse(FxVec3),
     Torque(FxVec3),
     Remove,
@@ -43,7 +75,36 @@ impl SceneCommand {
     pub(super) fn apply(&self, frame: &mut Frame) -> Result<(), FrameError> {
         let mut body = frame.body_mut(self.id)?;
         match self.action {
-            Action::Position(position) => body.set_position(position)?,
+            Action::Kind(kind) => body.set_kind(kind)?,
+            Action::Enabled(is_enabled) => body.set_enabled(is_enabled),
+            Action::Parent(parent) => body.set_parent(parent)?,
+            Action::AddChildren(Shape::Compound { ref children }) => {
+                children.iter().try_for_each(|child| body.add_child(child.clone()))?
+            }
+            Action::AddChildren(_) => return Err(ShapeError::NotCompound.into()),
+            Action::RemoveChild(key) => body.remove_child(key)?,
+            Action::Deform(matrix) => drop(body.deform(matrix)?),
+            Action::Scale(scale) => body.set_local_scale(scale)?,
+            Action::Position(position) => {
+                body.set_local_pose(FxPose { position, ..body.local_pose() })?
+            }
+            Action::Rotation(rotation) => {
+                body.set_local_pose(FxPose { rotation, ..body.local_pose() })?
+            }
+            Action::Target { position, rotation } => body.set_target(FxPose::new(
+                position.unwrap_or(body.position()),
+                rotation.unwrap_or(body.rotation()),
+            ))?,
+            Action::GravityFactor(factor) => body.set_gravity_factor(factor)?,
+            Action::Locks(locks) => body.set_locks(locks),
+            Action::Planar(tolerance) => body.set_planar_tolerance(tolerance)?,
+            Action::World(world) => body.set_world(world),
+            Action::Layers(layers) => body.set_layers(layers),
+            Action::Mask(mask) => body.set_mask(mask),
+            Action::SurfaceVelocity(velocity) => body.set_surface_velocity(velocity)?,
+            Action::Ignore { ref others, until } => {
+                others.iter().try_for_each(|&other| frame.set_ignored(self.id, other, until))?
+            }
             Action::Velocity(velocity) => body.set_velocity(velocity),
             Action::AngularVelocity(velocity) => body.set_angular_velocity(velocity),
             Action::Material(ref name) => body.set_material(MaterialId::from_name(name))?,

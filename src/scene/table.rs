@@ -43,7 +43,7 @@ pub(super) struct Table<'a> {
 
 /// Lists choices for an error, up to a readable number.
 pub(super) fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST: usize = 20;
+    const MOST: usize = 40;
     let mut names: Vec<_> =
         names.into_iter().take(MOST + 1).map(|name| format!("`{}`", name.escape_debug())).collect();
     if let Some(last) = names.get_mut(MOST) {
@@ -83,6 +83,10 @@ impl<'a> Item<'a> {
 
     pub fn is_table(&self) -> bool {
         self.value.get_ref().is_table()
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.value.get_ref().is_array()
     }
 
     pub fn is_text(&self) -> bool {
@@ -125,9 +129,10 @@ impl<'a> Item<'a> {
             || self.number().ok().filter(|number| number.frac() == 0)?.checked_to_num();
         let whole =
             self.digits().and_then(|digits| digits.parse::<u64>().ok()).or_else(from_decimal);
+        let whole = whole.ok_or_else(|| self.expected("a whole number, such as 0 or 60"))?;
         whole
-            .and_then(|whole| whole.try_into().ok())
-            .ok_or_else(|| self.expected("a whole number, such as 0 or 60"))
+            .try_into()
+            .map_err(|_| self.expected(&format!("a whole number below 2^{}", 8 * size_of::<T>())))
     }
 
     pub fn list(&self, what: &str) -> Parsed<impl Iterator<Item = Self> + use<'a, '_>> {

@@ -1,10 +1,12 @@
 //! The `[world]` and `[materials]` tables.
 
 use std::format;
+use std::vec::Vec;
 
+use super::SceneError;
 use super::table::{Item, Parsed, Table, choices};
 use crate::assets::{AssetDb, AssetDbBuilder, Combine, MaterialId, PhysicsMaterial};
-use crate::frame::Settings;
+use crate::frame::{ContactRule, Frame, Settings};
 use crate::math::Fx;
 
 const COMBINES: &[(&str, Combine)] = &[
@@ -31,12 +33,53 @@ pub(super) fn settings(root: &Table<'_>, assets: &AssetDb) -> Parsed<Settings> {
 }
 
 pub(super) fn material_named(item: &Item<'_>, assets: &AssetDb) -> Parsed<MaterialId> {
-    assets.material_id(item.text()?).map_err(|unknown| {
-        item.error(format!(
-            "{unknown}; the scene's materials are {}",
-            choices(assets.materials().map(|(name, _)| name))
-        ))
-    })
+    assets
+        .material_id(item.text()?)
+        .map_err(|_| unknown_material(item, assets.materials().map(|(name, _)| name)))
+}
+
+pub(super) fn unknown_material<'a>(
+    item: &Item<'_>,
+    names: impl IntoIterator<Item = &'a str>,
+) -> SceneError {
+    let name = item.text().unwrap_or_default();
+    item.error(format!(
+        "there is no material named {name:?}; the scene's materials are {}",
+        choices(names)
+    ))
+}
+
+pub(super) fn add_contact_rules(root: &Table<'_>, frame: &mut Frame) -> Parsed<()> {
+    type Setter = fn(ContactRule, Fx) -> ContactRule;
+    const SETTERS: [(&str, Setter); 3] = [
+        ("friction_static", ContactRule::static_friction),
+        ("friction_dynamic", ContactRule::dynamic_friction),
+        ("restitution", ContactRule::restitution),
+    ];
+    for table in root.tables(
+        "contact_rule",
+        &["materials", "friction_static", "friction_dynamic", "restitution"],
+    )? {
+        let (names, what) = (table.require("materials")?, "the names of two materials");
+        let materials: Vec<_> = names
+            .list(what)?
+            .map(|name| material_named(&name, frame.assets()))
+            .collect::<Parsed<_>>()?;
+        let [a, b] = materials.try_into().map_err(|_| names.expected(what))?;
+        if frame.contact_rule(a, b) != ContactRule::new() {
+            return Err(
+                names.error("an earlier rule is for these materials too; each pair may have one")
+            );
+        }
+        let rule = SETTERS.into_iter().try_fold(ContactRule::new(), |rule, (key, set)| {
+            table.apply(key, rule, |rule, item| {
+                let rule = set(rule, item.number()?);
+                item.blame(rule.check().map(|()| rule))
+            })
+        })?;
+        names.blame(frame.set_contact_rule(a, b, rule))?;
+    }
+    Ok(())
 }
 
 pub(super) fn add_materials(root: &Table<'_>, assets: &mut AssetDbBuilder) -> Parsed<()> {

@@ -1,5 +1,6 @@
 //! Binds saved state to an asset database.
 
+use alloc::collections::BTreeSet;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
@@ -51,12 +52,12 @@ impl AssetSource {
         };
         let mut changes = saved.changes_to(&assets.manifest());
         if may_differ {
-            keep_those_in_use(&mut changes, &state);
-            if !changes.is_empty() {
-                caches = None;
+            keep_those_in_use(&mut changes, &state, &assets);
+            caches = caches.filter(|_| changes.is_empty());
+            changes.retain(|asset| asset.change == Change::Removed);
+            if caches.is_none() && changes.is_empty() {
                 state.adapt_to(&assets).map_err(SnapshotError::Migration)?;
             }
-            changes.retain(|asset| asset.change == Change::Removed);
         }
         if !changes.is_empty() {
             return Err(SnapshotError::AssetsDiffer(changes));
@@ -65,17 +66,20 @@ impl AssetSource {
     }
 }
 
-fn keep_those_in_use(changes: &mut Vec<AssetChange>, state: &State) {
+fn keep_those_in_use(changes: &mut Vec<AssetChange>, state: &State, assets: &AssetDb) {
     let identities = || state.identities.iter().map(|(_, identity)| identity);
-    let mut colliders: Vec<_> = identities().map(|body| body.collider).collect();
-    let mut materials: Vec<_> =
-        identities().map(|body| body.material).chain([state.settings.default_material()]).collect();
-    colliders.sort_unstable();
-    materials.sort_unstable();
+    let colliders: BTreeSet<_> = identities().filter_map(|body| body.collider).collect();
+    let shapes = colliders
+        .iter()
+        .filter_map(|&id| assets.baked_shape(id).ok())
+        .chain(state.shapes.iter().map(|(_, shape)| shape));
+    let named = identities().map(|body| body.material).chain([state.settings.default_material()]);
+    let named =
+        named.chain(state.material_rules.iter().flat_map(|entry| entry.materials)).flatten();
+    let materials: BTreeSet<_> =
+        named.chain(shapes.flat_map(|shape| shape.collider().materials())).collect();
     changes.retain(|asset| match asset.kind {
-        AssetKind::Material => {
-            materials.binary_search(&Some(MaterialId::from_name(&asset.name))).is_ok()
-        }
-        AssetKind::Collider => colliders.binary_search(&ColliderId::from_name(&asset.name)).is_ok(),
+        AssetKind::Material => materials.contains(&MaterialId::from_name(&asset.name)),
+        AssetKind::Collider => colliders.contains(&ColliderId::from_name(&asset.name)),
     });
 }

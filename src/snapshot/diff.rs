@@ -8,7 +8,8 @@ use core::fmt;
 
 use super::{BodyNames, GameData, Snapshot};
 use crate::assets::{AssetKind, Change, ColliderId, MaterialId};
-use crate::codec::{Document, FieldChange, Tag, Trail};
+use crate::codec::{Document, FieldChange, Trail};
+use crate::frame::state::Suspicion;
 use crate::frame::{BodyId, Finding, Frame, Owner, Slot, UserTag};
 use crate::math::precise::Real;
 
@@ -120,11 +121,11 @@ pub(crate) fn diff_with_game(
 ) -> Vec<Difference> {
     let [a, b] = frames;
     let mut findings = Vec::new();
-    a.state.findings(&b.state, &mut |tag, finding| findings.push((tag, finding)));
-    a.caches.findings(&b.caches, &mut |tag, finding| findings.push((tag, finding)));
+    a.state.findings(&b.state, &mut |suspicion, finding| findings.push((suspicion, finding)));
+    a.caches.findings(&b.caches, &mut |suspicion, finding| findings.push((suspicion, finding)));
     for section in findings
         .chunk_by_mut(|a, b| a.0 == b.0)
-        .filter(|section| matches!(&section[0].0, b"moti" | b"pose"))
+        .filter(|section| matches!(section[0].0, Suspicion::Velocity | Suspicion::Pose))
     {
         section.sort_by_cached_key(|(_, finding)| Reverse(disagreement(frames, finding.owner)));
     }
@@ -134,10 +135,10 @@ pub(crate) fn diff_with_game(
         let placements = frames.map(|frame| frame.state.poses.get(slot).map(|pose| pose.placement));
         matches!(placements, [Some(a), Some(b)] if a != b)
     };
-    let is_cause = |(tag, finding): &(Tag, Finding)| match tag {
-        b"sett" | b"coun" | b"iden" | b"mass" | b"damp" | b"load" => true,
-        b"pose" => is_teleported(finding.owner),
-        _ => false,
+    let is_cause = |(suspicion, finding): &(Suspicion, Finding)| match suspicion {
+        Suspicion::Cause => true,
+        Suspicion::Pose => is_teleported(finding.owner),
+        Suspicion::Velocity | Suspicion::Effect => false,
     };
     findings.sort_by_cached_key(|finding| !is_cause(finding));
     let causes = findings.partition_point(is_cause);
@@ -164,7 +165,7 @@ fn diff_assets([a, b]: [&Frame; 2]) -> impl Iterator<Item = Difference> {
                 frame.assets.material(MaterialId::from_name(&asset.name)).map(Document::new)
             }
             AssetKind::Collider => {
-                frame.assets.shape(ColliderId::from_name(&asset.name)).map(Document::new)
+                frame.assets.baked_shape(ColliderId::from_name(&asset.name)).map(Document::new)
             }
         };
         let mut trail = Trail::default();
@@ -204,14 +205,14 @@ fn describe(
     };
     let in_slot = |slot: Slot| {
         let living = frames.iter().find_map(|frame| Some(frame.state.identities.get(slot)?.id));
-        living.or_else(|| frames.iter().find_map(|frame| Some(frame.caches.departed.get(slot)?.id)))
+        living.or_else(|| frames.iter().find_map(|frame| Some(frame.caches.former.get(slot)?.id)))
     };
     let subject = match owner {
         Owner::Frame => Subject::Frame,
         Owner::Slot(slot) => in_slot(slot).map_or(Subject::Frame, |id| Subject::Body(party(id))),
         Owner::Pair(bodies) => Subject::Contact(bodies.map(party)),
     };
-    if change.field.ends_with("material") || change.field == "collider" {
+    if change.field.contains("material") || change.field == "collider" {
         change.values = [0, 1].map(|side| asset_name(frames[side], &change.values[side]));
     }
     Difference::new(subject, change)

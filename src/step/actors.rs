@@ -4,12 +4,13 @@ use alloc::vec::Vec;
 use core::ops::{Index, IndexMut};
 
 use super::clock::Clock;
-use crate::assets::{AssetIndex, PhysicsMaterial};
+use super::restraints::{self, Planarity};
+use crate::assets::PhysicsMaterial;
 use crate::frame::components::{Drift, Identity, Motion, Pose};
 use crate::frame::limits::{Limiter, MAX_SPEED_CHANGE};
-use crate::frame::{BodyId, BodyKind, Frame, Slot};
+use crate::frame::{BodyId, BodyKind, ColliderPlace, Frame, Locks, Mobility, Slot};
 use crate::geometry::Collider;
-use crate::math::Fx;
+use crate::math::FxVec3;
 use crate::math::narrow::Narrow3;
 use crate::math::precise::{Matrix, Real, Transform, Vector, real};
 
@@ -46,13 +47,15 @@ pub(super) struct Role {
     pub has_shifted: bool,
     /// Its pairs must be found anew.
     pub has_new_bounds: bool,
+    /// Its surface moves, whether or not it does.
+    pub is_conveyor: bool,
 }
 
 /// A body as this step sees it.
 #[derive(Clone, Copy)]
 pub(super) struct Actor {
     pub identity: Identity,
-    pub collider: AssetIndex,
+    pub collider: ColliderPlace,
     pub material: PhysicsMaterial,
     pub pose: Pose,
     pub rotation: Matrix,
@@ -60,7 +63,10 @@ pub(super) struct Actor {
     pub center_offset: Vector,
     /// Zero unless the body is dynamic.
     pub mass: Real,
-    /// After damping.
+    /// Those that hold in this tick.
+    pub locks: Locks,
+    pub planarity: Planarity,
+    /// After damping, caps and locks.
     pub motion: Motion,
     /// The linear and angular velocity that gravity and forces add in this tick.
     pub gain: [Vector; 2],
@@ -87,14 +93,21 @@ impl Actor {
         self.motion.velocity + self.motion.angular_velocity.cross(lever)
     }
 
+    /// For a dynamic body.
+    #[inline]
+    pub fn mobility(&self, collider: &Collider) -> Mobility {
+        Mobility::new(&collider.mass, self.pose.rotation, &self.rotation, self.locks)
+    }
+
     /// A body at rest.
     fn unpack(frame: &Frame, identity: Identity) -> Option<Self> {
         let (slot, assets) = (identity.id.slot(), &frame.assets);
-        let collider = assets.collider_index(identity.collider).ok()?;
+        let collider = frame.collider_place(&identity);
         let material = identity.material.or(frame.state.settings.default_material());
         let pose = *frame.state.poses.get(slot)?;
         let (rotation, center) =
-            (pose.rotation.to_matrix(), assets.collider_at(collider).mass.center);
+            (pose.rotation.to_matrix(), frame.collider_at(collider).mass.center);
+        let (locks, planarity) = restraints::confine(frame, slot, &pose);
         Some(Self {
             identity,
             collider,
@@ -102,7 +115,9 @@ impl Actor {
             pose,
             rotation,
             center_offset: if center == Vector::ZERO { center } else { &rotation * center },
-            mass: frame.state.masses.get(slot).map_or(Real::ZERO, |mass| mass.kilograms),
+            mass: frame.derived.masses.value(slot),
+            locks,
+            planarity,
             motion: Motion::default(),
             gain: [Vector::ZERO; 2],
             travel: Vector::ZERO,
@@ -115,17 +130,13 @@ impl Actor {
     /// whether it has shifted.
     #[inline]
     fn set_going(&mut self, frame: &Frame, clock: &Clock, motion: &Motion) -> (bool, bool) {
-        let (slot, collider) = (self.identity.id.slot(), frame.assets.collider_at(self.collider));
+        let (slot, collider) = (self.identity.id.slot(), frame.collider_at(self.collider));
         self.motion = *motion;
-        if let Some(damping) = frame.state.dampings.get(slot) {
-            self.motion.velocity = damp(motion.velocity, damping.linear, clock);
-            self.motion.angular_velocity = damp(motion.angular_velocity, damping.angular, clock);
-        }
+        restraints::restrain(self, frame, clock);
         let mut forced = Real::ZERO;
         if let Some(load) = frame.state.loads.get(slot) {
             let limit = |change: Vector| Limiter::default().clamp(change, MAX_SPEED_CHANGE);
-            let spin =
-                collider.mass.spin_from(self.pose.rotation, load.torque / clock.tick_rate, limit);
+            let spin = self.mobility(collider).spin_from(load.torque / clock.tick_rate, limit);
             let spin = Limiter::default().clamp_spin(spin, collider.reach.half());
             self.gain = [limit(load.force / clock.tick_rate), spin];
             forced = (self.gain[0].length_bound() + spin.length_bound() * collider.swing)
@@ -133,9 +144,11 @@ impl Actor {
             self.motion.idle = Default::default();
         }
         if self.identity.kind == BodyKind::Dynamic {
-            self.gain[0] += clock.fall;
-            self.stray = clock.fall.length_bound() / clock.tick_rate;
+            let fall = restraints::fall(frame, slot, clock);
+            self.gain[0] += fall;
+            self.stray = fall.length_bound() / clock.tick_rate;
         }
+        restraints::restrain_gain(self, clock);
         // Sweeps leave acceleration out, or a sliding body would seem to dig into its support.
         self.travel = self.motion.velocity / clock.tick_rate;
         let turn =
@@ -145,7 +158,9 @@ impl Actor {
         let Drift { shift, turn: turned, ticks } =
             frame.caches.drifts.get(slot).copied().unwrap_or_default();
         let tolerance = drift_tolerance(collider);
-        let is_stale = (turned.get() + turn).length_bound() > tolerance * 3
+        // Four points stand for a cap only if they follow it as soon as it begins to tip.
+        let turn_tolerance = if collider.is_cylinder() { tolerance / 16 } else { tolerance * 3 };
+        let is_stale = (turned.get() + turn).length_bound() > turn_tolerance
             || forced > tolerance
             || ticks >= MAX_DRIFT_TICKS;
         let has_shifted = is_stale
@@ -176,17 +191,11 @@ impl Actor {
 pub(super) fn outline_turn(turn: Vector, rotation: &Matrix, collider: &Collider) -> Vector {
     if collider.swing == Real::ZERO {
         Vector::ZERO
-    } else if collider.is_rounded() {
+    } else if collider.is_axial {
         turn.reject_from(rotation.column(1)) * collider.swing
     } else {
         turn * collider.swing
     }
-}
-
-fn damp(velocity: Vector, damping: Fx, clock: &Clock) -> Vector {
-    let rate = Real::from_int(clock.tick_rate);
-    let kept = (rate - Real::from_fx(damping)).max(Real::ZERO);
-    velocity.map(|component| component.times(kept) / rate)
 }
 
 /// The actors of this step: first the awake and disturbed bodies, then those that they meet.
@@ -257,6 +266,11 @@ impl Cast {
             is_stale: false,
             has_shifted: false,
             has_new_bounds: false,
+            is_conveyor: frame
+                .state
+                .skins
+                .get(id.slot())
+                .is_some_and(|skin| skin.velocity != FxVec3::ZERO),
         });
         if self.by_slot.len() <= slot {
             self.by_slot.resize(slot + 1, None);

@@ -24,17 +24,24 @@ impl BroadPhase {
         update_bounds(frame, cast);
         self.pairs.clear();
         for role in cast.roles.iter().filter(|role| role.has_new_bounds) {
-            let Some(bounds) = frame.caches.bounds.get(role.id.slot()) else { continue };
+            let slot = role.id.slot();
+            let Some((bounds, trees)) = frame.caches.bounds.get(slot).zip(frame.trees_around(slot))
+            else {
+                continue;
+            };
             let mut report = |other: Proxy| {
                 // Where both bodies search, the younger reports the pair.
                 let searches =
                     || cast.find(other.id).is_some_and(|actor| cast.role(actor).has_new_bounds);
-                if (role.is_dynamic || other.is_dynamic) && (other.id < role.id || !searches()) {
+                if (role.is_dynamic || other.is_dynamic)
+                    && (other.id < role.id || !searches())
+                    && frame.lets_collide(role.id, other.id)
+                {
                     self.pairs.push([role.id.min(other.id), role.id.max(other.id)]);
                 }
             };
-            frame.trees.awake.overlapping(bounds, &mut report);
-            frame.trees.still.overlapping(bounds, &mut report);
+            trees.awake.overlapping(bounds, &mut report);
+            trees.still.overlapping(bounds, &mut report);
         }
         self.pairs.sort_unstable();
         &self.pairs
@@ -47,7 +54,7 @@ fn update_bounds(frame: &mut Frame, cast: &mut Cast) {
         if !(role.is_awake && role.has_shifted) {
             continue;
         }
-        let collider = frame.assets.collider_at(actor.collider);
+        let collider = frame.collider_at(actor.collider);
         let needed = collider.bounds(&actor.transform()).sweep(actor.travel);
         let needed = needed.expand(Frame::BOUNDS_MARGIN + actor.stray);
         let slack = SLACK.min(collider.reach.half());

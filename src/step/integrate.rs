@@ -1,14 +1,15 @@
 //! Moves the awake bodies, and writes them back to the frame.
 
-use super::actors::{Actor, Cast, outline_turn};
+use super::actors::{Actor, ActorId, Cast, outline_turn};
 use super::clock::Clock;
 use super::containment::contain;
 use super::sleep::idle_after;
 use super::solver::Solver;
 use super::tumble::tumble;
-use crate::frame::components::{Motion, Pose};
+use super::{guidance, restraints};
+use crate::frame::components::{Identity, Motion, Pose};
 use crate::frame::limits::{Limiter, MAX_SPEED, WORLD_EDGE};
-use crate::frame::{BodyKind, Frame};
+use crate::frame::{BodyKind, Frame, Locks};
 use crate::geometry::Collider;
 use crate::geometry::contact::ContactFinder;
 use crate::math::precise::{Real, Rotation, Vector, real};
@@ -28,6 +29,20 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
+    /// What the body does after the solve. A still one does nothing.
+    #[inline]
+    pub fn of(
+        id: ActorId,
+        actor: &Actor,
+        collider: &Collider,
+        clock: &Clock,
+        solver: &Solver,
+    ) -> Self {
+        let mut outcome = Self::free(actor, clock);
+        solver.amend(id, actor, collider, &mut outcome);
+        outcome
+    }
+
     /// What the body does if nothing touches it, with every guard bit.
     #[inline]
     fn free(actor: &Actor, clock: &Clock) -> Self {
@@ -49,30 +64,28 @@ pub(super) fn move_bodies(
     solver: &Solver,
     finder: &mut ContactFinder,
 ) {
-    let assets = frame.assets.clone();
     for id in cast.ids() {
         if !cast.role(id).is_awake {
             continue;
         }
         let actor = &cast[id];
-        let (slot, collider) = (actor.identity.id.slot(), assets.collider_at(actor.collider));
-        let mut outcome = Outcome::free(actor, clock);
-        solver.amend(id, actor, collider, &mut outcome);
+        let (slot, collider) = (actor.identity.id.slot(), frame.collider_at(actor.collider));
+        let mut outcome = Outcome::of(id, actor, collider, clock, solver);
+        restraints::restrain_outcome(actor, frame, clock, &mut outcome);
         if actor.identity.kind == BodyKind::Dynamic {
             contain(frame, finder, actor, collider, &mut outcome);
         }
         let surprise = (outcome.travel[0] - actor.travel).length_bound();
 
         let (mut pose, spin) = advance(actor, collider, &outcome);
+        guidance::arrive(frame, slot, &mut pose);
         let mut limiter = Limiter::default();
         outcome.velocity = [
             limiter.clamp(outcome.velocity[0], MAX_SPEED),
             limiter.clamp_spin(spin, collider.reach),
         ];
-        let diagnostics = &mut frame.state.counters.diagnostics;
-        diagnostics.clamped_speeds =
-            diagnostics.clamped_speeds.saturating_add(limiter.has_clamped.into());
-        if !pose.position.is_within(WORLD_EDGE) {
+        let is_at_edge = !pose.position.is_within(WORLD_EDGE);
+        if is_at_edge {
             let is_outside = |axis: usize| pose.position[axis].abs() > WORLD_EDGE;
             outcome.velocity[0] =
                 Vector::from_fn(
@@ -80,7 +93,6 @@ pub(super) fn move_bodies(
                 );
             pose.position =
                 pose.position.map(|coordinate| coordinate.clamp(-WORLD_EDGE, WORLD_EDGE));
-            diagnostics.clamped_positions = diagnostics.clamped_positions.saturating_add(1);
         }
 
         let [velocity, angular_velocity] = outcome.velocity;
@@ -92,11 +104,16 @@ pub(super) fn move_bodies(
         };
         let motion = Motion { velocity, angular_velocity, idle };
         let turn = outline_turn(outcome.travel[1], &actor.rotation, collider);
+        let diagnostics = &mut frame.state.counters.diagnostics;
+        diagnostics.clamped_speeds =
+            diagnostics.clamped_speeds.saturating_add(limiter.has_clamped.into());
+        diagnostics.clamped_positions =
+            diagnostics.clamped_positions.saturating_add(is_at_edge.into());
         frame.state.poses.set(slot, pose);
         frame.state.motions.set(slot, motion);
         frame.caches.drifts.set(slot, actor.drift_after(outcome.travel[0], turn));
         if surprise + turn.length_bound() > SURPRISE {
-            keep_in_bounds(frame, actor, collider, &pose);
+            keep_in_bounds(frame, &actor.identity, &pose);
         }
         cast[id].motion = motion;
     }
@@ -108,7 +125,10 @@ fn advance(actor: &Actor, collider: &Collider, outcome: &Outcome) -> (Pose, Vect
     let ([shift, turn], spin) = (outcome.travel, outcome.velocity[1]);
     let (rotation, spin) = if turn == Vector::ZERO {
         (actor.pose.rotation, spin)
-    } else if actor.identity.kind == BodyKind::Dynamic && !collider.mass.is_isotropic() {
+    } else if actor.identity.kind == BodyKind::Dynamic
+        && !collider.mass.is_isotropic()
+        && !actor.locks.intersects(Locks::ROTATION)
+    {
         tumble(actor.pose.rotation, &collider.mass, turn, spin)
     } else {
         ((Rotation::from_scaled_axis(turn) * actor.pose.rotation).renormalize(), spin)
@@ -121,10 +141,10 @@ fn advance(actor: &Actor, collider: &Collider, outcome: &Outcome) -> (Pose, Vect
 }
 
 /// Makes sure that a body's box holds it at the end of the tick, for those who ask the frame.
-fn keep_in_bounds(frame: &mut Frame, actor: &Actor, collider: &Collider, pose: &Pose) {
-    let (slot, tight) = (actor.identity.id.slot(), collider.bounds(&pose.transform()));
-    if !frame.caches.bounds.get(slot).is_some_and(|bounds| bounds.contains(&tight)) {
-        frame.set_bounds(actor.identity.proxy(), tight.expand(Frame::BOUNDS_MARGIN));
+pub(super) fn keep_in_bounds(frame: &mut Frame, identity: &Identity, pose: &Pose) {
+    let (slot, tight) = (identity.id.slot(), frame.collider_of(identity).bounds(&pose.transform()));
+    if frame.caches.bounds.get(slot).is_some_and(|bounds| !bounds.contains(&tight)) {
+        frame.set_bounds(identity.proxy(), tight.expand(Frame::BOUNDS_MARGIN));
         frame.caches.disturbed.set(slot, ());
     }
 }

@@ -1,6 +1,7 @@
 //! Turns a patch of contact points into a manifold, and hands impulses on to it.
 
 use super::actors::Actor;
+use crate::assets::Coefficients;
 use crate::frame::contacts::{Manifold, ManifoldPoint};
 use crate::geometry::contact::{MAX_POINTS, Patch, Point};
 use crate::math::narrow::{Narrow, Narrow3};
@@ -12,45 +13,96 @@ const FRICTION_BAND: Real = real!(0.004);
 /// Impulses pass between manifolds whose normals have at least this cosine.
 const SAME_CONTACT: Real = real!(0.95);
 
-/// `actors` are the patch's first and second shape.
-pub(super) fn from_patch(
-    patch: &Patch,
-    [first, second]: [&Actor; 2],
-    is_subject_first: bool,
-) -> Manifold {
-    let (subject, other) = if is_subject_first { (first, second) } else { (second, first) };
-    let normal = &first.rotation * patch.normal;
-    let slide =
-        if patch.slide == Vector::ZERO { patch.slide } else { &first.rotation * patch.slide };
-    // Added to a lever of the second body, less its gap, this gives the first body's at the impact.
-    let second_to_first = second.center() - first.center() + slide;
-    let closing = normal.dot(first.travel - second.travel).max(Real::ZERO);
+/// Two actors in the order in which the contact finder saw them.
+#[derive(Clone, Copy)]
+pub(super) struct Meeting<'a> {
+    pub first: &'a Actor,
+    pub second: &'a Actor,
+    pub is_subject_first: bool,
+}
 
-    let mut points = [Point::default(); MAX_POINTS];
-    for (point, in_world) in patch.points().iter().zip(&mut points) {
-        *in_world =
-            Point { position: &first.rotation * point.position - second.center_offset, ..*point };
-        if is_subject_first {
-            in_world.position += second_to_first - normal * point.gap;
+/// A patch's directions in world axes, from the first body to the second.
+pub(super) struct Bearings {
+    normal: Vector,
+    slide: Vector,
+    /// Added to a lever of the second body, less its gap, this gives the first body's at the impact.
+    second_to_first: Vector,
+}
+
+impl Meeting<'_> {
+    /// Swaps between the finder's order and the subject first.
+    #[inline]
+    pub fn reorder<T>(&self, [a, b]: [T; 2]) -> [T; 2] {
+        if self.is_subject_first { [a, b] } else { [b, a] }
+    }
+
+    #[inline]
+    pub fn bearings(&self, patch: &Patch) -> Bearings {
+        let rotation = &self.first.rotation;
+        let slide = if patch.slide == Vector::ZERO { patch.slide } else { rotation * patch.slide };
+        Bearings {
+            normal: rotation * patch.normal,
+            slide,
+            second_to_first: self.second.center() - self.first.center() + slide,
         }
     }
-    let mut manifold = Manifold::default();
-    let gap = set_points(&mut manifold, &points[..patch.points().len()], normal, closing);
 
-    let (normal, to_other) =
-        if is_subject_first { (-normal, -second_to_first) } else { (normal, second_to_first) };
-    manifold.normal = Narrow3::new(normal);
-    manifold.tangent = Narrow3::new(normal.perpendicular());
-    manifold.apart = Narrow3::new(subject.center() - other.center());
-    manifold.other_offset = Narrow3::new(to_other - normal * gap);
-    let yields = other.mass.is_positive();
-    manifold.share =
-        if yields { Narrow::new(other.mass / (other.mass + subject.mass)) } else { Narrow::ONE };
-    let coefficients = subject.material.against(&other.material);
-    manifold.static_friction = Narrow::new(coefficients.static_friction);
-    manifold.dynamic_friction = Narrow::new(coefficients.dynamic_friction);
-    manifold.restitution = Narrow::new(coefficients.restitution);
-    manifold
+    /// How far the subject moves across the normal before the bodies meet.
+    #[inline]
+    pub fn slide(&self, bearings: &Bearings) -> Vector {
+        if self.is_subject_first { -bearings.slide } else { bearings.slide }
+    }
+
+    /// A patch's point, with the subject's lever as its position.
+    #[inline]
+    pub fn on_subject(&self, bearings: &Bearings, &Point { position, gap }: &Point) -> Point {
+        let lever = &self.first.rotation * position - self.second.center_offset;
+        Point {
+            position: if self.is_subject_first {
+                lever + bearings.second_to_first - bearings.normal * gap
+            } else {
+                lever
+            },
+            gap,
+        }
+    }
+
+    pub fn manifold(
+        &self,
+        patch: &Patch,
+        bearings: &Bearings,
+        coefficients: Coefficients,
+    ) -> Manifold {
+        let ([subject, other], &Bearings { normal, second_to_first, .. }) =
+            (self.reorder([self.first, self.second]), bearings);
+        let closing = normal.dot(self.first.travel - self.second.travel).max(Real::ZERO);
+        let mut points = [Point::default(); MAX_POINTS];
+        for (point, on_subject) in patch.points().iter().zip(&mut points) {
+            *on_subject = self.on_subject(bearings, point);
+        }
+        let mut manifold = Manifold::default();
+        let gap = set_points(&mut manifold, &points[..patch.points().len()], normal, closing);
+
+        let (normal, to_other) = if self.is_subject_first {
+            (-normal, -second_to_first)
+        } else {
+            (normal, second_to_first)
+        };
+        manifold.normal = Narrow3::new(normal);
+        manifold.tangent = Narrow3::new(normal.perpendicular());
+        manifold.apart = Narrow3::new(subject.center() - other.center());
+        manifold.other_offset = Narrow3::new(to_other - normal * gap);
+        let yields = other.mass.is_positive();
+        manifold.share = if yields {
+            Narrow::new(other.mass / (other.mass + subject.mass))
+        } else {
+            Narrow::ONE
+        };
+        manifold.static_friction = Narrow::new(coefficients.static_friction);
+        manifold.dynamic_friction = Narrow::new(coefficients.dynamic_friction);
+        manifold.restitution = Narrow::new(coefficients.restitution);
+        manifold
+    }
 }
 
 /// Gives a manifold cold points, whose positions are levers, and the centre of friction that goes
@@ -101,7 +153,14 @@ pub(super) fn inherit_impulses(new: &mut [Manifold], old: &[Manifold]) {
     {
         let normal = old.normal.get();
         let alignment = |manifold: &Manifold| manifold.normal.get().dot(normal);
-        let Some(heir) = new.iter_mut().max_by_key(|manifold| alignment(manifold)) else { return };
+        // Children of different materials make manifolds with one normal, which only their places tell apart.
+        let likeness = |manifold: &&mut Manifold| {
+            let distance =
+                (manifold.friction_lever.get() - old.friction_lever.get()).length_bound();
+            alignment(manifold) - distance.min(real!(16)) / 65536
+        };
+        let heir = if let [only] = new { Some(only) } else { new.iter_mut().max_by_key(likeness) };
+        let Some(heir) = heir else { return };
         if alignment(heir) < SAME_CONTACT || heir.share != old.share {
             continue;
         }

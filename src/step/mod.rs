@@ -2,12 +2,16 @@
 
 mod actors;
 mod broad_phase;
+mod child_events;
 mod clock;
+mod contact_rules;
 mod containment;
 mod events;
+mod guidance;
 mod integrate;
 mod manifold;
 mod narrow_phase;
+mod restraints;
 mod seams;
 mod sleep;
 mod solver;
@@ -76,15 +80,18 @@ impl Stepper {
         let clock = Clock::new(&frame.settings());
         let mut contacts = core::mem::take(&mut self.spare_contacts);
 
+        guidance::steer(frame);
+        contact_rules::release_separated(frame, finder);
         wake::resume_disturbed(frame);
         cast.gather(frame, &clock);
         let new_pairs = broad_phase.find_pairs(frame, cast);
         narrow_phase.collide(frame, cast, new_pairs, finder, &mut contacts, events);
         wake::wake_touched(frame, cast, &clock, &mut contacts);
         solver.solve(self.instruction_set, frame, cast, &clock, &contacts);
-        events::report_changes(cast, &clock, solver, &mut contacts, events);
+        events::report_changes(frame, cast, &clock, solver, &mut contacts, events);
         solver.store(&mut contacts);
         integrate::move_bodies(frame, cast, &clock, solver, finder);
+        guidance::carry_descendants(frame, cast);
         islands.put_to_sleep(frame, cast, &clock, &mut contacts);
 
         events::publish(frame, events);

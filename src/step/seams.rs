@@ -113,8 +113,8 @@ fn is_buried(
 ) -> bool {
     let up = floor.normal.get();
     let lean = up.dot(suspect.normal.get());
-    let collider = |actor: &Actor| frame.assets.collider_at(actor.collider);
-    let alike = if suspect.point_count == 1 && !collider(other).is_mesh() {
+    let collider = |actor: &Actor| frame.collider_at(actor.collider);
+    let alike = if suspect.point_count == 1 && !collider(other).is_composite() {
         SAME_PLANE
     } else {
         SAME_FLOOR
@@ -135,6 +135,6 @@ fn is_buried(
             + collider(actor).extent(actor.rotation.unrotate(up))
     };
     let stays_above = top(subject, -up) <= collider(subject).slop() * 2 - sole;
-    // A mesh's other triangles have manifolds of their own.
-    stays_above && (collider(other).is_mesh() || top(other, up) <= level)
+    // A mesh's other triangles and a compound's other children have manifolds of their own.
+    stays_above && (collider(other).is_composite() || top(other, up) <= level)
 }

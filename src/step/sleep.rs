@@ -87,6 +87,8 @@ impl Islands {
             let is_restless = if role.is_dynamic {
                 motion.idle.ticks < clock.ticks_to_sleep()
             } else {
+                // The frame has the last word on what a parent has set going.
+                let motion = frame.state.motions.value(role.id.slot());
                 [motion.velocity, motion.angular_velocity] != [Vector::ZERO; 2]
             };
             self.is_restless.push(is_restless);
@@ -116,9 +118,12 @@ impl Islands {
         let linked = contacts.pairs.iter().filter(|pair| pair.manifolds > 0);
         for [subject, other] in linked.filter_map(|pair| cast.sides_of(pair.bodies)) {
             let (mut root, other_root) = (self.root(subject), self.root(other));
-            // A kinematic body joins no island, but keeps awake whatever it touches while it moves.
-            let is_restless =
-                self.is_restless[root.index()] || self.is_restless[other_root.index()];
+            // A kinematic body joins no island, but keeps awake whatever it touches while it moves. So
+            // does a conveyor.
+            let is_restless = self.is_restless[root.index()]
+                || self.is_restless[other_root.index()]
+                || cast.role(subject).is_conveyor
+                || cast.role(other).is_conveyor;
             if cast.role(other).is_dynamic {
                 self.parents[root.max(other_root).index()] = root.min(other_root);
                 root = root.min(other_root);
@@ -159,11 +164,15 @@ fn retire_pairs(frame: &mut Frame, cast: &Cast, contacts: &mut Contacts) {
     let (mut awake, mut islands) = (Contacts::default(), BTreeMap::<_, Contacts>::new());
     for (pair, manifolds) in contacts.iter() {
         if pair.bodies.iter().any(is_awake) {
-            awake.push(pair, manifolds);
+            awake.push(pair, manifolds, contacts.children_of(pair.bodies));
         } else if pair.manifolds > 0
             && let Some(sleep) = pair.bodies.iter().find_map(|id| frame.state.sleeps.get(id.slot()))
         {
-            islands.entry(sleep.island).or_default().push(pair, manifolds);
+            islands.entry(sleep.island).or_default().push(
+                pair,
+                manifolds,
+                contacts.children_of(pair.bodies),
+            );
         }
     }
     for (island, mut resting) in islands {

@@ -46,7 +46,7 @@ fn bad_assets_are_refused_by_cause_and_leave_nothing() {
         (Shape::hull([]), "the hull is empty"),
         (Shape::hull([FxVec3::ONE; 9]), "the hull is flat"),
         (Shape::hull(tilted_square), "the hull is flat"),
-        (Shape::hull([fx3!(1e9, 0, 0)]), "a vertex's coordinate (m) is 1000000000"),
+        (Shape::hull([fx3!(1e9, 0, 0)]), "a coordinate within a shape (m) is 1000000000"),
         (Shape::mesh([FxVec3::X, FxVec3::Y], [[0, 1, 1]]), "the mesh is empty"),
         (Shape::mesh([FxVec3::X, FxVec3::Y], [[0, 1, 2]]), "triangle 0 uses vertex 2"),
     ];

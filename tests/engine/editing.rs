@@ -49,7 +49,7 @@ fn a_refused_edit_names_its_cause_and_changes_nothing() {
     ];
     let mut refusals: Vec<_> =
         spawns.into_iter().map(|(body, cause)| (frame.spawn(body).map(drop), cause)).collect();
-    refusals.push((frame.body_mut(ground).unwrap().set_mass(fx!(1)), "a static body has no mass"));
+    refusals.push((frame.body_mut(ground).unwrap().set_mass(fx!(0)), "the mass (kg) is 0"));
     refusals.push((
         frame.set_settings(Settings::default().with_default_material(unknown)),
         "has no material",

@@ -82,16 +82,16 @@ fn beginnings_and_ends_alternate_in_order_of_creation() {
         for _ in 0..400 {
             state.advance(&mut stepper, &[]);
             let pairs = state.frame.events().into_iter().map(|event| match event {
-                PhysicsEvent::ContactBegan(contact) if touching.insert(contact.bodies) => {
-                    contact.bodies
+                PhysicsEvent::ContactBegan(c) if touching.insert((c.bodies, c.children)) => {
+                    (c.bodies, c.children)
                 }
-                PhysicsEvent::ContactEnded(contact) if touching.remove(&contact.bodies) => {
-                    contact.bodies
+                PhysicsEvent::ContactEnded(c) if touching.remove(&(c.bodies, c.children)) => {
+                    (c.bodies, c.children)
                 }
                 _ => panic!("{event:?} is out of turn"),
             });
             assert!(pairs.is_sorted_by(|a, b| a < b));
-            assert!(touching.iter().flatten().all(|&id| state.frame.contains(id)));
+            assert!(touching.iter().flat_map(|pair| pair.0).all(|id| state.frame.contains(id)));
         }
     }
 }

@@ -6,7 +6,7 @@ use lockframe::frame::BodyRef;
 use lockframe::math::InstructionSet;
 use proptest::prelude::*;
 
-use crate::director::{ASSETS, Director, empty_frame};
+use crate::director::{ASSETS, Director, empty_frame, has_planar_bodies};
 use crate::support::*;
 
 const TICKS: u64 = 400;
@@ -36,7 +36,7 @@ fn outcome(frame: &Frame, director: &Director) -> impl PartialEq + std::fmt::Deb
     let bodies: Vec<_> = director.bodies.iter().map(|&id| show(frame.body(id).unwrap())).collect();
     let events = frame.events().into_iter().filter_map(|event| match event {
         PhysicsEvent::ContactBegan(c) | PhysicsEvent::ContactEnded(c) => {
-            Some((c.tags, c.point - director.origin, c.normal, c.impulse))
+            Some((c.tags, c.point - director.origin, c.normal, c.impulse, c.children))
         }
         _ => None,
     });
@@ -90,6 +90,18 @@ proptest! {
                 body.set_collider(shown.collider()).unwrap();
                 body.set_angular_damping(shown.angular_damping()).unwrap();
                 body.set_tag(shown.tag());
+                body.set_kind(shown.kind()).unwrap();
+                body.set_enabled(shown.is_enabled());
+                body.set_parent(shown.parent()).unwrap();
+                body.set_local_pose(shown.local_pose()).unwrap();
+                body.set_local_scale(shown.local_scale()).unwrap();
+                body.set_scale(shown.scale()).unwrap();
+                body.set_local_center_of_mass(shown.local_center_of_mass()).unwrap();
+                body.set_locks(shown.locks());
+                body.set_planar_tolerance(shown.planar_tolerance()).unwrap();
+                body.deform(FxMat3::IDENTITY).unwrap();
+                shown.gyration().inspect(|&gyration| body.set_gyration(gyration).unwrap());
+                shown.target().inspect(|&target| body.set_target(target).unwrap());
                 shown.mass().inspect(|&mass| body.set_mass(mass).unwrap());
                 body.apply_impulse(FxVec3::ZERO);
                 body.apply_torque(FxVec3::ZERO);
@@ -110,7 +122,9 @@ proptest! {
 
     #[test]
     fn uniform_an_offset_changes_no_relative_bit(seed: u64, offset in prop::array::uniform3(-1_999_990_000i64 << 16..1_999_990_000i64 << 16)) {
-        let mut runs = [FxVec3::ZERO, offset.map(Fx::from_bits).into()].map(|origin| {
+        let offset = FxVec3::from(offset.map(Fx::from_bits));
+        let offset = if has_planar_bodies(seed) { FxVec3 { z: Fx::ZERO, ..offset } } else { offset };
+        let mut runs = [FxVec3::ZERO, offset].map(|origin| {
             let mut frame = empty_frame(seed);
             (Director::new(seed, origin, &mut frame), frame)
         });

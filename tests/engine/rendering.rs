@@ -34,7 +34,7 @@ fn nothing_sweeps_across_a_teleport_a_spawn_or_a_reused_handle() {
 
     let [(predicted, id), (corrected, same_id)] = [fx3!(10, 0, 0), fx3!(20, 0, 0)].map(|place| {
         let mut frame = start.clone();
-        let id = frame.spawn(Body::dynamic(collider).position(place)).unwrap();
+        let id = frame.spawn(Body::dynamic(collider.clone()).position(place)).unwrap();
         (step(&frame), id)
     });
     assert_eq!(id, same_id);

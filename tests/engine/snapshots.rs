@@ -86,13 +86,13 @@ fn one_flipped_bit_anywhere_is_refused_or_is_named_by_the_diff() {
         "position.x",
         "rotation.w",
         "events[0].impulse",
-        "departed.center.x",
+        "former.center.x",
         "drift.shift.y",
         "bounds.max.z",
         "manifolds[0].points[0].impulse",
         "resting.manifolds[0].friction_impulse[2]",
     ] {
-        assert!(fields.contains(field) || field == "{field} is not among {fields:?}");
+        assert!(fields.contains(field), "{field} is not among {fields:?}");
     }
 }
 

@@ -3,6 +3,8 @@
 use std::ops::{Add, Mul, Sub};
 
 use lockframe::assets::AssetDbBuilder;
+pub use lockframe::frame::FrameError;
+pub use lockframe::geometry::ShapeError;
 pub use lockframe::prelude::*;
 
 pub const G: f64 = 9.81;
@@ -78,6 +80,14 @@ pub fn cube(edge: f64) -> Shape {
 
 pub fn ball(radius: f64) -> Shape {
     Shape::sphere(fx(radius))
+}
+
+pub fn cylinder(radius: f64, length: f64) -> Shape {
+    Shape::cylinder(fx(radius), fx(length))
+}
+
+pub fn elastic() -> PhysicsMaterial {
+    friction(0.0).restitution(fx!(1))
 }
 
 /// A many-sided prism along Y.
@@ -231,6 +241,46 @@ impl Sim {
 
     pub fn position(&self, index: usize) -> V {
         V::of(self.body(index).position())
+    }
+
+    pub fn mass(&self, index: usize) -> f64 {
+        self.body(index).mass().unwrap().to_num()
+    }
+
+    /// The moment of inertia about an axis of the world through the centre of mass.
+    pub fn inertia(&self, index: usize, axis: V) -> f64 {
+        let (radii, axes) = self.body(index).gyration().unwrap();
+        let arm = axis
+            .rotated((self.body(index).rotation() * axes).inverse())
+            .each(V::of(radii), f64::mul);
+        self.mass(index) * arm.dot(arm)
+    }
+
+    /// Runs, and collects the contacts that begin and those that end.
+    pub fn contacts(&mut self, seconds: f64) -> [Vec<ContactEvent>; 2] {
+        let mut found = [Vec::new(), Vec::new()];
+        self.watch(seconds, |sim| {
+            for event in sim.frame.events() {
+                match event {
+                    PhysicsEvent::ContactBegan(contact) => found[0].push(contact),
+                    PhysicsEvent::ContactEnded(contact) => found[1].push(contact),
+                    _ => {}
+                }
+            }
+        });
+        found
+    }
+
+    /// The error of an edit that must fail and change nothing.
+    pub fn refusal<T: std::fmt::Debug>(
+        &mut self,
+        edit: impl FnOnce(&mut Self) -> Result<T, FrameError>,
+    ) -> FrameError {
+        let before = self.frame.clone();
+        let error = edit(self).unwrap_err();
+        assert_eq!(step(&self.frame).checksum(), step(&before).checksum(), "{error}");
+        assert_eq!(self.frame.checksum(), before.checksum(), "{error}");
+        error
     }
 
     pub fn velocity(&self, index: usize) -> V {

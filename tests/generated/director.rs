@@ -7,7 +7,8 @@ use lockframe::math::{mul, sin, sin_cos};
 use lockframe::prelude::*;
 use serde::{Deserialize, Serialize};
 
-const MOVING: [&str; 8] = ["cube", "plank", "ball", "pea", "capsule", "rock", "drum", "die"];
+const MOVING: [&str; 11] =
+    ["cube", "plank", "ball", "pea", "capsule", "rock", "drum", "die", "can", "stool", "mace"];
 const MATERIALS: [&str; 3] = ["rubber", "ice", "grit"];
 
 pub static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
@@ -22,7 +23,20 @@ pub static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
     let cells = (0..64)
         .map(|i| i / 8 * 9 + i % 8)
         .flat_map(|c| [[c, c + 9, c + 1], [c + 1, c + 9, c + 10]]);
+    let leg = |i: i32| {
+        Child::new(i as u64, Shape::cylinder(fx!(0.08), fx!(0.5)))
+            .position(FxVec3::from_ints(i % 2 * 2 - 1, -1, i / 2 * 2 - 1) * fx!(0.3))
+    };
+    let stool =
+        Shape::compound((0..4).map(leg).chain([Child::new(9, Shape::cuboid(fx3!(0.8, 0.1, 0.8)))]));
+    let head = Child::new(1, Shape::sphere(fx!(0.3)))
+        .position(fx3!(0, 0.6, 0))
+        .material(MaterialId::from_name("rubber"));
+    let mace = Shape::compound([head, Child::new(2, Shape::capsule(fx!(0.1), fx!(1)))]);
     let shapes = [
+        ("can", Shape::cylinder(fx!(0.4), fx!(0.7))),
+        ("stool", stool),
+        ("mace", mace),
         ("cube", Shape::cuboid(fx3!(1, 1, 1))),
         ("plank", Shape::cuboid(fx3!(2, 0.2, 0.6))),
         ("ball", Shape::sphere(fx!(0.5))),
@@ -51,16 +65,25 @@ pub static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
 
 pub fn empty_frame(seed: u64) -> Frame {
     let rate = [60, 60, 30, 144][seed as usize % 4];
-    Frame::new(
+    let mut frame = Frame::new(
         ASSETS.clone(),
         Settings::default().with_tick_rate(rate).unwrap().with_sleep(seed % 5 != 4),
-    )
+    );
+    let rule = ContactRule::new().friction(fx!(0.9)).restitution(fx!(0.3));
+    frame.set_contact_rule(MaterialId::from_name("ice"), None, rule).unwrap();
+    frame
 }
 
-/// What it does depends on its seed alone, and on nothing in the frame.
+pub fn has_planar_bodies(seed: u64) -> bool {
+    seed & 2 != 0
+}
+
+/// What it does depends on its seed and its own bodies alone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Director {
     rng: FxRng,
+    /// Then it may be moved along X and Y only.
+    has_planar_bodies: bool,
     pub origin: FxVec3,
     pub bodies: Vec<BodyId>,
 }
@@ -68,7 +91,12 @@ pub struct Director {
 impl Director {
     /// Builds a scene around `origin`.
     pub fn new(seed: u64, origin: FxVec3, frame: &mut Frame) -> Self {
-        let mut director = Self { rng: FxRng::new(seed), origin, bodies: Vec::new() };
+        let mut director = Self {
+            rng: FxRng::new(seed),
+            has_planar_bodies: has_planar_bodies(seed),
+            origin,
+            bodies: Vec::new(),
+        };
         let grounds =
             if seed & 8 == 0 { &[("hills", 0)][..] } else { &[("slab", -4), ("slab", 4)] };
         for &(name, x) in grounds {
@@ -124,16 +152,31 @@ impl Director {
                 body.velocity(self.vector(fx!(2))).angular_damping(self.pick(&[fx!(0), fx!(4)]))
             }
         };
-        self.bodies.push(frame.spawn(body).unwrap());
+        let body = match self.rng.below(16) {
+            0 if self.has_planar_bodies => body.planar(),
+            1 => body.scale(self.rng.range(fx!(0.5)..fx!(2))),
+            2 => body.one_way(FxVec3::Y),
+            3 => body.local_center_of_mass(self.vector(fx!(0.05))).custom_tags(CustomTags(5)),
+            _ => body,
+        };
+        let id = frame.spawn(body).unwrap();
+        self.bodies.push(id);
+        if kind == BodyKind::Kinematic {
+            let arm = Body::fixed(ColliderId::from_name("plank"))
+                .parent(id)
+                .position(self.vector(fx!(1.5)));
+            self.bodies.push(frame.spawn(arm).unwrap());
+        }
     }
 
     /// Makes this tick's edits. Busy and quiet spells alternate, so that bodies get to sleep.
     pub fn edit(&mut self, frame: &mut Frame) {
         while frame.tick().0 / 100 % 2 == 1 && self.rng.chance(fx!(0.25)) {
             let index = self.rng.below(self.bodies.len() as u64) as usize;
-            match self.rng.below(8) {
+            match self.rng.below(11) {
                 0 => self.spawn(frame),
                 1 if self.bodies.len() > 4 => frame.remove(self.bodies.remove(index)).unwrap(),
+                2..=4 => self.remake(frame, self.bodies[index]),
                 _ => self.change(frame, self.bodies[index]),
             }
         }
@@ -154,10 +197,54 @@ impl Director {
             5 => body.set_position(self.place()).unwrap(),
             6 => body.set_material(MaterialId::from_name(self.pick(&MATERIALS))).unwrap(),
             7 => body.set_collider(ColliderId::from_name(self.pick(&MOVING))).unwrap(),
-            _ => assert_eq!(
-                body.set_mass(self.rng.range(fx!(1)..fx!(2000))).is_ok(),
-                body.kind() == BodyKind::Dynamic
+            _ => body.set_mass(self.rng.range(fx!(1)..fx!(2000))).unwrap(),
+        }
+    }
+
+    /// Edits that the body may well refuse.
+    fn remake(&mut self, frame: &mut Frame, id: BodyId) {
+        let index = self.rng.below(self.bodies.len() as u64) as usize;
+        let (other, mut body) = (self.bodies[index], frame.body_mut(id).unwrap());
+        match self.rng.below(20) {
+            0 => body.set_enabled(!body.is_enabled()),
+            1 => body.set_locks(Locks::from(self.rng.next_u64() as u8 & self.rng.next_u64() as u8)),
+            2 => body.set_world(self.rng.below(4) as u32 / 3),
+            3 => body.set_layers(self.pick(&[Layers(1), Layers(2)])),
+            4 => body.set_mask(self.pick(&[Layers(1), Layers::ALL])),
+            5 => body.set_gravity_factor(self.pick(&[fx!(1), fx!(0.3), fx!(2)])).unwrap(),
+            6 => body.set_speed_cap(fx!(3)).unwrap(),
+            7 => body
+                .set_surface_velocity(self.vector(fx!(1)) * self.pick(&[fx!(0), fx!(1)]))
+                .unwrap(),
+            8 | 9 => drop(body.set_scale(self.rng.range(fx!(0.5)..fx!(1.5)))),
+            10 | 11 => drop(body.set_kind(self.pick(&[
+                BodyKind::Static,
+                BodyKind::Kinematic,
+                BodyKind::Dynamic,
+                BodyKind::Dynamic,
+            ]))),
+            12 => drop(body.set_parent(other)),
+            13 => drop(body.set_target(FxPose::new(
+                body.position() + self.vector(fx!(0.1)),
+                FxQuat::from_axis_angle(FxVec3::Y, fx!(0.02)) * body.rotation(),
+            ))),
+            14 => drop(body.deform(FxMat3::from_columns(
+                FxVec3::X + self.vector(fx!(0.4)),
+                FxVec3::Y,
+                -FxVec3::Z,
+            ))),
+            15 | 16 => drop(
+                body.add_child(
+                    Child::new(self.rng.below(12), Shape::cuboid(fx3!(0.3, 0.3, 0.3)))
+                        .position(self.vector(fx!(0.6))),
+                ),
             ),
+            17 => drop(body.remove_child(self.rng.below(4))),
+            _ => drop(frame.set_ignored(
+                id,
+                other,
+                self.pick(&[None, Some(Ignore::Always), Some(Ignore::UntilSeparated)]),
+            )),
         }
     }
 }

@@ -28,6 +28,26 @@ static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
         Shape::hull([far(0, 0, 0), far(200, 0, 0), far(0, 3, 0), far(0, 0, 1)]),
         Shape::hull([fx3!(0, 0, 0), fx3!(0.02, 0, 0), fx3!(0, 0.02, 0), fx3!(0, 0, 0.0005)]),
         Shape::hull([fx3!(0, 0, 0), fx3!(20000, 0, 0), fx3!(0, -20000, 0), fx3!(0, 0, 20000)]),
+        Shape::cylinder(fx!(0.01), fx!(0.001)),
+        Shape::cylinder(fx!(1), fx!(1)),
+        Shape::cylinder(fx!(100), fx!(0.001)),
+        Shape::cylinder(fx!(0.0005), fx!(200)),
+        Shape::cylinder(fx!(10000), fx!(20000)),
+        Shape::compound([
+            Child::new(0, Shape::sphere(fx!(0.0005))).position(far(0, 0, 0)),
+            Child::new(u64::MAX, Shape::cylinder(fx!(20), fx!(1))).position(far(150, 0, 0)),
+        ]),
+        Shape::compound([
+            Child::new(1, Shape::cuboid(fx3!(0.02, 0.001, 0.001))),
+            Child::new(2, Shape::capsule(fx!(0.001), fx!(0.02))),
+        ]),
+        Shape::compound([
+            Child::new(1, Shape::cuboid(fx3!(20000, 1, 1))),
+            Child::new(
+                2,
+                Shape::compound([Child::new(2, Shape::two_sided_mesh(sheet, [[0, 1, 2]]))]),
+            ),
+        ]),
         Shape::two_sided_mesh(sheet, [[0, 1, 2], [1, 3, 2]]),
         Shape::mesh(sheet.map(|corner| corner / fx!(100)), [[0, 1, 2]]),
     ];
@@ -81,8 +101,33 @@ impl<F: FnMut() -> u8> Dice<F> {
         FxVec3::new(self.number(), self.number(), self.number())
     }
 
-    fn collider(&mut self) -> ColliderId {
-        ColliderId::from_name(&(self.0() % 18).to_string())
+    fn collider(&mut self) -> BodyCollider {
+        match self.0() % 27 {
+            26 => BodyCollider::None,
+            index => ColliderId::from_name(&index.to_string()).into(),
+        }
+    }
+
+    fn kind(&mut self) -> BodyKind {
+        self.pick(&[BodyKind::Dynamic, BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Static])
+    }
+
+    fn scale(&mut self) -> Fx {
+        self.pick(&[
+            fx!(0),
+            fx!(0.001),
+            fx!(0.01),
+            fx!(0.7),
+            fx!(1),
+            fx!(3),
+            fx!(100),
+            fx!(1000),
+            Fx::MAX,
+        ])
+    }
+
+    fn rotation(&mut self) -> FxQuat {
+        FxQuat::from_xyzw(self.number(), self.number(), self.number(), self.number())
     }
 }
 
@@ -113,32 +158,25 @@ fn edit(
 ) -> Result<(), lockframe::Error> {
     let id = dice.pick(ids);
     let place = origin + dice.vector().clamp_length(dice.size());
-    match dice.0() % 24 {
+    match dice.0() % 40 {
         0..=6 if frame.body_count() < 24 => {
-            let kind = dice.pick(&[
-                BodyKind::Dynamic,
-                BodyKind::Dynamic,
-                BodyKind::Kinematic,
-                BodyKind::Static,
-            ]);
-            let body = Body::new(kind, dice.collider())
+            let body = Body::new(dice.kind(), dice.collider())
                 .position(place)
                 .rotation_degrees(dice.vector() + FxVec3::Y, dice.number());
-            let mass = dice.pick(&[fx!(0.001), fx!(1), fx!(1e9)]);
-            ids.push(frame.spawn(if kind == BodyKind::Dynamic {
-                body.mass(mass)
-            } else {
-                body
-            })?);
+            let body = match dice.0() % 8 {
+                0 => body.parent(id).position(dice.vector()),
+                1 => body.scale(dice.scale()),
+                2 => {
+                    body.gyration(dice.vector().abs() + fx3!(0.001, 0.001, 0.001), dice.rotation())
+                }
+                _ => body,
+            };
+            ids.push(frame.spawn(body.mass(dice.pick(&[fx!(0.001), fx!(1), fx!(1e9)])))?);
         }
+        24.. => remake(frame, [id, dice.pick(ids)], place, dice)?,
         7 => frame.remove(id)?,
         8 => frame.body_mut(id)?.set_position(place)?,
-        9 => frame.body_mut(id)?.set_rotation(FxQuat::from_xyzw(
-            dice.number(),
-            dice.number(),
-            dice.number(),
-            dice.number(),
-        ))?,
+        9 => frame.body_mut(id)?.set_rotation(dice.rotation())?,
         10 | 11 => frame.body_mut(id)?.set_velocity(dice.vector()),
         12 => frame.body_mut(id)?.set_angular_velocity(dice.vector()),
         13 => frame.body_mut(id)?.apply_impulse_at(dice.vector(), place),
@@ -159,6 +197,48 @@ fn edit(
                 .with_tick_rate(dice.pick(&[0, 10, 60, 240]))?
                 .with_sub_steps(dice.pick(&[1, 4, 64, 65]))?,
         )?,
+    }
+    Ok(())
+}
+
+fn remake(
+    frame: &mut Frame,
+    [id, other]: [BodyId; 2],
+    place: FxVec3,
+    dice: &mut Dice<impl FnMut() -> u8>,
+) -> Result<(), lockframe::Error> {
+    let mut body = frame.body_mut(id)?;
+    match dice.0() % 22 {
+        0 | 1 => body.set_kind(dice.kind())?,
+        2 => body.set_enabled(dice.pick(&[false, true, true])),
+        3 => body.set_scale(dice.scale())?,
+        4 => body.set_local_scale(dice.scale())?,
+        5 | 6 => body.set_parent(dice.pick(&[None, Some(other), Some(other)]))?,
+        7 => body.set_local_pose(FxPose::new(dice.vector(), dice.rotation()))?,
+        8 => body.set_target(FxPose::new(dice.pick(&[place, -place]), dice.rotation()))?,
+        9 => body.set_locks(dice.0().into()),
+        10 => body.set_planar_tolerance(dice.size())?,
+        11 => body.set_gravity_factor(dice.number())?,
+        12 => body.set_speed_cap(dice.size())?,
+        13 => body.set_local_center_of_mass(dice.vector())?,
+        14 => body
+            .set_gyration((FxVec3::new(dice.size(), dice.size(), dice.size()), dice.rotation()))?,
+        15 => body.set_surface_velocity(dice.vector())?,
+        16 => body.set_one_way(dice.vector())?,
+        17 => drop(body.deform(FxMat3::from_columns(
+            dice.vector() + FxVec3::X,
+            FxVec3::Y * dice.scale(),
+            FxVec3::Z * dice.number(),
+        ))?),
+        18 => body.add_child(
+            Child::new(u64::from(dice.0() % 4), Shape::sphere(dice.size())).position(dice.vector()),
+        )?,
+        19 => body.remove_child(u64::from(dice.0() % 4))?,
+        20 => assert!(
+            body.effective_mass(dice.vector(), body.velocity_at(dice.vector()))
+                .is_none_or(|mass| mass >= 0)
+        ),
+        _ => frame.set_ignored(id, other, dice.pick(&[Ignore::Always, Ignore::UntilSeparated]))?,
     }
     Ok(())
 }

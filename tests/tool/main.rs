@@ -1,5 +1,6 @@
 //! The `lockframe` tool, run as users run it.
 
+mod body_keys;
 mod checks;
 mod obj;
 mod run;
@@ -45,6 +46,21 @@ impl Folder {
         let [out, errors] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Outcome { status: output.status.code().unwrap(), out, errors }
+    }
+
+    /// Replaces the first text of each case by the second, and expects the third as the error on that line.
+    fn assert_mistakes(&self, scene: &str, cases: &[(&str, &str, &str)]) {
+        for (right, wrong, message) in cases {
+            self.write("bad.toml", scene.replacen(right, wrong, 1));
+            let line = 1 + scene[..scene.find(right).unwrap()].matches('\n').count();
+            let outcome = self.tool("run bad.toml --ticks 1");
+            assert!(
+                outcome.errors.starts_with(&format!("error: bad.toml:{line}: {message}")),
+                "{wrong}: {}",
+                outcome.errors
+            );
+            assert_eq!((outcome.status, outcome.out.as_str()), (2, ""));
+        }
     }
 
     /// The bodies of a scene after some ticks.

@@ -4,7 +4,6 @@ use crate::{Folder, RAMP};
 
 #[test]
 fn mistakes_are_located_and_explained() {
-    let folder = Folder::new();
     let cases = [
         (
             "tick_rate = 60",
@@ -77,17 +76,7 @@ fn mistakes_are_located_and_explained() {
         ),
         ("tick = 30", "tick = -1", "input.tick: expected a whole number"),
     ];
-    for (right, wrong, message) in cases {
-        folder.write("bad.toml", RAMP.replacen(right, wrong, 1));
-        let line = 1 + RAMP[..RAMP.find(right).unwrap()].matches('\n').count();
-        let outcome = folder.tool("run bad.toml --ticks 1");
-        assert!(
-            outcome.errors.starts_with(&format!("error: bad.toml:{line}: {message}")),
-            "{wrong}: {}",
-            outcome.errors
-        );
-        assert_eq!((outcome.status, outcome.out.as_str()), (2, ""));
-    }
+    Folder::new().assert_mistakes(RAMP, &cases);
 }
 
 #[test]

@@ -67,13 +67,15 @@ struct Book<T> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Column<T> {
-    /// The last one is never `None`.
-    books: Shared<Vec<Option<Shared<Book<T>>>>>,
+    /// `None` while the column is empty. The last book is never `None`.
+    books: Option<Shared<Books<T>>>,
 }
+
+type Books<T> = Vec<Option<Shared<Book<T>>>>;
 
 impl<T> Default for Column<T> {
     fn default() -> Self {
-        Self { books: Shared::default() }
+        Self { books: None }
     }
 }
 
@@ -85,9 +87,14 @@ fn locate(slot: Slot) -> (usize, usize, usize) {
 
 impl<T> Column<T> {
     #[inline]
+    fn books(&self) -> &[Option<Shared<Book<T>>>] {
+        self.books.as_ref().map_or(&[], |books| books)
+    }
+
+    #[inline]
     pub fn get(&self, slot: Slot) -> Option<&T> {
         let (book, page, cell) = locate(slot);
-        self.books.get(book)?.as_ref()?.pages.cells[page].as_ref()?.cells[cell].as_ref()
+        self.books.as_ref()?.get(book)?.as_ref()?.pages.cells[page].as_ref()?.cells[cell].as_ref()
     }
 
     #[inline]
@@ -95,18 +102,20 @@ impl<T> Column<T> {
         self.get(slot).is_some()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.books.is_empty()
+        self.books.is_none()
     }
 
     pub fn len(&self) -> usize {
-        self.books.iter().flatten().map(|book| book.len).sum()
+        self.books().iter().flatten().map(|book| book.len).sum()
     }
 
     /// In order of slot.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (Slot, &T)> {
-        let books = self.books.iter().enumerate().filter_map(|(i, book)| Some((i, book.as_ref()?)));
+        let books =
+            self.books().iter().enumerate().filter_map(|(i, book)| Some((i, book.as_ref()?)));
         let pages =
             books.flat_map(|(i, book)| book.pages.iter().map(move |(j, page)| (i * FAN + j, page)));
         pages
@@ -121,10 +130,10 @@ impl<T> Column<T> {
     pub fn first_vacancy(&self) -> Option<Slot> {
         let is_full =
             |book: &Option<Shared<Book<T>>>| book.as_ref().is_some_and(|b| b.len == FAN * FAN);
-        let full_books = self.books.iter().take_while(|book| is_full(book)).count();
+        let full_books = self.books().iter().take_while(|book| is_full(book)).count();
         let mut index = full_books * FAN * FAN;
         let pages =
-            self.books.get(full_books).into_iter().flatten().flat_map(|book| &book.pages.cells);
+            self.books().get(full_books).into_iter().flatten().flat_map(|book| &book.pages.cells);
         for page in pages {
             let taken = page.as_ref().map_or(0, |page| page.filled.trailing_ones() as usize);
             index += taken;
@@ -140,7 +149,7 @@ impl<T: Clone> Column<T> {
     #[inline]
     pub fn set(&mut self, slot: Slot, value: T) {
         let (book, page, cell) = locate(slot);
-        let books = self.books.edit();
+        let books = self.books.get_or_insert_default().edit();
         if books.len() <= book {
             books.resize(book + 1, None);
         }
@@ -162,7 +171,7 @@ impl<T: Clone> Column<T> {
     pub fn remove(&mut self, slot: Slot) -> Option<T> {
         self.get(slot)?;
         let (book_index, page_index, cell) = locate(slot);
-        let books = self.books.edit();
+        let books = self.books.as_mut()?.edit();
         let book = books[book_index].as_mut()?.edit();
         let page = book.pages.cells[page_index].as_mut()?.edit();
         let value = page.take(cell);
@@ -173,13 +182,27 @@ impl<T: Clone> Column<T> {
         if book.len == 0 {
             books[book_index] = None;
             while books.pop_if(|book| book.is_none()).is_some() {}
+            self.books.take_if(|books| books.is_empty());
         }
         value
     }
 
     pub fn clear(&mut self) {
-        if !self.is_empty() {
-            *self = Self::default();
+        self.books = None;
+    }
+}
+
+/// A column of optional components, in which the default value is absence.
+impl<T: Copy + Default + PartialEq> Column<T> {
+    #[inline]
+    pub fn value(&self, slot: Slot) -> T {
+        self.get(slot).copied().unwrap_or_default()
+    }
+
+    /// Copies nothing if the value is as it was.
+    pub fn store(&mut self, slot: Slot, value: T) {
+        if value != self.value(slot) {
+            self.assign(slot, (value != T::default()).then_some(value));
         }
     }
 }
@@ -199,14 +222,14 @@ impl<T: Digest> Digest for Column<T> {
         let write_page = |page: &Page<T>, out: &mut Vec<u8>| {
             page.hash_with(out, |cells, out| cells.write(out, T::digest)).digest(out);
         };
-        let hash = self.books.hash_with(out, |books, out| {
+        let write_books = |books: &Books<T>, out: &mut Vec<u8>| {
             for book in books {
                 let write_book =
                     |book: &Book<T>, out: &mut Vec<u8>| book.pages.write(out, write_page);
                 book.as_ref().map(|book| book.hash_with(out, write_book)).digest(out);
             }
-        });
-        hash.digest(out);
+        };
+        self.books.as_ref().map(|books| books.hash_with(out, write_books)).digest(out);
     }
 }
 

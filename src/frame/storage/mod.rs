@@ -1,6 +1,7 @@
 //! Copy-on-write containers that cache their hashes. Cloning one costs a reference count, and
 //! hashing it again costs what has changed.
 
+mod body_sets;
 mod column;
 mod shared;
 
@@ -8,9 +9,11 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
+pub(crate) use self::body_sets::BodySet;
 pub(crate) use self::column::Column;
 pub(crate) use self::shared::Shared;
 use crate::codec::encode_fixed;
+use crate::geometry::BakedShape;
 
 /// State that can be checksummed.
 pub(crate) trait Digest {
@@ -22,5 +25,11 @@ impl<T: Serialize + Copy> Digest for T {
     #[inline]
     fn digest(&self, out: &mut Vec<u8>) {
         encode_fixed(self, out);
+    }
+}
+
+impl Digest for BakedShape {
+    fn digest(&self, out: &mut Vec<u8>) {
+        self.hash().digest(out);
     }
 }

@@ -9,24 +9,31 @@
 //! Edges are therefore set back by a *slop*, and an overlap thinner than that is no contact.
 
 mod clip;
+mod compounds;
+mod cylinder_on_polytope;
+mod cylinders;
 mod patches;
 mod polytopes;
 mod rounded;
 mod separating_axis;
+mod sideways;
 mod sweep;
 
 use alloc::vec::Vec;
 
 use self::clip::Clipper;
-pub(crate) use self::patches::{MAX_POINTS, Patch, Patches, Point};
+use self::cylinder_on_polytope::CylinderOnPolytope;
+use self::cylinders::{CylinderPair, RoundedOnCylinder};
+pub(crate) use self::patches::{ChildPoint, MAX_POINTS, Patch, Patches, Point};
 use self::polytopes::PolytopePair;
 use self::rounded::{Capsule, CapsulePair, RoundedOnPolytope};
-use self::sweep::sweep;
+use self::sweep::{Axis, sweep};
 use super::Collider;
 use super::collider::Form;
+use super::cylinder::Cylinder;
 use super::mesh::{Mesh, Triangle};
-use super::polytope::Polytope;
-use crate::math::precise::{Real, Transform, Vector, real};
+use super::polytope::{Polytope, Solid};
+use crate::math::precise::{Bounds, Real, Transform, Vector, real};
 
 /// The cosine of the angle, about 5°, within which a contact counts as lying flat.
 const FLAT: Real = real!(0.996);
@@ -39,6 +46,16 @@ pub(crate) struct Approach {
     pub travel: Vector,
     /// Points that come this near are reported.
     pub margin: Real,
+    /// The normal of a plane, if the shapes can only part within it.
+    pub plane: Option<Vector>,
+}
+
+impl Approach {
+    /// For shapes that are free to part in any direction.
+    #[inline]
+    pub fn new(placement: Transform, travel: Vector, margin: Real) -> Self {
+        Self { placement, travel, margin, plane: None }
+    }
 }
 
 impl Collider {
@@ -46,9 +63,11 @@ impl Collider {
     #[inline]
     pub fn rank(&self) -> (u8, Real) {
         let kind = match self.form {
-            Form::Rounded { .. } => 0,
-            Form::Solid(_) => 1,
-            Form::Mesh(_) => 2,
+            Form::Empty | Form::Rounded { .. } => 0,
+            Form::Cylinder { .. } => 1,
+            Form::Solid(_) => 2,
+            Form::Compound(_) => 3,
+            Form::Mesh(_) => 4,
         };
         (kind, self.reach)
     }
@@ -58,6 +77,22 @@ impl Collider {
     pub fn slop(&self) -> Real {
         (self.inner_radius / 128).clamp(real!(0.0004), real!(0.0015))
     }
+
+    /// A length of the form, at its true size.
+    #[inline(always)]
+    fn sized(&self, length: Real) -> Real {
+        if self.scale == Real::ONE { length } else { length * self.scale }
+    }
+
+    /// A box in the space of the form, whose scale may be tiny. It is a little too large.
+    #[inline]
+    fn unsized_bounds(&self, bounds: Bounds) -> Bounds {
+        if self.scale == Real::ONE {
+            bounds
+        } else {
+            bounds.scale(Real::ONE / self.scale).expand(real!(0.0001))
+        }
+    }
 }
 
 /// Finds contacts. It holds buffers, and no result depends on what they held before.
@@ -66,74 +101,131 @@ pub(crate) struct ContactFinder {
     patches: Patches,
     clipper: Clipper,
     triangles: Vec<u32>,
+    /// Where the first and the second polytope are laid out if they are scaled.
+    resized: [Solid; 2],
+}
+
+/// The second shape of a pair, in the space of the first.
+#[derive(Clone, Copy)]
+enum Visitor<'a> {
+    Rounded(Capsule),
+    Cylinder(Cylinder),
+    Solid(Polytope<'a>),
 }
 
 impl ContactFinder {
-    /// The contacts between two colliders, in the first one's axes. A mesh may be the first only.
+    /// The contacts between two colliders, in the first one's axes. Two meshes have none.
     pub fn find(&mut self, first: &Collider, second: &Collider, approach: &Approach) -> &[Patch] {
         self.patches.clear();
-        match (&first.form, &second.form) {
-            (&Form::Rounded { half_length, radius }, Form::Rounded { .. }) => {
-                let first = Capsule::upright(half_length, radius);
-                if let Some(second) = Capsule::placed(second, &approach.placement) {
-                    sweep(
-                        &mut CapsulePair { first, second },
-                        approach,
-                        Real::ZERO,
-                        &mut self.patches,
-                    );
+        if first.as_compound().or(second.as_compound()).is_some() {
+            self.among_children(first, second, approach);
+        } else {
+            self.between(first, second, approach);
+        }
+        self.patches.merge();
+        self.patches()
+    }
+
+    /// What the last call to [`find`](Self::find) returned.
+    #[inline]
+    pub fn patches(&self) -> &[Patch] {
+        self.patches.merged()
+    }
+
+    /// What each child of a compound added to those, deepest first.
+    #[inline]
+    pub fn child_points(&self) -> impl Iterator<Item = ChildPoint> {
+        self.patches.child_points()
+    }
+
+    /// For colliders that are no compounds.
+    #[inline]
+    fn between(&mut self, first: &Collider, second: &Collider, approach: &Approach) {
+        let start = self.patches.count();
+        self.in_space(first, second, approach);
+        if let Some(plane) = approach.plane {
+            self.part_sideways(start, [first, second], approach, plane);
+        }
+    }
+
+    /// The same, whatever plane they are confined to.
+    fn in_space(&mut self, first: &Collider, second: &Collider, approach: &Approach) {
+        let Self { patches: out, clipper, triangles, resized: [first_spare, second_spare] } = self;
+        let placement = &approach.placement;
+        let visitor = match second.form {
+            Form::Rounded { half_length, radius } => Visitor::Rounded(Capsule::placed(
+                second.sized(half_length),
+                second.sized(radius),
+                placement,
+            )),
+            Form::Cylinder { half_length, radius } => Visitor::Cylinder(Cylinder::placed(
+                second.sized(half_length),
+                second.sized(radius),
+                placement,
+            )),
+            Form::Solid(ref solid) => Visitor::Solid(solid.scaled(second.scale, second_spare)),
+            Form::Mesh(_) | Form::Compound(_) | Form::Empty => return,
+        };
+        let slop = || first.slop().min(second.slop());
+        match (&first.form, &visitor) {
+            (&Form::Rounded { half_length, radius }, &Visitor::Rounded(second)) => {
+                let first = Capsule::upright(first.sized(half_length), first.sized(radius));
+                sweep(&mut CapsulePair { first, second }, approach, Real::ZERO, out);
+            }
+            (&Form::Cylinder { half_length, radius }, _) => {
+                let slop = slop();
+                let first = Cylinder::placed(
+                    first.sized(half_length),
+                    first.sized(radius),
+                    &Transform::IDENTITY,
+                );
+                match visitor {
+                    Visitor::Rounded(second) => {
+                        sweep(&mut RoundedOnCylinder { first, second, slop }, approach, slop, out)
+                    }
+                    Visitor::Cylinder(second) => {
+                        sweep(&mut CylinderPair { first, second, slop }, approach, slop, out)
+                    }
+                    Visitor::Solid(_) => {}
                 }
             }
             (Form::Solid(solid), _) => {
-                let slop = first.slop().min(second.slop());
-                self.on_polytope(solid.polytope(), None, second, approach, slop);
+                let polytope = solid.scaled(first.scale, first_spare);
+                Obstacle { polytope, triangle: None, slop: slop() }
+                    .meet(&visitor, approach, clipper, out);
             }
-            (Form::Mesh(mesh), _) => self.on_mesh(mesh, second, approach),
+            (Form::Mesh(mesh), _) => {
+                let reach = second.bounds(placement).sweep(approach.travel).expand(approach.margin);
+                mesh.find(&first.unsized_bounds(reach), triangles);
+                for triangle in within_reach(mesh, first.scale, triangles, second, approach) {
+                    let (polytope, slop) = (triangle.polytope(), second.slop());
+                    Obstacle { polytope, triangle: Some(&triangle), slop }
+                        .meet(&visitor, approach, clipper, out);
+                }
+            }
             _ => {}
         }
-        self.patches.merge()
     }
+}
 
-    fn on_mesh(&mut self, mesh: &Mesh, second: &Collider, approach: &Approach) {
-        let Approach { placement, travel, margin } = approach;
-        let mut triangles = core::mem::take(&mut self.triangles);
-        mesh.find(&second.bounds(placement).sweep(*travel).expand(*margin), &mut triangles);
-        let center = placement.apply(second.mass.center);
-        for &index in &triangles {
-            let Some((normal, offset)) = mesh.plane_seen_from(index, center) else { continue };
-            let height = normal.dot(placement.translation) - offset;
-            let lowest = height - second.extent(placement.rotation.unrotate(-normal));
-            if lowest + normal.dot(*travel).min(Real::ZERO) <= *margin {
-                let triangle = mesh.triangle(index, normal);
-                self.on_polytope(
-                    triangle.polytope(),
-                    Some(&triangle),
-                    second,
-                    approach,
-                    second.slop(),
-                );
-            }
-        }
-        self.triangles = triangles;
-    }
-
-    fn on_polytope(
-        &mut self,
-        first: Polytope<'_>,
-        triangle: Option<&Triangle>,
-        second: &Collider,
-        approach: &Approach,
-        slop: Real,
-    ) {
-        let first = Obstacle { polytope: first, triangle, slop };
-        if let Form::Solid(solid) = &second.form {
-            let (second, placement) = (solid.polytope(), &approach.placement);
-            let mut pair = PolytopePair { first, second, placement, clipper: &mut self.clipper };
-            sweep(&mut pair, approach, slop, &mut self.patches);
-        } else if let Some(second) = Capsule::placed(second, &approach.placement) {
-            sweep(&mut RoundedOnPolytope { first, second }, approach, slop, &mut self.patches);
-        }
-    }
+/// Those of some triangles whose planes a collider comes near, from a side that collides.
+#[inline]
+fn within_reach(
+    mesh: &Mesh,
+    scale: Real,
+    triangles: &[u32],
+    second: &Collider,
+    approach: &Approach,
+) -> impl Iterator<Item = Triangle> {
+    let Approach { placement, travel, margin, .. } = approach;
+    let center = placement.apply(second.core);
+    triangles.iter().filter_map(move |&index| {
+        let (normal, offset) = mesh.plane_seen_from(index, scale, center)?;
+        let height = normal.dot(placement.translation) - offset;
+        let lowest = height - second.extent(placement.rotation.unrotate(-normal));
+        (lowest + normal.dot(*travel).min(Real::ZERO) <= *margin)
+            .then(|| mesh.triangle(index, scale, normal))
+    })
 }
 
 /// The first shape of a pair, where that is a polytope.
@@ -146,6 +238,45 @@ struct Obstacle<'a> {
 }
 
 impl Obstacle<'_> {
+    fn meet(
+        self,
+        visitor: &Visitor<'_>,
+        approach: &Approach,
+        clipper: &mut Clipper,
+        out: &mut Patches,
+    ) {
+        let (first, slop, placement) = (self, self.slop, &approach.placement);
+        match *visitor {
+            Visitor::Rounded(second) => {
+                sweep(&mut RoundedOnPolytope { first, second }, approach, slop, out)
+            }
+            Visitor::Cylinder(second) => {
+                sweep(&mut CylinderOnPolytope { first, second }, approach, slop, out)
+            }
+            Visitor::Solid(second) => {
+                sweep(&mut PolytopePair { first, second, placement, clipper }, approach, slop, out)
+            }
+        }
+    }
+
+    /// While a pair is apart, only the widest plane is sure to be out of the sweep's way. If a
+    /// triangle had to refuse that, a neighbour answers for the edges, and this one for its face.
+    #[inline]
+    fn leaves_to_neighbor(&self, widest: Axis, admitted: Axis) -> bool {
+        self.triangle.is_some()
+            && widest.separation > -self.slop * 2
+            && admitted.normal.dot(widest.normal) < FLAT
+    }
+
+    /// Where a triangle's true axis was refused, points may lie under it without touching it.
+    #[inline]
+    fn discard_if_untouched(&self, widest: Axis, out: &mut Patches) {
+        let is_apart = widest.separation > -self.slop * 2;
+        if is_apart && out.least_gap().is_some_and(|least| least < -self.slop * 4) {
+            out.discard();
+        }
+    }
+
     /// How far the faces are set back. A sliver's face is no more to be trusted than an edge.
     #[inline]
     fn face_setback(&self) -> Real {

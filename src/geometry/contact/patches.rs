@@ -4,7 +4,9 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Approach;
-use crate::math::precise::{Real, Vector, Wide, real};
+use crate::codec::asset_id::MaterialId;
+use crate::geometry::ChildKey;
+use crate::math::precise::{Real, Transform, Vector, Wide, real};
 
 pub(crate) const MAX_POINTS: usize = 4;
 
@@ -25,6 +27,22 @@ pub(crate) struct Point {
     pub gap: Real,
 }
 
+/// Which child of a compound a convex shape is, if any, and the material that it has from there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Label {
+    pub key: Option<ChildKey>,
+    pub material: Option<MaterialId>,
+}
+
+/// The deepest point of two convex shapes, at least one of which is a child of a compound.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ChildPoint {
+    pub keys: [Option<ChildKey>; 2],
+    /// The index of the patch that it went into.
+    pub patch: usize,
+    pub point: Point,
+}
+
 /// Contact points that share a normal.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Patch {
@@ -32,14 +50,21 @@ pub(crate) struct Patch {
     pub normal: Vector,
     /// How far the second shape moves across the normal before the points meet the first.
     pub slide: Vector,
+    /// Of the first and the second shape, where they are children that have one.
+    pub materials: [Option<MaterialId>; 2],
     points: [Point; MAX_POINTS],
     count: usize,
 }
 
 impl Patch {
+    #[inline]
+    fn new(normal: Vector, slide: Vector, materials: [Option<MaterialId>; 2]) -> Self {
+        Self { normal, slide, materials, points: Default::default(), count: 0 }
+    }
+
     /// The patch of the few points that best stand for all.
     pub fn spanning(normal: Vector, points: &[Point]) -> Self {
-        let mut patch = Self { normal, slide: Vector::ZERO, points: Default::default(), count: 0 };
+        let mut patch = Self::new(normal, Vector::ZERO, [None; 2]);
         select_points(points, &mut patch);
         patch
     }
@@ -63,6 +88,8 @@ struct Draft {
     slide: Vector,
     points: Range<usize>,
     least_gap: Real,
+    /// An index into the labels, for children.
+    labels: Option<u32>,
     patch: Option<usize>,
 }
 
@@ -70,6 +97,7 @@ struct Draft {
 pub(crate) struct Patches {
     points: Vec<Point>,
     drafts: Vec<Draft>,
+    labels: Vec<[Label; 2]>,
     pooled: Vec<Point>,
     merged: Vec<Patch>,
 }
@@ -78,6 +106,7 @@ impl Patches {
     pub(super) fn clear(&mut self) {
         self.points.clear();
         self.drafts.clear();
+        self.labels.clear();
         self.merged.clear();
     }
 
@@ -104,6 +133,16 @@ impl Patches {
         self.points.truncate(self.open_start());
     }
 
+    /// Empties the open patch unless it has a point at most this far apart, and tells if it has.
+    #[inline]
+    pub(super) fn keep_if_deepest(&mut self, gap: Real) -> bool {
+        let is_deepest = self.least_gap().is_some_and(|least| least <= gap);
+        if !is_deepest {
+            self.discard();
+        }
+        is_deepest
+    }
+
     /// Closes the open patch, which was taken with the second shape moved by `offset`. Its points
     /// are referred to the start of the tick, and those that stay out of reach are dropped.
     #[inline]
@@ -121,23 +160,101 @@ impl Patches {
         self.points.truncate(end);
         if let Some(least_gap) = self.least_gap() {
             let slide = offset - normal * advance;
-            self.drafts.push(Draft { normal, slide, points: start..end, least_gap, patch: None });
+            self.drafts.push(Draft {
+                normal,
+                slide,
+                points: start..end,
+                least_gap,
+                labels: None,
+                patch: None,
+            });
         }
     }
 
-    /// Merges the closed patches by normal. The deepest lend theirs.
-    pub(super) fn merge(&mut self) -> &[Patch] {
+    /// How many patches are closed.
+    #[inline]
+    pub(super) fn count(&self) -> usize {
+        self.drafts.len()
+    }
+
+    /// The normal and the least gap of each closed patch from `first` on.
+    pub(super) fn since(&self, first: usize) -> impl Iterator<Item = (Vector, Real)> {
+        self.drafts[first..].iter().map(|draft| (draft.normal, draft.least_gap))
+    }
+
+    /// Drops the closed patches from `first` on.
+    pub(super) fn rewind(&mut self, first: usize) {
+        self.drafts.truncate(first);
+        self.discard();
+    }
+
+    /// Refers the patches from `first` on, which were found from `offset` away, to where the second
+    /// shape really is.
+    pub(super) fn shift_back(&mut self, first: usize, offset: Vector) {
+        for draft in &mut self.drafts[first..] {
+            let advance = draft.normal.dot(offset);
+            draft.slide = Vector::ZERO;
+            draft.least_gap -= advance;
+            self.points[draft.points.clone()].iter_mut().for_each(|point| point.gap -= advance);
+        }
+    }
+
+    /// Restates the patches from `first` on for the same two shapes in the other order. They stay in
+    /// the same axes, in which the second shape's origin lies at `second`.
+    pub(super) fn turn_round(&mut self, first: usize, second: Vector) {
+        for draft in &mut self.drafts[first..] {
+            for point in &mut self.points[draft.points.clone()] {
+                point.position += second + draft.slide - draft.normal * point.gap;
+            }
+            (draft.normal, draft.slide) = (-draft.normal, -draft.slide);
+        }
+    }
+
+    /// Restates the patches from `first` on, which are between two children, for their compounds.
+    pub(super) fn lift(&mut self, first: usize, transform: &Transform, labels: [Label; 2]) {
+        for draft in &mut self.drafts[first..] {
+            (draft.normal, draft.slide) =
+                (&transform.rotation * draft.normal, &transform.rotation * draft.slide);
+            draft.labels = Some(self.labels.len() as u32);
+            for point in &mut self.points[draft.points.clone()] {
+                point.position = transform.apply(point.position);
+            }
+        }
+        self.labels.extend((first < self.count()).then_some(labels));
+    }
+
+    /// After [`merge`](Self::merge), what the children gave, deepest first.
+    #[inline]
+    pub(super) fn child_points(&self) -> impl Iterator<Item = ChildPoint> {
+        self.drafts.iter().filter_map(|draft| {
+            let keys = self.labels[draft.labels? as usize].map(|label| label.key);
+            let point = *self.points[draft.points.clone()].iter().min_by_key(|point| point.gap)?;
+            Some(ChildPoint { keys, patch: draft.patch?, point })
+        })
+    }
+
+    pub(super) fn merged(&self) -> &[Patch] {
+        &self.merged
+    }
+
+    /// Merges the closed patches by normal and material. The deepest lend theirs.
+    pub(super) fn merge(&mut self) {
         self.drafts.sort_unstable_by_key(|draft| (draft.least_gap, draft.points.start));
         for draft in &mut self.drafts {
             let count = self.merged.len();
-            let alignments = self.merged.iter().map(|patch| patch.normal.dot(draft.normal));
+            let materials = draft
+                .labels
+                .map_or([None; 2], |index| self.labels[index as usize].map(|label| label.material));
             let needed = if count < FINE_PATCHES { SAME_PLANE } else { SAME_SURFACE };
-            draft.patch =
-                alignments.zip(0..).max().filter(|best| best.0 >= needed).map(|best| best.1);
+            // Once patches run short, holding the bodies apart counts for more than the material.
+            let alike = self.merged.iter().zip(0..).filter(|(patch, _)| {
+                patch.materials == materials || count >= MAX_PATCHES - FINE_PATCHES
+            });
+            let best = alike.map(|(patch, index)| (patch.normal.dot(draft.normal), index)).max();
+            draft.patch = best.filter(|best| best.0 >= needed).map(|best| best.1);
             if draft.patch.is_none() && count < MAX_PATCHES {
                 draft.patch = Some(count);
-                let (normal, slide) = (draft.normal, draft.slide);
-                self.merged.push(Patch { normal, slide, points: Default::default(), count: 0 });
+                self.merged.push(Patch::new(draft.normal, draft.slide, materials));
             }
         }
         for (index, patch) in self.merged.iter_mut().enumerate() {
@@ -147,7 +264,6 @@ impl Patches {
             }
             select_points(&self.pooled, patch);
         }
-        &self.merged
     }
 }
 

@@ -71,9 +71,7 @@ impl<'a> ConvexPair for PolytopePair<'a> {
             [place_plane(on_first.face, &inverse), place_plane(on_second.face, &placement)];
         let axis = Axis { normal: -planes[1].0, separation: on_second.separation };
         let mut best = face;
-        if axis.separation > widest.separation {
-            widest = axis;
-        }
+        widest = widest.wider(axis);
         if axis.separation > face.axis.separation
             && triangle.is_none_or(|t| t.rim_admits(axis.normal))
         {
@@ -87,9 +85,7 @@ impl<'a> ConvexPair for PolytopePair<'a> {
         let depth = widest.separation.abs();
         let to_beat = widest.separation;
         let mut consider = |EdgeAxis { axis, edges }| {
-            if axis.separation > widest.separation {
-                widest = axis;
-            }
+            widest = widest.wider(axis);
             if axis.separation > best.axis.separation
                 && triangle.is_none_or(|triangle| triangle.edge_admits(edges[0], axis.normal))
             {
@@ -102,12 +98,7 @@ impl<'a> ConvexPair for PolytopePair<'a> {
             }
             None => edge_axes([first, second], &placement, planes, depth, &mut consider),
         }
-        // While the pair is apart, only the widest plane is sure to be out of the sweep's way. If
-        // that was refused, a neighbour answers for the edges, and this triangle for its face.
-        if widest.separation > -*slop * 2
-            && best.axis.normal.dot(widest.normal) < FLAT
-            && triangle.is_some()
-        {
+        if self.first.leaves_to_neighbor(widest, best.axis) {
             (face, best) = (Candidate::first_face(front), Candidate::first_face(front));
         }
         (widest, Candidates { face, best })
@@ -128,8 +119,7 @@ impl<'a> ConvexPair for PolytopePair<'a> {
             if self.touch_at(&face, &placement, out) == Overlap::Grazing {
                 return face.axis.normal;
             }
-            if out.least_gap().is_none_or(|least| least > best.axis.separation + slop * 2) {
-                out.discard();
+            if !out.keep_if_deepest(best.axis.separation + slop * 2) {
                 chosen = best;
                 self.touch_at(&best, &placement, out);
             }
@@ -137,11 +127,7 @@ impl<'a> ConvexPair for PolytopePair<'a> {
             chosen = best;
             self.touch_at(&best, &placement, out);
         }
-        // Where a triangle's true axis was refused, points may lie under it without touching it.
-        let is_apart = widest.separation > -slop * 2;
-        if is_apart && out.least_gap().is_some_and(|least| least < -slop * 4) {
-            out.discard();
-        }
+        self.first.discard_if_untouched(widest, out);
         chosen.axis.normal
     }
 }
@@ -230,11 +216,7 @@ fn grazes(
     placement: &Transform,
     slop: Real,
 ) -> bool {
-    let center = placement.apply(*other.center);
-    owner.outline(face).iter().any(|side| {
-        let limit = side.offset - slop;
-        let nearest = || placement.apply(other.support(placement.rotation.unrotate(-side.outward)));
-        side.outward.dot(center) - other.inner_radius >= limit
-            && side.outward.dot(nearest()) >= limit
-    })
+    let extent =
+        |way: Vector| way.dot(placement.apply(other.support(placement.rotation.unrotate(way))));
+    owner.is_grazed(face, (placement.apply(*other.center), other.inner_radius), extent, slop)
 }

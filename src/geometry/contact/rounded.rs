@@ -4,8 +4,6 @@
 use super::clip::clip_segment;
 use super::sweep::{Axis, ConvexPair};
 use super::{FLAT, Obstacle, Patches};
-use crate::geometry::Collider;
-use crate::geometry::collider::Form;
 use crate::geometry::polytope::{Face, Polytope};
 use crate::geometry::segment::Segment;
 use crate::math::precise::{Real, Transform, Vector, Wide, real};
@@ -15,8 +13,8 @@ const CROSSING: Real = real!(0.00001);
 
 #[derive(Clone, Copy)]
 pub(super) struct Capsule {
-    core: Segment,
-    radius: Real,
+    pub core: Segment,
+    pub radius: Real,
 }
 
 impl Capsule {
@@ -25,19 +23,25 @@ impl Capsule {
         Self { core: Segment::around(Vector::ZERO, Vector::Y, half_length), radius }
     }
 
-    /// `None` unless the collider is rounded.
     #[inline]
-    pub fn placed(collider: &Collider, placement: &Transform) -> Option<Self> {
-        let Form::Rounded { half_length, radius } = collider.form else { return None };
-        let core =
-            Segment::around(placement.translation, placement.rotation.column(1), half_length);
-        Some(Self { core, radius })
+    pub fn placed(half_length: Real, radius: Real, placement: &Transform) -> Self {
+        Self {
+            core: Segment::around(placement.translation, placement.rotation.column(1), half_length),
+            radius,
+        }
     }
 
     /// Adds the contact with a line that is `thickness` thick, given the nearest point of the core.
     /// A capsule that lies along the line also touches at both ends of their common stretch.
-    fn touch_line(&self, line: &Segment, thickness: Real, nearest: Point, out: &mut Patches) {
-        let Point { on_core, axis: Axis { normal, separation } } = nearest;
+    pub fn touch_line(
+        &self,
+        line: &Segment,
+        thickness: Real,
+        on_core: Vector,
+        axis: Axis,
+        out: &mut Patches,
+    ) {
+        let Axis { normal, separation } = axis;
         let lies_along = |other: &Segment| other.direction.dot(normal).abs() < real!(0.09);
         if !self.core.is_point()
             && !line.is_point()
@@ -57,16 +61,9 @@ impl Capsule {
     }
 
     #[inline]
-    fn moved(&self, offset: Vector) -> Self {
+    pub fn moved(&self, offset: Vector) -> Self {
         Self { core: self.core.moved(offset), radius: self.radius }
     }
-}
-
-/// The point of a core that is nearest to the other shape.
-#[derive(Clone, Copy)]
-struct Point {
-    on_core: Vector,
-    axis: Axis,
 }
 
 pub(super) struct CapsulePair {
@@ -90,7 +87,7 @@ impl ConvexPair for CapsulePair {
     #[inline]
     fn touch(&mut self, offset: Vector, axis: Axis, on_core: Vector, out: &mut Patches) -> Vector {
         let Capsule { core, radius } = &self.first;
-        self.second.moved(offset).touch_line(core, *radius, Point { on_core, axis }, out);
+        self.second.moved(offset).touch_line(core, *radius, on_core, axis, out);
         axis.normal
     }
 }
@@ -173,15 +170,14 @@ impl<'a> ConvexPair for RoundedOnPolytope<'a> {
                 let face = polytope.facing(axis.normal);
                 if face.normal.dot(axis.normal) > FLAT {
                     self.touch_face(&capsule, face, out);
-                    if out.least_gap().is_some_and(|least| least <= axis.separation + *slop) {
+                    if out.keep_if_deepest(axis.separation + *slop) {
                         return face.normal;
                     }
-                    out.discard();
                 }
                 if triangle.is_none_or(|triangle| triangle.edge_admits(side, axis.normal)) {
                     let axis = Axis { separation: axis.separation + *slop, ..axis };
                     let line = &polytope.sides[side].segment;
-                    capsule.touch_line(line, -*slop, Point { on_core, axis }, out);
+                    capsule.touch_line(line, -*slop, on_core, axis, out);
                 }
             }
         }

@@ -19,6 +19,14 @@ pub(super) struct Axis {
     pub separation: Real,
 }
 
+impl Axis {
+    /// The one that separates more, or this one if they tie.
+    #[inline]
+    pub fn wider(self, other: Self) -> Self {
+        if other.separation > self.separation { other } else { self }
+    }
+}
+
 /// Two convex shapes, of which the second can be moved by an offset.
 pub(super) trait ConvexPair {
     /// What was learnt on the way to an axis.

@@ -5,8 +5,9 @@ mod quickhull;
 
 use alloc::vec::Vec;
 
+use super::ShapeError;
+use super::mass::Moments;
 use super::polytope::Solid;
-use super::{MassProperties, ShapeError};
 use crate::math::FxVec3;
 use crate::math::lattice::Lattice;
 use crate::math::precise::Real;
@@ -18,17 +19,17 @@ fn edges([a, b, c]: Triangle) -> [[usize; 2]; 3] {
     [[a, b], [b, c], [c, a]]
 }
 
-pub(super) fn bake(cloud: &[FxVec3]) -> Result<(Solid, MassProperties), ShapeError> {
+pub(super) fn bake(cloud: &[FxVec3]) -> Result<(Solid, Moments), ShapeError> {
     let mut points: Vec<_> = cloud.iter().map(|&point| Lattice::new(point)).collect();
     points.sort_unstable();
     points.dedup();
     let triangles = quickhull::triangulate(&points).ok_or(ShapeError::FlatHull)?;
-    let mass = mass_properties(&points, &triangles);
-    Ok((faces::merge(&points, &triangles, mass.center), mass))
+    let moments = moments(&points, &triangles);
+    Ok((faces::merge(&points, &triangles, moments.center), moments))
 }
 
 /// Cuts the hull into tetrahedra that share one of its corners.
-fn mass_properties(points: &[Lattice], triangles: &[Triangle]) -> MassProperties {
+fn moments(points: &[Lattice], triangles: &[Triangle]) -> Moments {
     let apex = points[triangles[0][0]];
     let tetrahedra = triangles.iter().map(|triangle| {
         let [a, b, c] = triangle.map(|corner| points[corner] - apex);
@@ -37,5 +38,5 @@ fn mass_properties(points: &[Lattice], triangles: &[Triangle]) -> MassProperties
     let total: i128 = tetrahedra.clone().map(|(size, _)| size).sum();
     let parts: Vec<_> =
         tetrahedra.map(|(size, corners)| (Real::ratio(size, total), corners)).collect();
-    MassProperties::of_tetrahedra(Lattice::volume(total), apex.to_vector(), &parts)
+    Moments::of_tetrahedra(Lattice::volume(total), apex.to_vector(), &parts)
 }

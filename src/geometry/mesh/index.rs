@@ -2,6 +2,7 @@
 //! so that the compiler tests them together.
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use crate::math::{FxAabb, FxVec3};
 
@@ -72,12 +73,22 @@ impl TriangleIndex {
         self.0.len() as u32 - 1
     }
 
-    /// Appends the triangles whose boxes overlap `aabb`, in no particular order.
-    pub fn find(&self, aabb: FxAabb, found: &mut Vec<u32>) {
-        self.descend(self.0.len() - 1, &corner(aabb.min), &corner(aabb.max), found);
+    /// Reports the triangles whose boxes overlap `aabb`, in no particular order.
+    pub fn visit(
+        &self,
+        aabb: FxAabb,
+        report: &mut impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.descend(self.0.len() - 1, &corner(aabb.min), &corner(aabb.max), report)
     }
 
-    fn descend(&self, node: usize, min: &Corner, max: &Corner, found: &mut Vec<u32>) {
+    fn descend(
+        &self,
+        node: usize,
+        min: &Corner,
+        max: &Corner,
+        report: &mut impl FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let node = &self.0[node];
         let mut hits = 0u32;
         for branch in 0..BRANCHES {
@@ -90,11 +101,12 @@ impl TriangleIndex {
             let child = node.children[hits.trailing_zeros() as usize];
             hits &= hits - 1;
             if node.is_leaf {
-                found.push(child);
+                report(child)?;
             } else {
-                self.descend(child as usize, min, max, found);
+                self.descend(child as usize, min, max, report)?;
             }
         }
+        ControlFlow::Continue(())
     }
 }
 

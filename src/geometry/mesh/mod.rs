@@ -4,6 +4,7 @@ mod index;
 mod triangle;
 
 use alloc::vec::Vec;
+use core::ops::ControlFlow;
 
 use self::index::TriangleIndex;
 pub(super) use self::triangle::Triangle;
@@ -69,16 +70,35 @@ impl Mesh {
     /// Replaces `found` by the triangles whose boxes overlap `bounds`, in the mesh's order.
     pub fn find(&self, bounds: &Bounds, found: &mut Vec<u32>) {
         found.clear();
-        self.index.find(bounds.to_fx(), found);
+        let _ = self.index.visit(bounds.to_fx(), &mut |triangle| {
+            found.push(triangle);
+            ControlFlow::Continue(())
+        });
         found.sort_unstable();
+    }
+
+    /// Whether any triangle's box overlaps `bounds`.
+    pub fn any_overlaps(&self, bounds: &Bounds) -> bool {
+        self.index.visit(bounds.to_fx(), &mut |_| ControlFlow::Break(())).is_break()
+    }
+
+    #[inline]
+    fn vertex(&self, index: u32, scale: Real) -> Vector {
+        let vertex = self.vertices[index as usize];
+        if scale == Real::ONE { vertex } else { vertex * scale }
     }
 
     /// The normal and offset of the side of a triangle that `viewpoint` sees, if that side collides.
     #[inline]
-    pub fn plane_seen_from(&self, index: u32, viewpoint: Vector) -> Option<(Vector, Real)> {
+    pub fn plane_seen_from(
+        &self,
+        index: u32,
+        scale: Real,
+        viewpoint: Vector,
+    ) -> Option<(Vector, Real)> {
         let packed = &self.triangles[index as usize];
         let normal = packed.normal.get();
-        let offset = normal.dot(self.vertices[packed.corners[0] as usize]);
+        let offset = normal.dot(self.vertex(packed.corners[0], scale));
         if normal.dot(viewpoint) >= offset {
             Some((normal, offset))
         } else {
@@ -88,9 +108,9 @@ impl Mesh {
 
     /// Unpacks a triangle, with `front` as the normal of its first face.
     #[inline]
-    pub fn triangle(&self, index: u32, front: Vector) -> Triangle {
+    pub fn triangle(&self, index: u32, scale: Real, front: Vector) -> Triangle {
         let packed = &self.triangles[index as usize];
-        Triangle::new(packed, packed.corners.map(|corner| self.vertices[corner as usize]), front)
+        Triangle::new(packed, packed.corners.map(|corner| self.vertex(corner, scale)), front)
     }
 }
 

@@ -50,6 +50,17 @@ impl Bounds {
         edge(0) + edge(1) + edge(2)
     }
 
+    /// For a positive factor.
+    #[inline]
+    pub fn scale(&self, factor: Real) -> Self {
+        Self { min: self.min * factor, max: self.max * factor }
+    }
+
+    /// From a point to the corner that is farthest from it, without signs.
+    pub fn farthest_from(&self, point: Vector) -> Vector {
+        (self.min - point).abs().max((self.max - point).abs())
+    }
+
     #[inline]
     pub fn expand(&self, margin: Real) -> Self {
         Self { min: self.min - Vector::splat(margin), max: self.max + Vector::splat(margin) }

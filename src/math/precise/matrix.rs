@@ -2,7 +2,8 @@
 
 use core::ops::Mul;
 
-use super::{Real, Rotation, Vector, real};
+use super::{Bounds, Real, Rotation, Vector, Wide, real};
+use crate::math::FxVec3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Matrix {
@@ -11,6 +12,10 @@ pub(crate) struct Matrix {
 
 impl Matrix {
     pub const IDENTITY: Self = Self { rows: Vector::AXES };
+
+    pub fn from_columns(columns: [Vector; 3]) -> Self {
+        Self { rows: columns }.transpose()
+    }
 
     #[inline(always)]
     pub fn column(&self, axis: usize) -> Vector {
@@ -26,6 +31,16 @@ impl Matrix {
     #[inline(always)]
     pub fn unrotate(&self, vector: Vector) -> Vector {
         &self.transpose() * vector
+    }
+
+    /// For entries up to a few thousand.
+    pub fn determinant(&self) -> Wide {
+        self.rows[0].cross(self.rows[1]).wide_dot(self.rows[2])
+    }
+
+    /// The product with an API vector of any size. Saturates.
+    pub fn apply_fx(&self, vector: FxVec3) -> FxVec3 {
+        self.rows.map(|row| row.dot_fx(vector)).into()
     }
 
     /// The half size of the axis-aligned box around a rotated one.
@@ -84,6 +99,21 @@ pub(crate) struct Transform {
 }
 
 impl Transform {
+    pub const IDENTITY: Self = Self { rotation: Matrix::IDENTITY, translation: Vector::ZERO };
+
+    /// The axis-aligned box around a transformed one.
+    #[inline]
+    pub fn enclose(&self, bounds: &Bounds) -> Bounds {
+        Bounds::around(self.apply(bounds.center()), self.rotation.enclose(bounds.half_size()))
+    }
+
+    /// `inner`, which lies in the same space as this transform, as seen from this one.
+    #[inline]
+    pub fn relate(&self, inner: &Self) -> Self {
+        let rotation = &self.rotation.transpose() * &inner.rotation;
+        Self { rotation, translation: self.unapply(inner.translation) }
+    }
+
     #[inline(always)]
     pub fn apply(&self, local: Vector) -> Vector {
         &self.rotation * local + self.translation
@@ -97,5 +127,15 @@ impl Transform {
     #[inline]
     pub fn inverse(&self) -> Self {
         Self { rotation: self.rotation.transpose(), translation: self.unapply(Vector::ZERO) }
+    }
+}
+
+/// The transform that applies the right operand first.
+impl Mul for &Transform {
+    type Output = Transform;
+    #[inline]
+    fn mul(self, first: Self) -> Transform {
+        let rotation = &self.rotation * &first.rotation;
+        Transform { rotation, translation: self.apply(first.translation) }
     }
 }

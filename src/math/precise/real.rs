@@ -103,7 +103,12 @@ impl Real {
 
     /// A negative number gives 0.
     pub fn sqrt(self) -> Self {
-        self.times(Self::ONE).sqrt()
+        self.widen().sqrt()
+    }
+
+    #[inline(always)]
+    pub const fn widen(self) -> Wide {
+        self.times(Self::ONE)
     }
 
     /// The exact product.
@@ -140,7 +145,7 @@ impl Div for Real {
     type Output = Self;
     #[inline]
     fn div(self, divisor: Self) -> Self {
-        self.times(Self::ONE) / divisor
+        self.widen() / divisor
     }
 }
 
@@ -178,6 +183,33 @@ impl Wide {
 
     pub fn to_fx(self) -> Fx {
         Fx::from_bits(rounding::saturate(rounding::shift(self.0, Real::FRACTION_BITS + GUARD_BITS)))
+    }
+
+    /// The product of two numbers that are not negative. It saturates far above any `Fx`, with room
+    /// left for sums.
+    pub fn scale(self, factor: Real) -> Self {
+        let (factor, whole) = (i128::from(factor.0), self.0 >> Real::FRACTION_BITS);
+        let rest = (self.0 - (whole << Real::FRACTION_BITS)) * factor;
+        let product = whole.saturating_mul(factor).min(1 << 120);
+        Self(product + rounding::shift(rest, Real::FRACTION_BITS))
+    }
+
+    /// [`scale`](Self::scale), three times over.
+    pub fn scale_cubed(self, factor: Real) -> Self {
+        self.scale(factor).scale(factor).scale(factor)
+    }
+
+    /// The quotient, saturated.
+    pub fn over(self, divisor: Self) -> Real {
+        Real::ratio(self.0, divisor.0)
+    }
+
+    /// The cube root of a number up to 10¹², found bit by bit.
+    pub fn cbrt(self) -> Real {
+        (0..46).rev().fold(Real::ZERO, |root, bit| {
+            let trial = root + Real(1 << bit);
+            if trial.times(trial).scale(trial) <= self { trial } else { root }
+        })
     }
 
     /// The root, to a relative 2⁻³⁷. A negative number gives 0.

@@ -60,6 +60,29 @@ impl Rotation {
         (half * half).renormalize()
     }
 
+    /// The shortest turn that [`from_scaled_axis`](Self::from_scaled_axis) makes this rotation of.
+    pub fn to_scaled_axis(self) -> Vector {
+        let Self { axis, w } = self.nearest_to(Self::IDENTITY);
+        let Some((direction, sine)) = axis.direction_and_length() else { return Vector::ZERO };
+        direction * (Real::atan2(sine.to_bits(), w.to_bits()) * 2)
+    }
+
+    /// For a matrix that is a rotation.
+    pub fn from_matrix(matrix: &Matrix) -> Self {
+        // These are the rows of 4·q·qᵀ, each a multiple of q. The longest is the most accurate.
+        let [x, y, z] = matrix.rows;
+        let (one, skew) = (Real::ONE, Vector::new(z.y - y.z, x.z - z.x, y.x - x.y));
+        let rows = [
+            (Vector::new(one + x.x - y.y - z.z, x.y + y.x, x.z + z.x), skew.x),
+            (Vector::new(x.y + y.x, one - x.x + y.y - z.z, y.z + z.y), skew.y),
+            (Vector::new(x.z + z.x, y.z + z.y, one - x.x - y.y + z.z), skew.z),
+            (skew, one + x.x + y.y + z.z),
+        ];
+        let longest =
+            rows.map(|(axis, w)| Self { axis, w }).into_iter().max_by_key(|q| q.norm_squared());
+        longest.and_then(Self::try_normalize).unwrap_or_default()
+    }
+
     fn norm_squared(self) -> Wide {
         self.axis.length_squared() + self.w.times(self.w)
     }

@@ -116,6 +116,11 @@ impl Vector {
         self.max_element() <= limit && self.min_element() >= -limit
     }
 
+    /// Half of `self − other`, which fits for any two points of the world.
+    pub fn half_way_from(self, other: Self) -> Self {
+        self.zip(other, |a, b| Real::from_bits(a.to_bits().midpoint(-b.to_bits())))
+    }
+
     /// The product of each pair of components.
     #[inline(always)]
     pub fn scale(self, factors: Self) -> Self {
@@ -132,7 +137,7 @@ impl Vector {
         self.wide_dot(other).round()
     }
 
-    /// The dot product of a unit vector with an API vector of any size. Saturates.
+    /// The dot product with an API vector of any size, for components up to a million. Saturates.
     pub fn dot_fx(self, other: FxVec3) -> Fx {
         let terms = self.to_array().into_iter().zip(other.to_array());
         let sum = terms.map(|(a, b)| i128::from(a.to_bits()) * i128::from(b.to_bits())).sum();

@@ -5,7 +5,7 @@ use super::schedule::Job;
 use crate::frame::contacts::{Manifold, ManifoldPoint};
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::lanes::{Row, Row3, WIDTH};
-use crate::math::narrow::{GAP, LEVER, Narrow, RATIO, SPEED};
+use crate::math::narrow::{GAP, LEVER, Narrow, Narrow3, RATIO, SPEED};
 use crate::math::precise::{Real, real};
 
 /// Overlap is pushed apart at no more than this, in m/s. The deep overlaps of one body share it, or
@@ -59,6 +59,8 @@ pub(super) struct Batch {
     /// Whether the other bodies are dynamic, which holds for all lanes or none.
     pub other_yields: bool,
     pub is_bouncy: bool,
+    pub is_locked: bool,
+    pub is_conveyed: bool,
     lanes: usize,
     manifolds: [u32; WIDTH],
     pub bodies: [[u32; WIDTH]; 2],
@@ -79,6 +81,10 @@ pub(super) struct Batch {
     pub pull: Row<SPEED>,
     /// The impulse of bounces in this sub-step, which friction may draw on.
     pub bounce_impulse: Row<SPEED>,
+    /// For each side, 1 along the axes on which its body is locked. Unset unless any is.
+    pub locks: [Row3<RATIO>; 2],
+    /// The velocity of the subject's surface against the other's. Unset unless any moves.
+    pub surface_velocity: Row3<SPEED>,
 }
 
 impl Batch {
@@ -107,6 +113,8 @@ impl Batch {
         self.is_bouncy = lanes.iter().any(|manifold| manifold.restitution > Narrow::ZERO);
         let most_points = lanes.iter().map(|manifold| manifold.point_count).max().unwrap_or(1);
         self.point_count = most_points.next_power_of_two().into();
+        self.is_locked = bodies.have_locks && self.load_locks(bodies);
+        self.is_conveyed = bodies.have_conveyors && self.load_surfaces(bodies);
 
         for (lane, manifold) in lanes.into_iter().enumerate() {
             self.normal.set(lane, manifold.normal);
@@ -130,6 +138,36 @@ impl Batch {
                 row.impulse.set(lane, point.impulse);
             }
         }
+    }
+
+    /// Tells whether there are any.
+    fn load_locks(&mut self, bodies: &Bodies) -> bool {
+        let mut is_locked = false;
+        for (locks, indices) in self.locks.iter_mut().zip(&self.bodies) {
+            for (lane, &body) in indices.iter().enumerate() {
+                let [axes, _] = bodies.given[body as usize].locks.axes();
+                locks.set(
+                    lane,
+                    Narrow3(
+                        axes.map(|is_locked| if is_locked { Narrow::ONE } else { Narrow::ZERO }),
+                    ),
+                );
+                is_locked |= axes.contains(&true);
+            }
+        }
+        is_locked
+    }
+
+    /// Tells whether any moves.
+    fn load_surfaces(&mut self, bodies: &Bodies) -> bool {
+        let mut is_conveyed = false;
+        for lane in 0..WIDTH {
+            let [own, other] =
+                self.bodies.map(|side| bodies.given[side[lane] as usize].surface_velocity);
+            self.surface_velocity.set(lane, Narrow3::new(own.get() - other.get()));
+            is_conveyed |= own != other;
+        }
+        is_conveyed
     }
 
     /// Each lane in use, with the index of its manifold.

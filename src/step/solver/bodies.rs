@@ -3,11 +3,11 @@
 use alloc::vec::Vec;
 
 use super::rates::{Rates, TIME};
-use crate::frame::BodyKind;
-use crate::geometry::Collider;
+use crate::frame::{BodyKind, Frame, Locks};
+use crate::geometry::{Collider, SpinFrame};
 use crate::math::lanes::{Isa, Row, Sums};
 use crate::math::narrow::{GAP, Narrow, Narrow3, SPEED};
-use crate::math::precise::{Matrix, Real, Vector};
+use crate::math::precise::{Real, Vector};
 use crate::step::actors::{Actor, ActorId, Cast};
 use crate::step::clock::Clock;
 use crate::step::integrate::Outcome;
@@ -27,6 +27,9 @@ pub(super) struct Given {
     /// Turns a torque arm in world axes into the spin part of a Jacobian.
     pub spin_axes: [Narrow3<INVERSE_LENGTH>; 3],
     pub inner_radius: Real,
+    pub locks: Locks,
+    /// In world axes.
+    pub surface_velocity: Narrow3<SPEED>,
     /// How many dynamic bodies it overlaps deeply, and whether it does so with any other.
     pub crowding: i32,
     is_pressed: bool,
@@ -45,30 +48,31 @@ pub(super) struct Bodies {
     pub travels: Vec<Row<GAP>>,
     /// Until then all travels are zero, and need not be read.
     pub have_moved: bool,
+    /// Whether any body is locked along an axis, and whether any is a conveyor.
+    pub have_locks: bool,
+    pub have_conveyors: bool,
     by_actor: Vec<u32>,
     sub_steps: i32,
     sub_step: Narrow<TIME>,
 }
 
-/// The axes along which a body's spin is held, as rows, and the length that scales each.
+/// A body that does not yield holds its spin times its reach.
 #[inline]
-fn spin_frame(actor: &Actor, collider: &Collider) -> (Option<Matrix>, Vector) {
-    let mass = &collider.mass;
-    if actor.identity.kind != BodyKind::Dynamic {
-        (None, Vector::splat(Real::ONE / collider.reach))
-    } else if mass.is_isotropic() {
-        (None, mass.inverse_radii)
-    } else if mass.axes == Default::default() {
-        (Some(actor.rotation.transpose()), mass.inverse_radii)
-    } else {
-        (Some((actor.pose.rotation * mass.axes).to_matrix().transpose()), mass.inverse_radii)
+fn spin_frame(actor: &Actor, collider: &Collider) -> SpinFrame {
+    if actor.identity.kind == BodyKind::Dynamic {
+        return actor.mobility(collider).spin;
+    }
+    SpinFrame {
+        axes: None,
+        radii: Vector::splat(collider.reach),
+        inverse_radii: Vector::splat(Real::ONE / collider.reach),
     }
 }
 
 impl Bodies {
-    pub fn reset(&mut self, cast: &Cast, clock: &Clock) {
-        (self.sub_steps, self.sub_step) = (clock.sub_steps, Rates::new(clock).sub_step);
-        self.have_moved = false;
+    pub fn reset(&mut self, cast: &Cast, clock: &Clock, rates: &Rates) {
+        (self.sub_steps, self.sub_step) = (clock.sub_steps, rates.sub_step);
+        (self.have_moved, self.have_locks, self.have_conveyors) = (false, false, false);
         self.by_actor.clear();
         self.by_actor.resize(cast.roles.len(), STILL);
         self.given.clear();
@@ -94,21 +98,22 @@ impl Bodies {
         self.by_actor[actor.index()]
     }
 
-    /// Takes in an awake body, and returns its index.
-    pub fn add(&mut self, id: ActorId, actor: &Actor, collider: &Collider) -> u32 {
-        let (axes, inverse_radii) = spin_frame(actor, collider);
-        let radii = if actor.identity.kind == BodyKind::Dynamic {
-            collider.mass.radii
-        } else {
-            Vector::splat(collider.reach)
+    /// Takes in a body that is awake or a conveyor, and returns its index.
+    pub fn add(&mut self, frame: &Frame, cast: &Cast, id: ActorId) -> u32 {
+        let (actor, is_conveyor) = (&cast[id], cast.role(id).is_conveyor);
+        let collider = frame.collider_at(actor.collider);
+        let spin = spin_frame(actor, collider);
+        let SpinFrame { axes, inverse_radii, .. } = &spin;
+        let surface_velocity = || {
+            Narrow3::new(
+                &actor.rotation
+                    * Vector::from_fx(frame.state.skins.value(actor.identity.id.slot()).velocity),
+            )
         };
-        let spin = |angular: Vector| match axes {
-            _ if angular == Vector::ZERO => angular,
-            Some(axes) => (&axes * angular).scale(radii),
-            None => angular.scale(radii),
-        };
+        self.have_locks |= actor.locks.intersects(Locks::TRANSLATION);
+        self.have_conveyors |= is_conveyor;
         let spin_axis =
-            |i: usize| match &axes {
+            |i: usize| match axes {
                 Some(axes) => Narrow3::new(axes.rows[i] * inverse_radii[i]),
                 None => Narrow3::new(Vector::from_fn(|j| {
                     if i == j { inverse_radii[i] } else { Real::ZERO }
@@ -117,13 +122,18 @@ impl Bodies {
         let index = self.given.len() as u32;
         self.by_actor[id.index()] = index;
         self.push(Given {
-            speed: Row::from_parts([actor.motion.velocity, spin(actor.motion.angular_velocity)]),
+            speed: Row::from_parts([
+                actor.motion.velocity,
+                spin.speed_of(actor.motion.angular_velocity),
+            ]),
             gain: Row::from_parts([
                 actor.gain[0] / self.sub_steps,
-                spin(actor.gain[1]) / self.sub_steps,
+                spin.speed_of(actor.gain[1]) / self.sub_steps,
             ]),
             spin_axes: [spin_axis(0), spin_axis(1), spin_axis(2)],
             inner_radius: collider.inner_radius,
+            locks: actor.locks,
+            surface_velocity: if is_conveyor { surface_velocity() } else { Narrow3::default() },
             ..Given::default()
         });
         index
@@ -142,6 +152,7 @@ impl Bodies {
     /// will run at the new speeds, so its travel is set back by the difference.
     pub fn kick(&mut self, body: u32, change: [Vector; 2], time: Real) {
         let (body, [linear, angular]) = (body as usize, self.speeds[body as usize].parts());
+        let change = [self.given[body].locks.restrict(change)[0], change[1]];
         self.speeds[body] = Row::from_parts([linear + change[0], angular + change[1]]);
         self.exact_travels[body]
             .add(&Row::from_parts(change.map(|part| -part * time)), self.sub_step);
@@ -215,13 +226,9 @@ impl Bodies {
         outcome.is_pushed = pushed.contains(&true);
         outcome.is_pressed = self.given[index].is_pressed;
         if (3..6).any(is_pushed) {
-            let (axes, inverse_radii) = spin_frame(actor, collider);
-            let angular = |spin: Vector| {
-                axes.map_or(spin.scale(inverse_radii), |axes| {
-                    axes.unrotate(spin.scale(inverse_radii))
-                })
-            };
-            (outcome.velocity[1], outcome.travel[1]) = (angular(spin), angular(turn));
+            let frame = spin_frame(actor, collider);
+            (outcome.velocity[1], outcome.travel[1]) =
+                (frame.angular_velocity_of(spin), frame.angular_velocity_of(turn));
             outcome.is_pushed = true;
         }
     }

@@ -135,14 +135,21 @@ impl Impact {
         let sides =
             [share, Real::ONE - share].into_iter().enumerate().filter(|side| side.1.is_positive());
         let arm = |point: usize, side: usize| batch.points[point].arms[side].get(lane);
-        let mut impact = Self::default();
+        let (mut impact, mut linear) = (Self::default(), Real::ONE);
+        if batch.is_locked {
+            let normal = batch.normal.get(lane);
+            linear -= sides
+                .clone()
+                .map(|(side, share)| share * normal.scale(batch.locks[side].get(lane)).dot(normal))
+                .sum();
+        }
         for i in points.clone() {
             (impact.approach[i], impact.mass[i]) =
                 (approach(i), batch.points[i].mass.get(lane).get());
             for j in points.clone() {
                 let by_spin =
                     sides.clone().map(|(side, share)| share * arm(i, side).dot(arm(j, side)));
-                impact.response[i][j] = Real::ONE + by_spin.sum();
+                impact.response[i][j] = linear + by_spin.sum();
             }
         }
         impact

@@ -12,6 +12,7 @@
 )]
 
 mod batch;
+mod blows;
 mod bodies;
 mod impact;
 mod pair;
@@ -79,7 +80,8 @@ impl Solver {
         contacts: &Contacts,
     ) {
         let Self { bodies, schedule, batches, batch_count, impulses } = self;
-        bodies.reset(cast, clock);
+        let rates = Rates::new(clock);
+        bodies.reset(cast, clock, &rates);
         *batch_count = 0;
         for jobs in schedule.plan(frame, cast, contacts, bodies) {
             if *batch_count == batches.len() {
@@ -89,12 +91,7 @@ impl Solver {
             *batch_count += 1;
         }
         let batches = &mut batches[..*batch_count];
-        set.dispatch(SubSteps {
-            batches,
-            bodies,
-            rates: Rates::new(clock),
-            count: clock.sub_steps,
-        });
+        set.dispatch(SubSteps { batches, bodies, rates, count: clock.sub_steps });
 
         impulses.clear();
         impulses.resize(contacts.manifolds.len(), Narrow::ZERO);
@@ -149,7 +146,7 @@ impl Kernel for SubSteps<'_> {
             bodies.drift(isa, rates);
             for_each_batch!(isa, batches, passes::relax(bodies));
             bodies.note_change(isa);
-            for_each_batch!(isa, batches, passes::forget_blows(bodies));
+            for_each_batch!(isa, batches, blows::forget(bodies));
         }
         for_each_batch!(isa, batches, passes::finish(bodies));
     }

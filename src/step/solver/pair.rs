@@ -58,6 +58,17 @@ impl<I: Isa, const SIDES: usize> Pair<I, SPEED, SIDES> {
         [own, own - impulse]
     }
 
+    /// How fast the surfaces slip along one of the two tangents.
+    #[inline(always)]
+    pub fn slip(&self, batch: &Batch, row: usize) -> Lanes<I, SPEED> {
+        let tangent = &batch.friction.tangents[row];
+        let mut slip = self.along(tangent) + self.about(&batch.friction.arms[row]);
+        if batch.is_conveyed {
+            slip = slip + tangent.load(self.isa).dot(batch.surface_velocity.load(self.isa));
+        }
+        slip.round()
+    }
+
     /// Applies an impulse at each of the batch's points.
     #[inline(always)]
     pub fn push<const POINTS: usize>(
@@ -78,7 +89,13 @@ impl<I: Isa, const SIDES: usize> Pair<I, SPEED, SIDES> {
                 arms[point] = (batch.points[point].arms[side].load(isa), parts[point][side]);
             }
             let Twist { linear, angular } = &mut self.sides[side];
-            *linear = add_scaled(*linear, [(batch.normal.load(isa), total)]);
+            *linear = unless_locked(
+                isa,
+                batch,
+                side,
+                *linear,
+                add_scaled(*linear, [(batch.normal.load(isa), total)]),
+            );
             *angular = add_scaled(*angular, arms);
         }
     }
@@ -90,10 +107,11 @@ impl<I: Isa, const SIDES: usize> Pair<I, SPEED, SIDES> {
         let (u, v, twist) = (self.split(u, batch), self.split(v, batch), self.split(twist, batch));
         for side in 0..SIDES {
             let Twist { linear, angular } = &mut self.sides[side];
-            *linear = add_scaled(
+            let rubbed = add_scaled(
                 *linear,
                 [(rows.tangents[0].load(isa), u[side]), (rows.tangents[1].load(isa), v[side])],
             );
+            *linear = unless_locked(isa, batch, side, *linear, rubbed);
             let (by_u, by_v) =
                 ((rows.arms[0][side].load(isa), u[side]), (rows.arms[1][side].load(isa), v[side]));
             *angular = if POINTS == 1 {
@@ -103,6 +121,24 @@ impl<I: Isa, const SIDES: usize> Pair<I, SPEED, SIDES> {
             };
         }
     }
+}
+
+/// One side's new velocities, but the old ones along its locked axes.
+#[inline(always)]
+fn unless_locked<I: Isa>(
+    isa: I,
+    batch: &Batch,
+    side: usize,
+    old: Lanes3<I, SPEED>,
+    mut new: Lanes3<I, SPEED>,
+) -> Lanes3<I, SPEED> {
+    if batch.is_locked {
+        let locks = batch.locks[side].load(isa);
+        for axis in 0..3 {
+            new.0[axis] = locks.0[axis].is_positive().select(old.0[axis], new.0[axis]);
+        }
+    }
+    new
 }
 
 /// `speeds + Σ direction·amount`, with the sum rounded once.

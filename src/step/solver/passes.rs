@@ -2,22 +2,17 @@
 //! the bodies then move. *Relax* takes the speed of that pressing back out, and applies friction.
 
 use super::batch::Batch;
+use super::blows::blow;
 use super::bodies::Bodies;
 use super::pair::Pair;
 use super::rates::Rates;
 use crate::math::lanes::{Isa, Lanes, Row};
 use crate::math::narrow::{GAP, Narrow, RATIO, SPEED};
-use crate::math::precise::real;
 
 /// A second round over a manifold's points costs little, and stops boxes from walking.
 const ROUNDS: usize = 2;
 /// A blow gets this many more, since what is left of it would tip the body up.
 const ROUNDS_OF_A_BLOW: usize = 6;
-
-/// A manifold whose impulse leaps from nothing to more than this, in m/s, has taken a blow.
-const BLOW: Narrow<SPEED> = Narrow::new(real!(0.25));
-/// What each of its points keeps of that, so that a load which lasts can build up from there.
-const SEED: Narrow<SPEED> = Narrow::new(real!(0.01));
 
 /// The impulse of all points together.
 #[inline(always)]
@@ -91,16 +86,6 @@ fn iterate<I: Isa, const POINTS: usize>(
         changes[i] = impulse - before;
     }
     changes
-}
-
-/// Positive in the lanes where `load` is a blow.
-#[inline(always)]
-fn blow<I: Isa>(isa: I, batch: &Batch, load: Lanes<I, SPEED>) -> Lanes<I, SPEED> {
-    batch
-        .load_before
-        .load(isa)
-        .is_positive()
-        .select(Lanes::zero(isa), load - Lanes::splat(isa, BLOW))
 }
 
 /// Solves and applies the impulses along the normal. `slack` is how much faster than needed each
@@ -222,15 +207,14 @@ fn solve_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
     speeds: &mut Pair<I, SPEED, SIDES>,
     load: Lanes<I, SPEED>,
 ) {
-    let rows = &mut batch.friction;
+    let rows = &batch.friction;
     let limit: Lanes<I, SPEED> = (rows.coefficient.load(isa) * load).round();
     let before =
         [rows.impulses[0].load(isa), rows.impulses[1].load(isa), rows.impulses[2].load(isa)];
     let mut after = before;
     for row in 0..2 {
-        let slip: Lanes<I, SPEED> =
-            (speeds.along(&rows.tangents[row]) + speeds.about(&rows.arms[row])).round();
-        after[row] = (before[row].widen() - rows.slide_mass.load(isa) * slip).round();
+        after[row] =
+            (before[row].widen() - rows.slide_mass.load(isa) * speeds.slip(batch, row)).round();
     }
     let [u, v, _] = after;
     let slips = (u * u + v * v - limit * limit).is_positive();
@@ -250,34 +234,8 @@ fn solve_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
             .max(-limit);
         changes[2] = after[2] - before[2];
     }
-    rows.impulses = [after[0].store(), after[1].store(), after[2].store()];
+    batch.friction.impulses = [after[0].store(), after[1].store(), after[2].store()];
     speeds.rub::<POINTS>(batch, changes);
-}
-
-/// Keeps a blow out of the warm start. It would be dealt a second time, and where several manifolds
-/// share it they could not take it all back, so that the body would hop.
-#[inline(always)]
-pub(super) fn forget_blows<I: Isa, const POINTS: usize, const SIDES: usize>(
-    isa: I,
-    batch: &mut Batch,
-    bodies: &mut Bodies,
-) {
-    if !batch.has_blow {
-        return;
-    }
-    let (is_blow, zero) = (batch.blow.load(isa).is_positive(), Lanes::zero(isa));
-    let (mut normal, mut friction) = ([zero; POINTS], [zero; 3]);
-    for i in 0..POINTS {
-        let impulse = batch.points[i].impulse.load(isa);
-        normal[i] = is_blow.select((Lanes::splat(isa, SEED) - impulse).min(zero), zero);
-        batch.points[i].impulse = (impulse + normal[i]).store();
-    }
-    for row in 0..3 {
-        let impulse = batch.friction.impulses[row].load(isa);
-        friction[row] = is_blow.select(-impulse, zero);
-        batch.friction.impulses[row] = (impulse + friction[row]).store();
-    }
-    add_to_warm_start::<I, POINTS, SIDES>(isa, batch, bodies, &normal, friction);
 }
 
 #[inline(always)]

@@ -19,6 +19,8 @@ struct Inertia<I: Isa, const SIDES: usize> {
     spin_axes: [[Row3<INVERSE_LENGTH>; 3]; SIDES],
     shares: [Lanes<I, RATIO>; 2],
     other_offset: Lanes3<I, LEVER>,
+    /// Along each axis, the share of the bodies that are locked on it.
+    locked_shares: Option<Lanes3<I, RATIO>>,
 }
 
 impl<I: Isa, const SIDES: usize> Inertia<I, SIDES> {
@@ -35,7 +37,30 @@ impl<I: Isa, const SIDES: usize> Inertia<I, SIDES> {
         }
         let share = batch.share.load(isa);
         let shares = [share, Lanes::splat(isa, Narrow::ONE) - share];
-        Self { isa, spin_axes, shares, other_offset: batch.other_offset.load(isa) }
+        let mut locked_shares = None;
+        if batch.is_locked {
+            locked_shares = Some(
+                batch.locks[0].load(isa).scale(shares[0])
+                    + batch.locks[1].load(isa).scale(shares[1]),
+            );
+        }
+        Self { isa, spin_axes, shares, other_offset: batch.other_offset.load(isa), locked_shares }
+    }
+
+    /// `free`, the speed along `a` from a unit of impulse along `b`, less what locks take up.
+    #[inline(always)]
+    fn linear_response(
+        &self,
+        free: Narrow<SPEED>,
+        a: Lanes3<I, RATIO>,
+        b: Lanes3<I, RATIO>,
+    ) -> Lanes<I, SPEED> {
+        let free = Lanes::splat(self.isa, free);
+        let Some(mut locked) = self.locked_shares else { return free };
+        for axis in 0..3 {
+            locked.0[axis] = (locked.0[axis] * a.0[axis]).round();
+        }
+        free - locked.dot(b).round()
     }
 
     #[inline(always)]
@@ -110,17 +135,18 @@ fn prepare_points<I: Isa, const POINTS: usize, const SIDES: usize>(
     batch: &mut Batch,
     inertia: &Inertia<I, SIDES>,
 ) {
-    let (normal, one) = (batch.normal.load(isa), Lanes::splat(isa, Narrow::ONE));
+    let normal = batch.normal.load(isa);
+    let linear = inertia.linear_response(Narrow::ONE, normal, normal);
     let points = &mut batch.points;
     for i in 0..POINTS {
         let point = &mut points[i];
         inertia.write_arms(&mut point.arms, point.lever.load(isa), normal);
-        let mass = (one + inertia.response(&point.arms, &point.arms)).reciprocal();
+        let mass = (linear + inertia.response(&point.arms, &point.arms)).reciprocal();
         let is_used = Lanes::splat(isa, Narrow::MAX).exceeds(point.gap.load(isa));
         let mass = is_used.select(mass, Lanes::zero(isa));
         point.mass = mass.store();
         for j in 0..i {
-            let response = one + inertia.response(&points[i].arms, &points[j].arms);
+            let response = linear + inertia.response(&points[i].arms, &points[j].arms);
             points[i].coupling[j] = (mass * response).round().store();
             points[j].coupling[i] = (points[j].mass.load(isa) * response).round().store();
         }
@@ -141,9 +167,11 @@ fn prepare_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
     inertia.write_arms(u, lever, tangent);
     inertia.write_arms(v, lever, bitangent);
     // Gershgorin's bound on the greater eigenvalue, so that no direction overshoots.
-    let stiffest =
-        inertia.response(u, u).max(inertia.response(v, v)) + inertia.response(u, v).abs();
-    rows.slide_mass = (Lanes::splat(isa, Narrow::ONE) + stiffest).reciprocal().store();
+    let along_u = inertia.linear_response(Narrow::ONE, tangent, tangent) + inertia.response(u, u);
+    let along_v =
+        inertia.linear_response(Narrow::ONE, bitangent, bitangent) + inertia.response(v, v);
+    let across = inertia.linear_response(Narrow::ZERO, tangent, bitangent) + inertia.response(u, v);
+    rows.slide_mass = (along_u.max(along_v) + across.abs()).reciprocal().store();
     if POINTS > 1 {
         let moment = normal.scale(rows.radius.load(isa));
         for side in 0..SIDES {
@@ -168,17 +196,16 @@ fn choose_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
         return;
     }
     let speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, batch);
-    let rows = &mut batch.friction;
+    let rows = &batch.friction;
     let mut slip =
         if POINTS > 1 { speeds.about(&rows.arms[2]).round().abs() } else { Lanes::zero(isa) };
     for row in 0..2 {
-        slip = slip
-            .max((speeds.along(&rows.tangents[row]) + speeds.about(&rows.arms[row])).round().abs());
+        slip = slip.max(speeds.slip(batch, row).abs());
     }
     let grip = load
         .is_positive()
         .select(Lanes::splat(isa, GRIP_SPEED), Lanes::splat(isa, LANDING_GRIP_SPEED));
-    rows.coefficient = slip
+    batch.friction.coefficient = slip
         .exceeds(grip)
         .select(rows.coefficient.load(isa), rows.static_coefficient.load(isa))
         .store();

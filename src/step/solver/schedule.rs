@@ -59,9 +59,10 @@ impl Schedule {
         self.palettes.clear();
         self.palettes.resize(cast.roles.len(), Palette::default());
         self.jobs.clear();
-        let collider = |id: ActorId| frame.assets.collider_at(cast[id].collider);
         let index_of = |id: ActorId, bodies: &mut Bodies| match bodies.index_of(id) {
-            STILL if cast.role(id).is_awake => bodies.add(id, &cast[id], collider(id)),
+            STILL if cast.role(id).is_awake || cast.role(id).is_conveyor => {
+                bodies.add(frame, cast, id)
+            }
             index => index,
         };
         let mut end = 0;

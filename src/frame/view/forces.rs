@@ -1,11 +1,32 @@
 //! Setting a body in motion. Nothing here can fail: what is too large is clamped and counted.
 
-use super::body_edit::overwrite;
-use super::components::{Idle, Load, Motion};
-use super::limits::{Limiter, MAX_ACCELERATION, MAX_LEVER, MAX_SPEED, MAX_SPEED_CHANGE};
-use super::{BodyKind, BodyMut};
+use core::ops::Deref;
+
+use super::{BodyMut, BodyView, overwrite};
+use crate::frame::components::{Disabled, Load};
+use crate::frame::limits::{Limiter, MAX_ACCELERATION, MAX_LEVER, MAX_SPEED, MAX_SPEED_CHANGE};
+use crate::frame::{BodyKind, Frame};
 use crate::math::FxVec3;
 use crate::math::precise::{Real, Vector};
+
+impl<F: Deref<Target = Frame>> BodyView<F> {
+    /// The velocity of the centre of mass, in m/s. A static body shows the one that a parent gives it.
+    pub fn velocity(&self) -> FxVec3 {
+        self.motion().velocity.to_fx()
+    }
+
+    /// The angular velocity, in rad/s about world axes.
+    pub fn angular_velocity(&self) -> FxVec3 {
+        self.motion().angular_velocity.to_fx()
+    }
+
+    /// The velocity of the point of the body that lies at `point`, in world space.
+    pub fn velocity_at(&self, point: FxVec3) -> FxVec3 {
+        let (motion, lever) = (self.motion(), point - self.center_of_mass());
+        let turning = Vector::AXES.map(|axis| axis.cross(motion.angular_velocity).dot_fx(lever));
+        motion.velocity.to_fx() + FxVec3::from(turning)
+    }
+}
 
 /// Where a force or an impulse acts.
 #[derive(Clone, Copy)]
@@ -16,23 +37,34 @@ enum Action {
     Angular,
 }
 
-/// Forces and impulses act on dynamic bodies, which they wake. Others ignore them, and a static
+/// Forces and impulses act on enabled dynamic bodies, which they wake. Others ignore them, and a static
 /// body ignores velocities too. Whatever exceeds the supported range is clamped, and counted in
-/// [`Diagnostics::clamped_inputs`](super::Diagnostics::clamped_inputs).
+/// [`Diagnostics::clamped_inputs`](crate::frame::Diagnostics::clamped_inputs).
 impl BodyMut<'_> {
     /// Sets the velocity of the centre of mass, in m/s.
     pub fn set_velocity(&mut self, velocity: FxVec3) {
-        let (motion, mut limiter) = (self.motion(), Limiter::default());
-        let wanted = overwrite(motion.velocity, self.velocity(), shorten(velocity));
-        self.store_velocities([wanted, motion.angular_velocity], &mut limiter);
+        let motion = self.motion();
+        self.steer([
+            overwrite(motion.velocity, self.velocity(), shorten(velocity)),
+            motion.angular_velocity,
+        ]);
     }
 
     /// Sets the angular velocity, in rad/s about world axes.
     pub fn set_angular_velocity(&mut self, angular_velocity: FxVec3) {
-        let (motion, mut limiter) = (self.motion(), Limiter::default());
-        let wanted =
-            overwrite(motion.angular_velocity, self.angular_velocity(), shorten(angular_velocity));
-        self.store_velocities([motion.velocity, wanted], &mut limiter);
+        let motion = self.motion();
+        self.steer([
+            motion.velocity,
+            overwrite(motion.angular_velocity, self.angular_velocity(), shorten(angular_velocity)),
+        ]);
+    }
+
+    fn steer(&mut self, velocities: [Vector; 2]) {
+        let old = self.motion();
+        if velocities != [old.velocity, old.angular_velocity] {
+            self.frame.state.targets.remove(self.identity.id.slot());
+            self.store_velocities(velocities, &mut Limiter::default());
+        }
     }
 
     /// Applies an impulse in N·s at the centre of mass. The velocity changes at once.
@@ -73,8 +105,8 @@ impl BodyMut<'_> {
         limit: Real,
         limiter: &mut Limiter,
     ) -> Option<Load> {
-        let mass = self.frame.state.masses.get(self.slot()).filter(|_| amount != FxVec3::ZERO)?;
-        let quotient = Vector::from_fn(|i| mass.kilograms.divide_fx(amount.to_array()[i]));
+        let mass = self.kilograms().filter(|_| amount != FxVec3::ZERO && self.is_enabled())?;
+        let quotient = Vector::from_fn(|i| mass.divide_fx(amount.to_array()[i]));
         let limit = if matches!(action, Action::Angular) { limit * MAX_LEVER } else { limit };
         let mut effect = limiter.clamp(quotient, limit);
         if effect != quotient {
@@ -97,13 +129,11 @@ impl BodyMut<'_> {
         let Some(effect) = self.per_mass(impulse, action, MAX_SPEED_CHANGE, &mut limiter) else {
             return;
         };
-        let (motion, rotation) = (self.motion(), self.stored_pose().rotation);
-        let spin = self
-            .shape()
-            .mass
-            .spin_from(rotation, effect.torque, |spin| limiter.clamp(spin, MAX_SPEED_CHANGE));
+        let (motion, mobility) = (self.motion(), self.mobility());
+        let spin = mobility.spin_from(effect.torque, |spin| limiter.clamp(spin, MAX_SPEED_CHANGE));
+        let [linear, angular] = mobility.locks.restrict([effect.force, spin]);
         self.store_velocities(
-            [motion.velocity + effect.force, motion.angular_velocity + spin],
+            [motion.velocity + linear, motion.angular_velocity + angular],
             &mut limiter,
         );
     }
@@ -121,18 +151,20 @@ impl BodyMut<'_> {
         self.wake();
     }
 
-    /// Keeps pending forces the same across a change of mass.
-    pub(super) fn rescale_load(&mut self, old_mass: Real, new_mass: Real) {
-        if let Some(&Load { force, torque }) = self.frame.state.loads.get(self.slot()) {
+    /// Sets a remade body going again. Pending forces come with the mass that they were divided by.
+    pub(in crate::frame) fn resume(
+        &mut self,
+        velocities: [Vector; 2],
+        pending: Option<(Load, Real)>,
+    ) {
+        self.store_velocities(velocities, &mut Limiter::default());
+        self.frame.carry_along(self.identity);
+        if let Some(((Load { force, torque }, old_mass), new_mass)) = pending.zip(self.kilograms())
+        {
             let [force, torque] =
                 [force, torque].map(|load| load.map(|c| c.times(old_mass) / new_mass));
             self.store_load(Load { force, torque }, &mut Limiter::default());
         }
-    }
-
-    pub(super) fn enforce_speed_limit(&mut self) {
-        let motion = self.motion();
-        self.store_velocities([motion.velocity, motion.angular_velocity], &mut Limiter::default());
     }
 
     fn store_load(&mut self, load: Load, limiter: &mut Limiter) {
@@ -142,25 +174,25 @@ impl BodyMut<'_> {
         self.count(limiter);
     }
 
-    fn store_velocities(&mut self, [linear, angular]: [Vector; 2], limiter: &mut Limiter) {
+    pub(super) fn store_velocities(
+        &mut self,
+        [linear, angular]: [Vector; 2],
+        limiter: &mut Limiter,
+    ) {
         if self.kind() == BodyKind::Static {
             return;
         }
         let velocity = limiter.clamp(linear, MAX_SPEED);
         let angular_velocity = limiter.clamp_spin(angular, self.shape().reach);
         self.count(limiter);
-        let (old, slot) = (self.motion(), self.slot());
-        if [velocity, angular_velocity] == [old.velocity, old.angular_velocity] {
-            return;
+        let slot = self.slot();
+        if !self.is_enabled() {
+            return self.frame.state.disabled.set(slot, Disabled { velocity, angular_velocity });
         }
-        if !self.frame.state.motions.contains(slot) {
-            self.frame.disturb(&self.identity);
-            self.frame.set_awake(slot, true);
+        self.frame.set_velocities(&self.identity, [velocity, angular_velocity]);
+        for (identity, _) in self.frame.descendants(slot) {
+            self.frame.carry_along(identity);
         }
-        self.frame
-            .state
-            .motions
-            .set(slot, Motion { velocity, angular_velocity, idle: Idle::default() });
     }
 
     fn count(&mut self, limiter: &Limiter) {
@@ -171,7 +203,7 @@ impl BodyMut<'_> {
 
 /// Brings any vector into the range of the private format, in the same direction, and still
 /// beyond every limit if it was before.
-fn shorten(vector: FxVec3) -> FxVec3 {
+pub(super) fn shorten(vector: FxVec3) -> FxVec3 {
     let limit = crate::fx!(1e6);
     if vector.abs().max_element() <= limit {
         return vector;

@@ -1,10 +1,10 @@
-//! Asset ids, which are hashes of names.
+//! Asset ids, which are hashes of names. They stand this early since shapes name materials.
 
 use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::codec::hash_bytes;
+use super::hash_bytes;
 
 macro_rules! asset_id {
     ($(#[$doc:meta])* $Id:ident) => {

@@ -1,0 +1,54 @@
+//! How the costs of single features grow with their size: `cargo bench --bench growth`.
+
+use std::time::Instant;
+
+use lockframe::prelude::*;
+
+/// The least mean microseconds of `work` over several rounds, each from the same frame.
+fn time(frame: &Frame, count: u32, mut work: impl FnMut(&mut Frame)) -> f64 {
+    let round = |_| {
+        let (mut frame, start) = (frame.clone(), Instant::now());
+        (0..count).for_each(|_| work(&mut frame));
+        start.elapsed().as_secs_f64() * 1e6 / f64::from(count)
+    };
+    (0..7).map(round).fold(f64::INFINITY, f64::min)
+}
+
+fn block(key: u64, x: i32, y: i32, z: i32) -> Child {
+    Child::new(key, Shape::cuboid(fx3!(0.25, 0.25, 0.25)))
+        .position(FxVec3::from_ints(x, y, z) * fx!(0.25))
+}
+
+/// A cube of blocks slides on four feet over a wide slab, turning as it goes.
+fn compounds() -> Result<(), lockframe::Error> {
+    println!("| Children | Step (µs) | Adding and removing one (µs) |\n|--:|--:|--:|");
+    for side in [2, 5, 10, 22] {
+        let cells =
+            (0..side * side * side).map(|i| (i % side, i / side % side + 1, i / side / side));
+        let feet =
+            [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, z)| (x * (side - 1), 0, z * (side - 1)));
+        let children: Vec<_> =
+            (1..).zip(cells.chain(feet)).map(|(key, (x, y, z))| block(key, x, y, z)).collect();
+        let mut assets = AssetDb::builder();
+        let ice = assets.material("ice", PhysicsMaterial::new().friction(fx!(0)))?;
+        let slab = assets.collider("slab", Shape::cuboid(fx3!(2000, 1, 2000)))?;
+        let cart = assets.collider("cart", Shape::compound(children.clone()))?;
+        let mut frame = Frame::new(assets.build(), Settings::default().with_default_material(ice));
+        frame.spawn(Body::fixed(slab).position(fx3!(0, -0.625, 0)))?;
+        let cart = frame
+            .spawn(Body::dynamic(cart).velocity(fx3!(3, 0, 0)).angular_velocity(fx3!(0, 0.5, 0)))?;
+
+        let mut stepper = Stepper::new();
+        let step = time(&frame, 300, |frame| stepper.advance(frame));
+        let edit = time(&frame, 300, |frame| {
+            let mut cart = frame.body_mut(cart).unwrap();
+            cart.add_child(block(0, -1, 1, 0)).and_then(|()| cart.remove_child(0)).unwrap();
+        });
+        println!("| {} | {step:.1} | {edit:.1} |", children.len());
+    }
+    Ok(())
+}
+
+fn main() -> Result<(), lockframe::Error> {
+    compounds()
+}

@@ -1,0 +1,210 @@
+//! Which bodies collide, and with what coefficients.
+
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::{BodyId, Frame, FrameError};
+use crate::assets::{Coefficients, MaterialId, PhysicsMaterial};
+use crate::math::precise::Real;
+use crate::math::{Fx, RangeError};
+
+/// For how long two bodies pass through each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Ignore {
+    /// Until the game says otherwise.
+    Always,
+    /// Until a step begins with the two apart, as a projectile ignores its owner.
+    UntilSeparated,
+}
+
+/// Coefficients for the contacts of two given materials. Those that are not set combine as usual.
+///
+/// ```
+/// # use lockframe::prelude::*;
+/// # let mut assets = AssetDb::builder();
+/// # let tyre = assets.material("tyre", PhysicsMaterial::new())?;
+/// # let mud = assets.material("mud", PhysicsMaterial::new())?;
+/// # let mut frame = Frame::new(assets.build(), Settings::default());
+/// frame.set_contact_rule(tyre, mud, ContactRule::new().friction(fx!(0.3)))?;
+/// # Ok::<(), lockframe::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+#[must_use]
+pub struct ContactRule {
+    /// The friction of a contact that does not slip, from 0 to 16.
+    pub static_friction: Option<Fx>,
+    /// The friction of a contact that slips, from 0 to 16.
+    pub dynamic_friction: Option<Fx>,
+    /// From 0 to 1.
+    pub restitution: Option<Fx>,
+}
+
+impl ContactRule {
+    /// The rule that sets nothing.
+    pub const fn new() -> Self {
+        Self { static_friction: None, dynamic_friction: None, restitution: None }
+    }
+
+    /// Sets both friction coefficients.
+    pub const fn friction(self, friction: Fx) -> Self {
+        self.static_friction(friction).dynamic_friction(friction)
+    }
+
+    /// Sets the static friction. A contact never holds with less than it slides with.
+    pub const fn static_friction(self, friction: Fx) -> Self {
+        Self { static_friction: Some(friction), ..self }
+    }
+
+    /// Sets the dynamic friction.
+    pub const fn dynamic_friction(self, friction: Fx) -> Self {
+        Self { dynamic_friction: Some(friction), ..self }
+    }
+
+    /// Sets the restitution.
+    pub const fn restitution(self, restitution: Fx) -> Self {
+        Self { restitution: Some(restitution), ..self }
+    }
+
+    pub(crate) fn check(self) -> Result<(), RangeError> {
+        PhysicsMaterial::new()
+            .static_friction(self.static_friction.unwrap_or_default())
+            .dynamic_friction(self.dynamic_friction.unwrap_or_default())
+            .restitution(self.restitution.unwrap_or_default())
+            .check()
+    }
+
+    pub(crate) fn apply(self, usual: Coefficients) -> Coefficients {
+        let dynamic_friction = self.dynamic_friction.map_or(usual.dynamic_friction, Real::from_fx);
+        Coefficients {
+            restitution: self.restitution.map_or(usual.restitution, Real::from_fx),
+            static_friction: self
+                .static_friction
+                .map_or(usual.static_friction, Real::from_fx)
+                .max(dynamic_friction),
+            dynamic_friction,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MaterialRule {
+    /// The lesser first.
+    pub materials: [Option<MaterialId>; 2],
+    pub rule: ContactRule,
+}
+
+impl Frame {
+    /// The rule for two materials, in either order. `None` is the built-in default material.
+    pub fn contact_rule(
+        &self,
+        a: impl Into<Option<MaterialId>>,
+        b: impl Into<Option<MaterialId>>,
+    ) -> ContactRule {
+        let place = self.find_rule([a.into(), b.into()]).1;
+        place.map_or(ContactRule::new(), |index| self.state.material_rules[index].rule)
+    }
+
+    /// Sets the rule for two materials. [`ContactRule::new`] clears it. Any change wakes every body.
+    ///
+    /// # Errors
+    /// A material is not in the database, or a coefficient is out of range.
+    pub fn set_contact_rule(
+        &mut self,
+        a: impl Into<Option<MaterialId>>,
+        b: impl Into<Option<MaterialId>>,
+        rule: ContactRule,
+    ) -> Result<(), FrameError> {
+        let (materials, place) = self.find_rule([a.into(), b.into()]);
+        materials.into_iter().try_for_each(|material| self.check_material(material))?;
+        rule.check()?;
+        if rule != self.contact_rule(materials[0], materials[1]) {
+            let replaced = place.map_or_else(|index| index..index, |index| index..index + 1);
+            let entry = (rule != ContactRule::new()).then_some(MaterialRule { materials, rule });
+            self.state.material_rules.edit().splice(replaced, entry);
+            self.disturb_all();
+        }
+        Ok(())
+    }
+
+    fn find_rule(
+        &self,
+        [a, b]: [Option<MaterialId>; 2],
+    ) -> ([Option<MaterialId>; 2], Result<usize, usize>) {
+        let materials = [a.min(b), a.max(b)];
+        (
+            materials,
+            self.state.material_rules.binary_search_by_key(&materials, |entry| entry.materials),
+        )
+    }
+
+    /// Whether two bodies ignore each other, and for how long.
+    ///
+    /// # Errors
+    /// A handle is stale.
+    pub fn ignored(&self, a: BodyId, b: BodyId) -> Result<Option<Ignore>, FrameError> {
+        let (slot, other) = (self.identity(a)?.id.slot(), self.identity(b)?.id);
+        let relations =
+            [(&self.state.ignored, Ignore::Always), (&self.state.parting, Ignore::UntilSeparated)];
+        Ok(relations
+            .into_iter()
+            .find(|(relation, _)| relation.has(slot, other))
+            .map(|(_, ignore)| ignore))
+    }
+
+    /// Lets two bodies pass through each other, or with `None` has them collide again.
+    ///
+    /// # Errors
+    /// A handle is stale, or both are the same.
+    pub fn set_ignored(
+        &mut self,
+        a: BodyId,
+        b: BodyId,
+        ignore: impl Into<Option<Ignore>>,
+    ) -> Result<(), FrameError> {
+        let (old, ignore) = (self.ignored(a, b)?, ignore.into());
+        if a == b {
+            return Err(FrameError::SameBody(a));
+        }
+        if ignore != old {
+            self.state.ignored.set_pair([a, b], ignore == Some(Ignore::Always));
+            self.state.parting.set_pair([a, b], ignore == Some(Ignore::UntilSeparated));
+            // Disturbing a floor would wake all that lies on it.
+            let identities = [*self.identity(a)?, *self.identity(b)?];
+            identities
+                .iter()
+                .filter(|body| body.proxy().is_dynamic)
+                .for_each(|body| self.disturb(body));
+        }
+        Ok(())
+    }
+
+    /// Whether filters and ignored pairs let two living bodies collide.
+    #[inline]
+    pub(crate) fn lets_collide(&self, a: BodyId, b: BodyId) -> bool {
+        let state = &self.state;
+        let pass_filters = || {
+            let [a, b] = [a, b].map(|id| state.filters.value(id.slot()));
+            a.world == b.world && a.layers.intersects(b.mask) && b.layers.intersects(a.mask)
+        };
+        (state.filters.is_empty() || pass_filters())
+            && !state.ignored.has(a.slot(), b)
+            && !state.parting.has(a.slot(), b)
+    }
+
+    /// The pairs that ignore each other until they have separated, the older body first.
+    pub(crate) fn parting_pairs(&self) -> Vec<[BodyId; 2]> {
+        let owners = self
+            .state
+            .parting
+            .iter()
+            .filter_map(|(slot, others)| Some((self.state.identities.get(slot)?.id, others)));
+        owners
+            .flat_map(|(id, others)| {
+                others.ids().iter().filter(move |&&other| id < other).map(move |&other| [id, other])
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,69 @@
+//! A set of bodies for each body.
+
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Column, Digest, Shared};
+use crate::frame::{BodyId, Slot};
+
+/// In order of creation, and never empty.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct BodySet(Shared<Vec<BodyId>>);
+
+impl BodySet {
+    pub fn ids(&self) -> &[BodyId] {
+        &self.0
+    }
+}
+
+impl PartialEq for BodySet {
+    fn eq(&self, other: &Self) -> bool {
+        self.ids() == other.ids()
+    }
+}
+
+impl Digest for BodySet {
+    fn digest(&self, out: &mut Vec<u8>) {
+        self.0.digest(out);
+    }
+}
+
+impl Column<BodySet> {
+    #[inline]
+    pub fn members(&self, owner: Slot) -> &[BodyId] {
+        self.get(owner).map_or(&[], BodySet::ids)
+    }
+
+    #[inline]
+    pub fn has(&self, owner: Slot, member: BodyId) -> bool {
+        self.members(owner).binary_search(&member).is_ok()
+    }
+
+    /// Adds a member or takes it out.
+    pub fn set_member(&mut self, owner: Slot, member: BodyId, is_member: bool) {
+        let place = self.members(owner).binary_search(&member);
+        if place.is_ok() == is_member {
+            return;
+        }
+        let mut set = self.remove(owner).unwrap_or_default();
+        match place {
+            Ok(index) => drop(set.0.edit().remove(index)),
+            Err(index) => set.0.edit().insert(index, member),
+        }
+        self.assign(owner, (!set.0.is_empty()).then_some(set));
+    }
+
+    /// For a relation that is stored with both of its bodies.
+    pub fn set_pair(&mut self, [a, b]: [BodyId; 2], is_related: bool) {
+        self.set_member(a.slot(), b, is_related);
+        self.set_member(b.slot(), a, is_related);
+    }
+
+    /// Takes a body out of such a relation altogether.
+    pub fn remove_pairs(&mut self, id: BodyId) {
+        for other in self.remove(id.slot()).iter().flat_map(BodySet::ids) {
+            self.set_member(other.slot(), id, false);
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! A cylinder in some space, and the directions in which it parts best from points, lines and rims.
+
+use super::polytope::CRACK;
+use super::segment::Segment;
+use crate::math::precise::{Real, Transform, Vector, Wide, real};
+
+/// Directions that meet at a smaller sine are parallel.
+const PARALLEL: Real = real!(0.0005);
+/// Halvings of a quarter turn: to within 1e-5 rad.
+const BISECTIONS: u32 = 18;
+
+#[derive(Clone, Copy)]
+pub(super) struct Cylinder {
+    pub center: Vector,
+    pub axis: Vector,
+    /// A radial direction that is fixed in the body.
+    pub spoke: Vector,
+    pub half_length: Real,
+    pub radius: Real,
+}
+
+impl Cylinder {
+    #[inline]
+    pub fn placed(
+        half_length: Real,
+        radius: Real,
+        Transform { rotation, translation }: &Transform,
+    ) -> Self {
+        Self {
+            center: *translation,
+            axis: rotation.column(1),
+            spoke: rotation.column(0),
+            half_length,
+            radius,
+        }
+    }
+
+    #[inline]
+    pub fn moved(&self, offset: Vector) -> Self {
+        Self { center: self.center + offset, ..*self }
+    }
+
+    pub fn inner_radius(&self) -> Real {
+        self.radius.min(self.half_length)
+    }
+
+    pub fn core(&self) -> Segment {
+        Segment::around(self.center, self.axis, self.half_length)
+    }
+
+    /// The greatest height along a unit vector.
+    #[inline]
+    pub fn extent(&self, direction: Vector) -> Real {
+        direction.dot(self.center)
+            + direction.dot(self.axis).abs() * self.half_length
+            + direction.cross(self.axis).length() * self.radius
+    }
+
+    /// The axis, pointing the way that `direction` leans.
+    #[inline]
+    pub fn cap_normal(&self, direction: Vector) -> Vector {
+        if direction.dot(self.axis).is_negative() { -self.axis } else { self.axis }
+    }
+
+    /// The centre of the cap that lies farther along `direction`.
+    #[inline]
+    pub fn cap(&self, direction: Vector) -> Vector {
+        self.center + self.cap_normal(direction) * self.half_length
+    }
+
+    /// The radial direction nearest to a vector. Along the axis, where all are alike, the spoke.
+    #[inline]
+    pub fn radial(&self, vector: Vector) -> Vector {
+        let across = vector.reject_from(self.axis).direction_and_length();
+        across.filter(|across| across.1 > real!(0.0002)).map_or(self.spoke, |across| across.0)
+    }
+
+    /// The line on the side that lies farthest along `direction`.
+    #[inline]
+    pub fn side_line(&self, direction: Vector) -> Segment {
+        self.core().moved(self.radial(direction) * self.radius)
+    }
+
+    /// Eight points around the cap that faces `direction`, the foremost first. While the cap lies
+    /// flat they are fixed in the body, so a resting cylinder keeps its points.
+    pub fn rim_points(&self, direction: Vector) -> [Vector; 8] {
+        let (cap, u) = (self.cap(direction), self.radial(direction) * self.radius);
+        let v = self.axis.cross(u);
+        let (s, t) = ((u + v) * real!(0.70710678), (v - u) * real!(0.70710678));
+        [u, s, v, t, -u, -s, -v, -t].map(|spoke| cap + spoke)
+    }
+
+    /// Whether a point lies over, in or under the caps.
+    #[inline]
+    pub fn is_over_cap(&self, point: Vector) -> bool {
+        !(point - self.center).cross(self.axis).is_longer_than(self.radius + CRACK)
+    }
+
+    /// The ends of the part of a segment that lies over, in or under the caps.
+    pub fn clip_to_cap(&self, segment: &Segment) -> Option<[Vector; 2]> {
+        let start = (segment.start - self.center).reject_from(self.axis);
+        let across = segment.direction.reject_from(self.axis).direction_and_length();
+        let Some((across, pace)) = across.filter(|across| across.1 > PARALLEL) else {
+            return self
+                .is_over_cap(segment.start)
+                .then(|| [segment.start, segment.at(segment.length)]);
+        };
+        let (middle, radius) = (-start.dot(across), self.radius + CRACK);
+        let square = radius.times(radius) - start.reject_from(across).length_squared();
+        let enter = ((middle - square.sqrt()) / pace).max(Real::ZERO);
+        let leave = ((middle + square.sqrt()) / pace).min(segment.length);
+        (square >= Wide::ZERO && enter <= leave).then(|| [segment.at(enter), segment.at(leave)])
+    }
+
+    /// The point of the solid cylinder that is nearest to `point`.
+    pub fn nearest_to(&self, point: Vector) -> Vector {
+        let on_core = self.core().nearest_to(point);
+        let across = (point - on_core).reject_from(self.axis).direction_and_length();
+        on_core
+            + across.map_or(Vector::ZERO, |(radial, distance)| radial * distance.min(self.radius))
+    }
+
+    /// The direction in which a point lies farthest outside or least deep inside, and how far.
+    pub fn axis_to_point(&self, point: Vector) -> (Vector, Real) {
+        let offset = point - self.center;
+        let (cap, radial) = (self.cap_normal(offset), self.radial(offset));
+        let (above, beside) =
+            (cap.dot(offset) - self.half_length, radial.dot(offset) - self.radius);
+        let from_rim = (cap * above + radial * beside).direction_and_length();
+        match from_rim.filter(|from_rim| above.min(beside).is_positive() && from_rim.1 > CRACK) {
+            Some(from_rim) => from_rim,
+            None if above > beside => (cap, above),
+            None => (radial, beside),
+        }
+    }
+
+    /// The same for an endless line, among the directions at right angles to it. The answer lies
+    /// between two directions, and is not worked out if `is_hopeless` says so of those.
+    ///
+    /// Seen along the line, the cylinder is an ellipse that is drawn out by the core.
+    pub fn axis_to_line(
+        &self,
+        line: &Segment,
+        is_hopeless: impl Fn([Vector; 2]) -> bool,
+    ) -> Option<Vector> {
+        let offset = line.start - self.center;
+        let Some((u, sine)) =
+            self.axis.cross(line.direction).direction_and_length().filter(|u| u.1 > PARALLEL)
+        else {
+            let beside = line.nearest_to(self.center) - self.center;
+            return self.radial(beside).reject_from(line.direction).try_normalize();
+        };
+        let [u, v] =
+            [u, line.direction.cross(u)].map(|w| if w.dot(offset).is_negative() { -w } else { w });
+        let (x, y) = (u.dot(offset), v.dot(offset) - self.half_length * sine);
+        if !y.is_positive() {
+            return Some(u);
+        }
+        if is_hopeless([u, v]) {
+            return None;
+        }
+        // The separation along (c, s) is x·c + y·s − N, where N² = a²c² + b²s². Within the quadrant
+        // it has one peak, and its slope has the sign of N·(y·c − x·s) + (a² − b²)·c·s.
+        let (a, b) = (self.radius, self.radius * self.axis.dot(line.direction).abs());
+        let (mut s, mut step) = (real!(0.5), real!(0.25));
+        for _ in 0..BISECTIONS {
+            let c = Real::ONE - s;
+            let n = ((a * c).times(a * c) + (b * s).times(b * s)).sqrt();
+            let slope = n.times(y * c - x * s) + ((a - b) * c).times((a + b) * s);
+            s += if slope > Wide::ZERO { step } else { -step };
+            step = step.half();
+        }
+        (u * (Real::ONE - s) + v * s).try_normalize()
+    }
+
+    /// The direction across the rim of one cap and the rim of another cylinder's cap, both given by
+    /// their outward normals, where the two pass nearest.
+    pub fn axis_across_rims(&self, other: &Self, normals: [Vector; 2]) -> Option<Vector> {
+        let (both, caps) = ([self, other], [self.cap(normals[0]), other.cap(normals[1])]);
+        let (along, sine) = normals[0]
+            .cross(normals[1])
+            .direction_and_length()
+            .filter(|along| along.1 > PARALLEL)?;
+        // Circles can only meet on the line that their planes share. Start where each crosses that.
+        let mut spokes = [0, 1].map(|i| {
+            let (apart, inward) =
+                (caps[1 - i] - caps[i], normals[1 - i].reject_from(normals[i]) / sine);
+            let cosine =
+                (normals[1 - i].dot(apart) / (sine * both[i].radius)).clamp(-Real::ONE, Real::ONE);
+            inward * cosine
+                + along * (Real::ONE - cosine * cosine).sqrt().times_sign_of(along.dot(apart))
+        });
+        // Newton's method: go to where the two tangents pass nearest, and from there back to the rims.
+        let tangent = |i: usize, spokes: &[Vector; 2]| {
+            Segment::around(
+                caps[i] + spokes[i] * both[i].radius,
+                normals[i].cross(spokes[i]),
+                both[i].radius.half(),
+            )
+        };
+        for _ in 0..4 {
+            let points = tangent(0, &spokes).nearest_pair(&tangent(1, &spokes));
+            spokes = [0, 1].map(|i| both[i].radial(points[i] - caps[i]));
+        }
+        let across =
+            tangent(0, &spokes).direction.cross(tangent(1, &spokes).direction).try_normalize()?;
+        Some(if across.dot(spokes[0] + normals[0]).is_negative() { -across } else { across })
+    }
+}

@@ -1,0 +1,89 @@
+//! A shape as bytes: a flat list of records, with each compound before its children. So no file can
+//! lead the decoder into a deep recursion.
+
+use alloc::borrow::Cow;
+use alloc::vec::{IntoIter, Vec};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{Child, ChildKey, Shape, ShapeError};
+use crate::codec::asset_id::MaterialId;
+use crate::math::{Fx, FxPose, FxVec3};
+
+#[derive(Serialize, Deserialize)]
+enum Record<'a> {
+    Sphere { radius: Fx },
+    Cuboid { size: FxVec3 },
+    Capsule { radius: Fx, length: Fx },
+    Hull { points: Cow<'a, [FxVec3]> },
+    Mesh { vertices: Cow<'a, [FxVec3]>, triangles: Cow<'a, [[u32; 3]]>, two_sided: bool },
+    Cylinder { radius: Fx, length: Fx },
+    Compound { children: Vec<Seat> },
+}
+
+/// A child without its shape.
+#[derive(Serialize, Deserialize)]
+struct Seat {
+    key: ChildKey,
+    pose: FxPose,
+    material: Option<MaterialId>,
+}
+
+impl Shape {
+    fn write<'a>(&'a self, records: &mut Vec<Record<'a>>) {
+        records.push(match *self {
+            Self::Sphere { radius } => Record::Sphere { radius },
+            Self::Cuboid { size } => Record::Cuboid { size },
+            Self::Capsule { radius, length } => Record::Capsule { radius, length },
+            Self::Cylinder { radius, length } => Record::Cylinder { radius, length },
+            Self::Hull { ref points } => Record::Hull { points: points.into() },
+            Self::Mesh { ref vertices, ref triangles, two_sided } => {
+                Record::Mesh { vertices: vertices.into(), triangles: triangles.into(), two_sided }
+            }
+            Self::Compound { ref children } => {
+                let seat =
+                    |&Child { key, pose, material, .. }: &Child| Seat { key, pose, material };
+                records.push(Record::Compound { children: children.iter().map(seat).collect() });
+                return children.iter().for_each(|child| child.shape.write(records));
+            }
+        });
+    }
+
+    fn read<E: de::Error>(records: &mut IntoIter<Record<'_>>, depth: usize) -> Result<Self, E> {
+        Ok(match records.next().ok_or_else(|| E::custom("a shape is missing"))? {
+            Record::Sphere { radius } => Self::sphere(radius),
+            Record::Cuboid { size } => Self::cuboid(size),
+            Record::Capsule { radius, length } => Self::capsule(radius, length),
+            Record::Cylinder { radius, length } => Self::cylinder(radius, length),
+            Record::Hull { points } => Self::Hull { points: points.into() },
+            Record::Mesh { vertices, triangles, two_sided } => {
+                Self::Mesh { vertices: vertices.into(), triangles: triangles.into(), two_sided }
+            }
+            Record::Compound { .. } if depth == Self::MAX_NESTING => {
+                return Err(E::custom(ShapeError::TooDeep));
+            }
+            Record::Compound { children } => {
+                let child = |Seat { key, pose, material }| {
+                    Ok(Child { key, shape: Self::read(records, depth + 1)?, pose, material })
+                };
+                Self::compound(children.into_iter().map(child).collect::<Result<Vec<_>, E>>()?)
+            }
+        })
+    }
+}
+
+impl Serialize for Shape {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut records = Vec::new();
+        self.write(&mut records);
+        records.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Shape {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut records = Vec::deserialize(deserializer)?.into_iter();
+        let shape = Self::read(&mut records, 0)?;
+        records.next().map_or(Ok(shape), |_| Err(de::Error::custom("a shape belongs to nothing")))
+    }
+}
