@@ -1,4 +1,4 @@
-//! Runs the scenes beside Rapier and prints the ratios: `cargo bench --bench compare [SCENE]...`.
+//! Runs the scenes beside Rapier and prints the ratios: `cargo bench --bench compare [SCENE|rays]...`.
 //!
 //! Rapier is built twice, for this processor: with `simd8` for the step, and with
 //! `enhanced-determinism` for the rollback frame. The engines take turns, and the best of each
@@ -48,12 +48,37 @@ fn measure(scene: &str, [fast, deterministic]: &[PathBuf; 2]) -> [[f64; 2]; 3] {
     best
 }
 
+fn compare_rays(scenes: &[&str], peer: &Path) {
+    println!("\n| Scene | Ray (ns) | Share that hit |\n|---|--:|--:|");
+    for scene in scenes {
+        let run = Run::<Lockframe>::settled(scene);
+        let rounds: Vec<_> =
+            (0..ROUNDS).map(|_| [run.time_rays().into(), ask_peer(peer, scene, "rays")]).collect();
+        let best = |side: usize, figure: usize| {
+            rounds
+                .iter()
+                .map(|round: &[Vec<f64>; 2]| round[side][figure])
+                .fold(f64::INFINITY, f64::min)
+        };
+        let [ours, theirs] = [0, 1].map(|side| best(side, 0) * 1e3);
+        println!(
+            "| `{scene}` | {ours:.0} / {theirs:.0} = {:.2} | {:.3} / {:.3} |",
+            ours / theirs,
+            best(0, 1),
+            best(1, 1)
+        );
+    }
+}
+
 fn main() {
     let chosen: Vec<_> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let peers = ["simd8", "deterministic"].map(build_peer);
-    println!("lockframe with {} / Rapier = ratio\n", instruction_set().name());
-    println!("| Scene | Step (µs) | Rollback frame (µs) | Snapshot (bytes) |\n|---|--:|--:|--:|");
+    println!("lockframe with {} / Rapier = ratio", instruction_set().name());
+    if chosen.is_empty() || chosen.iter().any(|word| word == "rays") {
+        compare_rays(&["terrain", "sleepy"], &peers[0]);
+    }
+    println!("\n| Scene | Step (µs) | Rollback frame (µs) | Snapshot (bytes) |\n|---|--:|--:|--:|");
     let mut busy = Vec::new();
     for scene in common::scenes::NAMES
         .iter()

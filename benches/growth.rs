@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use lockframe::frame::{Limits, SpatialMap, Tier};
 use lockframe::prelude::*;
 
 /// The least mean microseconds of `work` over several rounds, each from the same frame.
@@ -49,6 +50,35 @@ fn compounds() -> Result<(), lockframe::Error> {
     Ok(())
 }
 
+/// Balls fall on one spot of a floor, under the map's limits.
+fn crowds() -> Result<(), lockframe::Error> {
+    println!("\n| Bodies on one spot | Step (µs) | For each body (µs) |\n|--:|--:|--:|");
+    let limits = Limits::NONE
+        .moving_per_cell(32)
+        .static_per_cell(8)
+        .cells_per_body(8)
+        .pairs_per_body(12)
+        .contacts_per_body(6);
+    for count in [1_250, 2_500, 5_000, 10_000] {
+        let (mut assets, mut rng) = (AssetDb::builder(), FxRng::new(1));
+        let slab = assets.collider("slab", Shape::cuboid(fx3!(16, 1, 16)))?;
+        let ball = assets.collider("ball", Shape::sphere(fx!(0.3)))?;
+        let mut frame = Frame::new(assets.build(), Settings::default());
+        frame.set_map(SpatialMap::default().with_tiers([Tier::new(Fx::MAX, limits)])?)?;
+        frame.spawn(Body::fixed(slab).position(fx3!(0, -0.5, 0)))?;
+        for _ in 0..count {
+            frame.spawn(
+                Body::dynamic(ball).position(fx3!(0, 0.6, 0) + rng.direction() * fx!(0.1)),
+            )?;
+        }
+        let mut stepper = Stepper::new();
+        let step = time(&frame, 25, |frame| stepper.advance(frame));
+        println!("| {count} | {step:.0} | {:.2} |", step / f64::from(count));
+    }
+    Ok(())
+}
+
 fn main() -> Result<(), lockframe::Error> {
-    compounds()
+    compounds()?;
+    crowds()
 }

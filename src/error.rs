@@ -2,9 +2,11 @@
 
 use crate::assets::AssetError;
 use crate::codec::{DecodeError, EncodeError};
-use crate::frame::FrameError;
+use crate::frame::{FrameError, MapError};
 use crate::geometry::ShapeError;
+use crate::kit::MoverError;
 use crate::math::{FloatError, RangeError};
+use crate::query::QueryError;
 use crate::rollback::{ReplayError, SyncError, TimelineError};
 use crate::snapshot::SnapshotError;
 
@@ -24,9 +26,18 @@ pub enum Error {
     /// See [`FrameError`].
     #[error(transparent)]
     Frame(#[from] FrameError),
+    /// See [`MapError`].
+    #[error(transparent)]
+    Map(#[from] MapError),
+    /// See [`QueryError`].
+    #[error(transparent)]
+    Query(#[from] QueryError),
     /// See [`SnapshotError`].
     #[error(transparent)]
     Snapshot(#[from] SnapshotError),
+    /// See [`MoverError`].
+    #[error(transparent)]
+    Mover(#[from] MoverError),
     /// See [`FloatError`].
     #[error(transparent)]
     Float(#[from] FloatError),

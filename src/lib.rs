@@ -43,6 +43,8 @@ pub mod assets;
 
 pub mod frame;
 
+pub mod query;
+
 pub mod step;
 
 pub mod snapshot;
@@ -75,9 +77,9 @@ pub mod prelude {
     pub use crate::codec::Checksum;
     pub use crate::frame::{
         Body, BodyCollider, BodyId, BodyKind, ContactEvent, ContactRule, CustomTags, Frame, Ignore,
-        Layers, Locks, PhysicsEvent, Settings, Tick, UserTag, WorldId,
+        Layers, Locks, PhysicsEvent, SensorEvent, Settings, Tick, TimeScale, UserTag, WorldId,
     };
-    pub use crate::geometry::{BakedShape, Child, ChildKey, Shape};
+    pub use crate::geometry::{BakedShape, Child, ChildKey, Shape, Surface};
     pub use crate::math::{Fx, FxAabb, FxMat3, FxPose, FxQuat, FxRng, FxVec3};
     pub use crate::rollback::{Game, GameState, PlayerId, PlayerInput, Timeline, Turn};
     pub use crate::step::{Stepper, step};

@@ -3,6 +3,8 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use lockframe::prelude::*;
+
 use super::scenes::Scene;
 
 /// A rollback frame is one restore, this many times a step and a save, and one checksum.
@@ -18,6 +20,9 @@ pub trait Engine {
     fn restore(&mut self, save: &Self::Save);
     fn checksum(save: &Self::Save) -> u64;
     fn snapshot_bytes(&self) -> usize;
+    /// Casts rays, each from an origin along a direction of unit length, and counts those that hit.
+    /// It finds the nearest hit of each, with its normal.
+    fn cast_rays(&self, rays: &[[FxVec3; 2]], length: Fx) -> usize;
 }
 
 /// An engine with a settled scene, and its last few saves, oldest first.
@@ -53,6 +58,29 @@ impl<E: Engine> Run<E> {
     /// The mean microseconds of a step.
     pub fn time_step(&mut self) -> f64 {
         mean_microseconds(self.scene.measured_ticks, || self.engine.step(&self.scene))
+    }
+
+    /// The mean microseconds of a ray, and the share that hit. Rays of 50 m start 3 m over the
+    /// middle of the scene: half point straight down, and half in any direction below the horizon.
+    pub fn time_rays(&self) -> [f64; 2] {
+        let mut rng = FxRng::new(9);
+        let ray = |index: u32| {
+            let (origin, any) = (
+                FxVec3::new(rng.range(fx!(-40)..fx!(40)), fx!(3), rng.range(fx!(-40)..fx!(40))),
+                rng.direction(),
+            );
+            [
+                origin,
+                if index.is_multiple_of(2) {
+                    -FxVec3::Y
+                } else {
+                    FxVec3 { y: -any.y.abs(), ..any }
+                },
+            ]
+        };
+        let (rays, mut hits): (Vec<_>, _) = ((0..10_000).map(ray).collect(), 0);
+        let time = mean_microseconds(10, || hits = self.engine.cast_rays(&rays, fx!(50)));
+        [time / rays.len() as f64, hits as f64 / rays.len() as f64]
     }
 
     /// The mean microseconds of a rollback frame.

@@ -63,6 +63,13 @@ impl Engine for Lockframe {
         save.as_ref().unwrap().checksum().to_bits()
     }
 
+    fn cast_rays(&self, rays: &[[FxVec3; 2]], length: Fx) -> usize {
+        let hits = rays.iter().map(|&[origin, direction]| {
+            self.frame.query(0).ray(origin, direction, length).unwrap().nearest()
+        });
+        hits.filter(|hit| std::hint::black_box(hit).is_some()).count()
+    }
+
     fn snapshot_bytes(&self) -> usize {
         self.frame.to_bytes().len()
     }

@@ -1,94 +1,52 @@
-//! Which bodies are awake, and where each is filed in the trees.
+//! Which bodies are awake, and the boxes under which they are filed.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use triomphe::Arc;
-
 use super::components::{Identity, Idle, Motion, Pose};
-use super::{BodyId, BodyKind, BodyView, Frame, Slot, WorldId};
-use crate::geometry::Tree;
+use super::{BodyId, BodyKind, BodyView, Frame, Proxy, Slot};
 use crate::math::precise::{Bounds, Real, Vector, real};
-
-/// A body as a tree knows it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Proxy {
-    pub id: BodyId,
-    pub is_dynamic: bool,
-}
-
-impl Identity {
-    #[inline]
-    pub(crate) fn proxy(&self) -> Proxy {
-        Proxy { id: self.id, is_dynamic: self.kind == BodyKind::Dynamic }
-    }
-}
-
-/// Every enabled body of a world is in exactly one, under its enlarged box. A step seldom writes to `still`.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Trees {
-    pub awake: Tree<Proxy>,
-    pub still: Tree<Proxy>,
-}
-
-impl Trees {
-    pub(super) fn of(&mut self, is_awake: bool) -> &mut Tree<Proxy> {
-        if is_awake { &mut self.awake } else { &mut self.still }
-    }
-}
-
-/// The trees of each world, so that worlds in the same place cost each other nothing.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Worlds {
-    first: Trees,
-    /// Those that have bodies.
-    others: Arc<BTreeMap<WorldId, Trees>>,
-}
-
-impl Worlds {
-    #[inline]
-    pub fn get(&self, world: WorldId) -> Option<&Trees> {
-        if world == WorldId::default() { Some(&self.first) } else { self.others.get(&world) }
-    }
-
-    #[inline]
-    pub(super) fn edit(&mut self, world: WorldId, edit: impl FnOnce(&mut Trees)) {
-        if world == WorldId::default() {
-            return edit(&mut self.first);
-        }
-        let others = Arc::make_mut(&mut self.others);
-        let trees = others.entry(world).or_default();
-        edit(trees);
-        if trees.awake.is_empty() && trees.still.is_empty() {
-            others.remove(&world);
-        }
-    }
-}
 
 impl Frame {
     /// Every box is at least this much larger than its collider, in metres.
     pub(crate) const BOUNDS_MARGIN: Real = real!(0.015);
 
-    #[inline]
-    pub(super) fn world_of(&self, slot: Slot) -> WorldId {
-        self.state.filters.value(slot).world
-    }
-
-    /// The trees of a body's world.
-    #[inline]
-    pub(crate) fn trees_around(&self, slot: Slot) -> Option<&Trees> {
-        self.worlds.get(self.world_of(slot))
-    }
-
     /// Gives a body new bounds, in the column and in its tree.
     pub(crate) fn set_bounds(&mut self, proxy: Proxy, bounds: Bounds) {
         let slot = proxy.id.slot();
-        let (is_awake, old) = (self.state.motions.contains(slot), self.caches.bounds.get(slot));
-        self.worlds.edit(self.world_of(slot), |trees| match old {
-            Some(old) => trees.of(is_awake).update(old, bounds, proxy),
-            None => trees.of(is_awake).insert(bounds, proxy),
+        let (is_awake, old) =
+            (self.state.motions.contains(slot), self.caches.bounds.get(slot).copied());
+        self.edit_tree(slot, is_awake, |tree| match old {
+            Some(old) => tree.update(&old, bounds, proxy),
+            None => tree.insert(bounds, proxy),
         });
         self.caches.bounds.set(slot, bounds);
+    }
+
+    /// Whether two enabled bodies' boxes are near enough for them to be a pair.
+    #[inline]
+    pub(crate) fn are_near(&self, a: BodyId, b: BodyId) -> bool {
+        let Some((a_bounds, b_bounds)) =
+            self.caches.bounds.get(a.slot()).zip(self.caches.bounds.get(b.slot()))
+        else {
+            return false;
+        };
+        a_bounds.overlaps(b_bounds) && self.surface_reaches(a, b) && self.surface_reaches(b, a)
+    }
+
+    /// False only if the first body is a plane or the inside of a sphere, and clear of the other's box.
+    #[inline]
+    pub(crate) fn surface_reaches(&self, surface: BodyId, other: BodyId) -> bool {
+        let reaches = |(identity, bounds): (&Identity, &Bounds)| {
+            self.collider_of(identity)
+                .may_reach(self.state.poses.value(surface.slot()).transform(), bounds)
+        };
+        !self.state.surfaces.contains(surface.slot())
+            || self.state.surfaces.contains(other.slot())
+            || self
+                .identity(surface)
+                .ok()
+                .zip(self.caches.bounds.get(other.slot()))
+                .is_some_and(reaches)
     }
 
     /// Fits an enabled body's bounds to where it is now.
@@ -111,9 +69,7 @@ impl Frame {
         }
         let was_awake = self.state.motions.remove(slot).is_some();
         if let Some(bounds) = self.caches.bounds.remove(slot) {
-            self.worlds.edit(self.world_of(slot), |trees| {
-                trees.of(was_awake).remove(&bounds, identity.proxy())
-            });
+            self.edit_tree(slot, was_awake, |tree| tree.remove(&bounds, identity.proxy()));
         }
         self.caches.drifts.remove(slot);
     }
@@ -149,14 +105,12 @@ impl Frame {
 
     /// Makes a body awake and at rest, or still. Either way its velocity is zero afterwards.
     pub(crate) fn set_awake(&mut self, slot: Slot, is_awake: bool) {
-        if let (Some(identity), Some(bounds)) =
+        if let (Some(&identity), Some(&bounds)) =
             (self.state.identities.get(slot), self.caches.bounds.get(slot))
             && self.state.motions.contains(slot) != is_awake
         {
-            self.worlds.edit(self.world_of(slot), |trees| {
-                trees.of(!is_awake).remove(bounds, identity.proxy());
-                trees.of(is_awake).insert(*bounds, identity.proxy());
-            });
+            self.edit_tree(slot, !is_awake, |tree| tree.remove(&bounds, identity.proxy()));
+            self.edit_tree(slot, is_awake, |tree| tree.insert(bounds, identity.proxy()));
         }
         self.state.motions.assign(slot, is_awake.then(Motion::default));
         self.caches.drifts.remove(slot);
@@ -184,13 +138,15 @@ impl Frame {
             return self.wake_island(slot, drop);
         }
         let mut near = Vec::new();
-        if let Some((bounds, trees)) = self.caches.bounds.get(slot).zip(self.trees_around(slot)) {
-            trees.still.overlapping(bounds, &mut |proxy| near.push(proxy.id));
+        if let Some(bounds) = self.caches.bounds.get(slot) {
+            self.neighbors(slot, bounds, false, &mut |proxy| {
+                near.extend(proxy.is_dynamic.then_some(proxy.id))
+            });
         }
         for sleeper in near {
             let sleep = self.state.sleeps.get(sleeper.slot());
             let contacts = sleep.and_then(|sleep| self.caches.resting.get(sleep.island));
-            if contacts.is_some_and(|contacts| contacts.has_pair(identity.id, sleeper)) {
+            if contacts.is_some_and(|contacts| contacts.find(identity.id, sleeper).is_some()) {
                 self.wake_island(sleeper.slot(), drop);
             }
         }

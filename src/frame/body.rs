@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::makeup::Makeup;
 use super::options::{Factor, Gyration, Mass, Options};
-use super::{BodyId, CustomTags, Layers, Locks, UserTag, WorldId};
+use super::{BodyId, CustomTags, Layers, Locks, TierId, UserTag, WorldId};
 use crate::assets::{ColliderId, MaterialId};
 use crate::fx;
-use crate::geometry::BakedShape;
+use crate::geometry::{BakedShape, Surface};
 use crate::math::precise::Rotation;
 use crate::math::{Fx, FxPose, FxQuat, FxVec3};
 
@@ -35,7 +35,7 @@ impl fmt::Display for BodyKind {
     }
 }
 
-/// What a body collides with. A [`ColliderId`] and a [`BakedShape`] each convert to this.
+/// What a body collides with. A [`ColliderId`], a [`BakedShape`] and a [`Surface`] each convert to this.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BodyCollider {
@@ -45,6 +45,14 @@ pub enum BodyCollider {
     Asset(ColliderId),
     /// A shape that belongs to the frame, and is saved with it.
     Own(BakedShape),
+    /// A surface, for a static body that no parent moves.
+    Surface(Surface),
+}
+
+impl From<Surface> for BodyCollider {
+    fn from(surface: Surface) -> Self {
+        Self::Surface(surface)
+    }
 }
 
 impl From<ColliderId> for BodyCollider {
@@ -278,6 +286,17 @@ impl Body {
     /// in a layer of the other's mask.
     pub fn mask(self, mask: Layers) -> Self {
         self.with(|options| options.filter.mask = mask)
+    }
+
+    /// Makes the body a sensor: it touches nothing, and reports the bodies that enter and leave it.
+    /// It sees all that pass its filter, but no other sensor, and no static body if it is static itself.
+    pub fn sensor(self) -> Self {
+        self.with(|options| options.filter.is_sensor = true)
+    }
+
+    /// Sets the body's tier in the spatial map, whatever its distance from the focus points.
+    pub fn tier(self, tier: impl Into<Option<TierId>>) -> Self {
+        self.with(|options| options.tier = tier.into())
     }
 
     /// Sets flags of the game's choosing, which events report.

@@ -15,12 +15,13 @@ use super::rules::MaterialRule;
 use super::state::Counters;
 use super::storage::{BodySet, Column, Shared};
 use super::{
-    BodyId, BodyKind, ContactEvent, ContactRule, CustomTags, Diagnostics, Layers, Locks,
-    PhysicsEvent, Placement, Settings, Slot, Tick, UserTag, WorldId,
+    BodyId, BodyKind, ContactEvent, ContactRule, CustomTags, Diagnostics, Layers, Limits, Locks,
+    PhysicsEvent, Placement, SensorEvent, Settings, Slot, SpatialMap, Tick, Tier, TierId,
+    TimeScale, UserTag, WorldId,
 };
 use crate::assets::{ColliderId, MaterialId};
 use crate::codec::{Compare, Document, FieldChange, Trail, compare_fields, compare_whole};
-use crate::geometry::{BakedShape, ChildKey};
+use crate::geometry::{BakedShape, ChildKey, Surface};
 use crate::math::precise::Bounds;
 use crate::math::{FxMat3, FxQuat};
 
@@ -150,13 +151,30 @@ impl Compare for Contact<'_> {
 
 impl Compare for PhysicsEvent {
     fn explain(&self, other: &Self, trail: &mut Trail) {
-        let parts = |event: &Self| match *event {
-            Self::ContactBegan(contact) => (true, contact),
-            Self::ContactEnded(contact) => (false, contact),
-        };
-        let (a, b) = (parts(self), parts(other));
-        a.0.compare(&b.0, format_args!(".began"), trail);
-        a.1.explain(&b.1, trail);
+        use PhysicsEvent::{ContactBegan, ContactEnded, SensorEntered, SensorExited};
+        match (self, other) {
+            (ContactBegan(a), ContactBegan(b)) | (ContactEnded(a), ContactEnded(b)) => {
+                a.explain(b, trail)
+            }
+            (SensorEntered(a), SensorEntered(b)) | (SensorExited(a), SensorExited(b)) => {
+                a.explain(b, trail)
+            }
+            _ => trail.report([self, other].map(|event| {
+                let what = match event {
+                    ContactBegan(_) => "a contact began",
+                    ContactEnded(_) => "a contact ended",
+                    SensorEntered(_) => "a sensor was entered",
+                    SensorExited(_) => "a sensor was left",
+                };
+                format!("{what}: {:?}", event.order().0)
+            })),
+        }
+    }
+}
+
+impl Section for Shared<Option<SpatialMap>> {
+    fn findings(&self, other: &Self, label: &str, report: &mut dyn FnMut(Finding)) {
+        find(Owner::Frame, [&**self, &**other], label, report);
     }
 }
 
@@ -218,19 +236,19 @@ macro_rules! components {
 }
 
 components! {
-    plain: (), Identity, BakedShape, Link, Disabled, Target, Load, Sleep, Drift, Party, Bounds;
-    optional: Factor, FxMat3, Mass, Balance, Damping, SpeedCaps, Confinement, Filter, Skin, CustomTags, BodySet;
+    plain: (), Surface, Identity, BakedShape, Link, Disabled, Target, Load, Sleep, Drift, Party, Bounds;
+    optional: Factor, FxMat3, Mass, Balance, Damping, SpeedCaps, Confinement, Filter, Skin, CustomTags, BodySet, Option<TierId>;
 }
 
 compare_whole!(BodyId, BodyKind, ChildKey, ColliderId, MaterialId, Placement, Slot, Tick, UserTag);
-compare_whole!(CustomTags, Layers, Locks, WorldId);
+compare_whole!(TimeScale, CustomTags, Surface, TierId, Layers, Locks, WorldId);
 
 compare_fields! {
     FxMat3 { columns }
     FxQuat { x, y, z, w }
-    Settings { tick_rate, sub_steps, gravity, sleep, default_material }
+    Settings { tick_rate, sub_steps, gravity, sleep, default_material, time_scale }
     Counters { tick, spawned, diagnostics }
-    Diagnostics { clamped_inputs, clamped_speeds, clamped_positions }
+    Diagnostics { clamped_inputs, clamped_speeds, clamped_positions, dropped_moving_bodies, dropped_static_bodies, dropped_cells, dropped_pairs, dropped_contacts }
     Identity { id, kind, tag, collider, material }
     Pose { position, rotation, placement }
     Link { parent, position, rotation, scale }
@@ -240,7 +258,11 @@ compare_fields! {
     Gyration { radii, axes }
     SpeedCaps { linear, angular }
     Confinement { locks, planar_tolerance }
-    Filter { world, layers, mask }
+    Filter { world, layers, mask, is_sensor }
+    SpatialMap { center, cell_width, cell_counts, seed, tiers }
+    Tier { distance, limits }
+    Limits { moving_per_cell, static_per_cell, cells_per_body, pairs_per_body, contacts_per_body }
+    SensorEvent { sensor, body, tags, custom_tags, children }
     Skin { one_way, velocity }
     MaterialRule { materials, rule }
     ContactRule { static_friction, dynamic_friction, restitution }

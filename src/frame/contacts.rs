@@ -121,8 +121,9 @@ impl Contacts {
         self.children.clear();
     }
 
-    pub fn has_pair(&self, a: BodyId, b: BodyId) -> bool {
-        self.pairs.binary_search_by_key(&[a.min(b), a.max(b)], |pair| pair.bodies).is_ok()
+    pub fn find(&self, a: BodyId, b: BodyId) -> Option<&Pair> {
+        self.pairs
+            .get(self.pairs.binary_search_by_key(&[a.min(b), a.max(b)], |pair| pair.bodies).ok()?)
     }
 
     /// Merges lists into one. Of a pair that stands in several, the first is kept.

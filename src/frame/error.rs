@@ -31,8 +31,11 @@ pub enum FrameError {
     #[error("a dynamic body without a collider needs a mass and radii of gyration")]
     NoMassProperties,
     /// A body has no collider to deform.
-    #[error("the body has no collider")]
+    #[error("the body has no shape to deform")]
     NoCollider,
+    /// A surface was given to a body that can move, or to a sensor.
+    #[error("a surface needs a static body that is no sensor, and that no parent moves")]
+    MisplacedSurface,
     /// A static body would have a dynamic parent.
     #[error(
         "a parent must be static or kinematic: use a compound to join shapes that fall together"

@@ -20,6 +20,41 @@ pub enum PhysicsEvent {
     /// Two bodies that touched have parted, or an edit before this step has ended their contact.
     /// Falling asleep ends nothing.
     ContactEnded(ContactEvent),
+    /// A body came into a sensor. One that crossed it within the step exits right after.
+    SensorEntered(SensorEvent),
+    /// A body left a sensor, or an edit before this step has parted them.
+    SensorExited(SensorEvent),
+}
+
+impl PhysicsEvent {
+    /// What events are ordered by.
+    pub(crate) fn order(&self) -> ([BodyId; 2], [Option<ChildKey>; 2]) {
+        match *self {
+            Self::ContactBegan(contact) | Self::ContactEnded(contact) => {
+                (contact.bodies, contact.children)
+            }
+            Self::SensorEntered(SensorEvent { sensor, body, .. })
+            | Self::SensorExited(SensorEvent { sensor, body, .. }) => {
+                ([sensor.min(body), sensor.max(body)], [None; 2])
+            }
+        }
+    }
+}
+
+/// A body that entered or left a sensor. A removed body's handle is stale.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SensorEvent {
+    /// The sensor.
+    pub sensor: BodyId,
+    /// What entered or left it.
+    pub body: BodyId,
+    /// The tags of the sensor and of the body, also of a removed one.
+    pub tags: [UserTag; 2],
+    /// Their custom tags.
+    pub custom_tags: [CustomTags; 2],
+    /// On entering, the child through which each did so, if it is a compound.
+    pub children: [Option<ChildKey>; 2],
 }
 
 /// The details of a contact that began or ended.
@@ -45,6 +80,7 @@ pub struct ContactEvent {
 }
 
 /// A step's events, ordered by the creation of their bodies, and then by their children's keys.
+/// Above a time scale of 1, each pass's events follow those of the last.
 ///
 /// The list is shared and not borrowed, so a loop over it may edit the frame:
 ///

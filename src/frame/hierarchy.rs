@@ -79,7 +79,12 @@ impl Frame {
             old.inspect(|old| self.derived.attached.set_member(old.slot(), id, false));
             parent.inspect(|parent| self.derived.attached.set_member(parent.slot(), id, true));
         }
-        self.derived.carriers.assign(slot, parent.and_then(|parent| self.carrier_under(parent)));
+        let carrier = parent.and_then(|parent| self.carrier_under(parent));
+        // Sensors see a static body only while something can move it.
+        if carrier.is_some() != self.derived.carriers.contains(slot) {
+            self.caches.disturbed.set(slot, ());
+        }
+        self.derived.carriers.assign(slot, carrier);
         self.state.links.assign(slot, link);
     }
 

@@ -1,6 +1,8 @@
 //! What a body is, apart from where it is and how it moves. Spawning, editing and loading all pass
 //! through here, so they refuse the same things and derive the same.
 
+use alloc::borrow::Cow;
+
 use triomphe::Arc;
 
 use super::components::{Disabled, Identity, Motion};
@@ -10,7 +12,7 @@ use super::{BodyCollider, BodyKind, BodyView, Frame, FrameError, Slot, limits};
 use crate::assets::{AssetIndex, MaterialId};
 use crate::geometry::Collider;
 use crate::math::Fx;
-use crate::math::precise::{Real, Wide};
+use crate::math::precise::{Real, Transform, Vector, Wide};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Makeup {
@@ -32,6 +34,8 @@ pub(crate) struct Derived {
     pub attached: Column<BodySet>,
     /// For a static body with a kinematic ancestor, that ancestor.
     pub carriers: Column<Slot>,
+    /// The sensors that each body is in.
+    pub visits: Column<BodySet>,
 }
 
 /// What follows from one makeup.
@@ -84,13 +88,21 @@ impl Frame {
         self.collider_at(self.collider_place(identity))
     }
 
+    /// A body's collider, and where that lies as seen from a point.
+    #[inline]
+    pub(crate) fn placed_near(&self, identity: &Identity, point: Vector) -> (&Collider, Transform) {
+        let collider = self.collider_of(identity);
+        (collider, collider.anchored(self.state.poses.value(identity.id.slot()).transform(), point))
+    }
+
     /// A collider at scale 1, with its own mass properties.
-    fn unfitted<'a>(&'a self, collider: &'a BodyCollider) -> Result<&'a Collider, FrameError> {
-        Ok(match collider {
+    fn unfitted<'a>(&'a self, collider: &'a BodyCollider) -> Result<Cow<'a, Collider>, FrameError> {
+        Ok(Cow::Borrowed(match collider {
+            BodyCollider::Surface(surface) => return Ok(Cow::Owned(Collider::surface(*surface)?)),
             BodyCollider::None => const { &Collider::EMPTY },
             BodyCollider::Asset(id) => self.assets.collider(*id)?,
             BodyCollider::Own(shape) => shape.collider(),
-        })
+        }))
     }
 
     pub(super) fn check_material(&self, material: Option<MaterialId>) -> Result<(), FrameError> {
@@ -113,7 +125,12 @@ impl Frame {
         self.check_material(material)?;
         self.check_material(self.state.settings.default_material())?;
 
-        let unfitted = self.unfitted(&makeup.collider)?;
+        if matches!(makeup.collider, BodyCollider::Surface(_))
+            && (kind != BodyKind::Static || is_carried || options.filter.is_sensor)
+        {
+            return Err(FrameError::MisplacedSurface);
+        }
+        let unfitted = &*self.unfitted(&makeup.collider)?;
         let is_unchanged = options.scale.0 == Fx::ONE && options.balance == Balance::default();
         let fitted = match makeup.collider {
             BodyCollider::None | BodyCollider::Asset(_) if is_unchanged => None,
@@ -153,16 +170,18 @@ impl Frame {
 
     /// Writes a makeup to the slot of a body that is in no tree, and enters the body at rest.
     pub(super) fn install(&mut self, identity: Identity, makeup: &Makeup, fit: Fit) -> Identity {
-        let (collider, shape) = match &makeup.collider {
-            BodyCollider::None => (None, None),
-            BodyCollider::Asset(id) => (Some(*id), None),
-            BodyCollider::Own(shape) => (None, Some(shape.clone())),
+        let (collider, shape, surface) = match &makeup.collider {
+            BodyCollider::None => (None, None, None),
+            BodyCollider::Asset(id) => (Some(*id), None, None),
+            BodyCollider::Own(shape) => (None, Some(shape.clone()), None),
+            BodyCollider::Surface(surface) => (None, None, Some(*surface)),
         };
         let identity =
             Identity { kind: makeup.kind, collider, material: makeup.material, ..identity };
         let (slot, state) = (identity.id.slot(), &mut self.state);
         state.identities.set(slot, identity);
         state.shapes.assign(slot, shape);
+        state.surfaces.assign(slot, surface);
         state.set_options(slot, &makeup.options);
         state.disabled.assign(slot, (!makeup.is_enabled).then(Disabled::default));
         state.motions.assign(

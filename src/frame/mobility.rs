@@ -12,7 +12,7 @@ pub(crate) struct Mobility {
 
 impl Mobility {
     /// `matrix` stands for `rotation`.
-    #[inline]
+    #[inline(always)]
     pub fn new(mass: &MassProperties, rotation: Rotation, matrix: &Matrix, locks: Locks) -> Self {
         let spin = mass.spin_frame(rotation, matrix);
         Self {

@@ -12,39 +12,46 @@ mod hierarchy;
 mod ids;
 pub(crate) mod limits;
 mod makeup;
+mod map;
 mod mobility;
 pub(crate) mod options;
 mod rules;
+mod sensing;
 mod settings;
 mod spawn;
 pub(crate) mod state;
 pub(crate) mod storage;
+mod tiers;
 mod validate;
 mod view;
+mod worlds;
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub(crate) use self::activity::Proxy;
-use self::activity::Worlds;
 pub use self::body::{Body, BodyCollider, BodyKind};
 pub(crate) use self::comparison::{Finding, Owner};
 use self::components::Identity;
 pub use self::error::FrameError;
-pub use self::events::{ContactEvent, EventIter, Events, PhysicsEvent};
+pub use self::events::{ContactEvent, EventIter, Events, PhysicsEvent, SensorEvent};
 pub use self::flags::{CustomTags, Layers, Locks};
 pub(crate) use self::ids::Slot;
 pub use self::ids::{BodyId, Placement, Tick, UserTag, WorldId};
 pub(crate) use self::makeup::ColliderPlace;
 use self::makeup::Derived;
+pub(crate) use self::map::CellRange;
+pub use self::map::{Cell, CellIndex, MapError, SpatialMap};
 pub(crate) use self::mobility::Mobility;
 pub use self::rules::{ContactRule, Ignore};
-pub use self::settings::Settings;
+pub use self::settings::{Settings, TimeScale};
 pub use self::state::Diagnostics;
 use self::state::{Caches, State};
 use self::storage::Digest;
+pub use self::tiers::{Limits, Tier, TierId};
 pub use self::view::{BodyMut, BodyRef, BodyView};
+pub(crate) use self::worlds::Proxy;
+use self::worlds::Worlds;
 use crate::assets::AssetDb;
 use crate::codec::{Checksum, hash_bytes};
 
@@ -91,20 +98,20 @@ impl Frame {
         self.state.settings
     }
 
-    /// Changes the settings. Any change wakes every body.
+    /// Changes the settings. Any change but that of the time scale wakes every body.
     ///
     /// # Errors
     /// The default material is not in the database.
     pub fn set_settings(&mut self, settings: Settings) -> Result<(), FrameError> {
         self.check_material(settings.default_material())?;
-        if settings != self.state.settings {
-            self.state.settings = settings;
+        let old = core::mem::replace(&mut self.state.settings, settings);
+        if settings != old.with_time_scale(settings.time_scale()) {
             self.disturb_all();
         }
         Ok(())
     }
 
-    /// What has been clamped so far.
+    /// What has been clamped or dropped so far.
     pub fn diagnostics(&self) -> Diagnostics {
         self.state.counters.diagnostics
     }

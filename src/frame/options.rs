@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::state::State;
-use super::{CustomTags, FrameError, Layers, Locks, Slot, WorldId, limits};
+use super::{CustomTags, FrameError, Layers, Locks, Slot, TierId, WorldId, limits};
 use crate::fx;
 use crate::geometry::MassOverride;
 use crate::math::precise::Vector;
@@ -96,11 +96,27 @@ pub(crate) struct Filter {
     pub world: WorldId,
     pub layers: Layers,
     pub mask: Layers,
+    pub is_sensor: bool,
+}
+
+impl Filter {
+    /// Whether world, layers and masks let two bodies meet.
+    #[inline]
+    pub fn accepts(self, other: Self) -> bool {
+        self.world == other.world
+            && self.layers.intersects(other.mask)
+            && other.layers.intersects(self.mask)
+    }
 }
 
 impl Default for Filter {
     fn default() -> Self {
-        Self { world: WorldId::default(), layers: Layers::FIRST, mask: Layers::ALL }
+        Self {
+            world: WorldId::default(),
+            layers: Layers::FIRST,
+            mask: Layers::ALL,
+            is_sensor: false,
+        }
     }
 }
 
@@ -149,6 +165,7 @@ options! {
     filter: Filter => filters,
     skin: Skin => skins,
     custom_tags: CustomTags => custom_tags,
+    tier: Option<TierId> => tiers,
 }
 
 impl Options {
@@ -166,6 +183,7 @@ impl Options {
             filter: _,
             skin,
             custom_tags: _,
+            tier: _,
         } = *self;
         limits::SCALE.check(scale.0)?;
         match mass {

@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BodyId, Frame, FrameError};
+use super::components::Identity;
+use super::{BodyId, BodyKind, Frame, FrameError};
 use crate::assets::{Coefficients, MaterialId, PhysicsMaterial};
 use crate::math::precise::Real;
 use crate::math::{Fx, RangeError};
@@ -171,12 +172,14 @@ impl Frame {
         if ignore != old {
             self.state.ignored.set_pair([a, b], ignore == Some(Ignore::Always));
             self.state.parting.set_pair([a, b], ignore == Some(Ignore::UntilSeparated));
-            // Disturbing a floor would wake all that lies on it.
-            let identities = [*self.identity(a)?, *self.identity(b)?];
-            identities
-                .iter()
-                .filter(|body| body.proxy().is_dynamic)
-                .for_each(|body| self.disturb(body));
+            for body in [*self.identity(a)?, *self.identity(b)?] {
+                // Disturbing a floor would wake all that lies on it.
+                if body.kind == BodyKind::Dynamic
+                    || self.state.filters.value(body.id.slot()).is_sensor
+                {
+                    self.disturb(&body);
+                }
+            }
         }
         Ok(())
     }
@@ -186,12 +189,34 @@ impl Frame {
     pub(crate) fn lets_collide(&self, a: BodyId, b: BodyId) -> bool {
         let state = &self.state;
         let pass_filters = || {
-            let [a, b] = [a, b].map(|id| state.filters.value(id.slot()));
-            a.world == b.world && a.layers.intersects(b.mask) && b.layers.intersects(a.mask)
+            let [first, second] = [a, b].map(|id| state.filters.value(id.slot()));
+            let has_surface =
+                state.surfaces.contains(a.slot()) || state.surfaces.contains(b.slot());
+            !first.is_sensor && !second.is_sensor && (has_surface || first.accepts(second))
         };
-        (state.filters.is_empty() || pass_filters())
-            && !state.ignored.has(a.slot(), b)
-            && !state.parting.has(a.slot(), b)
+        (state.filters.is_empty() || pass_filters()) && !self.ignores(a, b)
+    }
+
+    /// Whether the first of two living bodies is a sensor that can see the second.
+    pub(crate) fn lets_sense(&self, sensor: &Identity, body: &Identity) -> bool {
+        let (state, slots) = (&self.state, [sensor.id.slot(), body.id.slot()]);
+        let ([own, other], can_move) =
+            (slots.map(|slot| state.filters.value(slot)), |body: &Identity| {
+                body.kind != BodyKind::Static || self.derived.carriers.contains(body.id.slot())
+            });
+        (own.is_sensor
+            && !other.is_sensor
+            && own.accepts(other)
+            && (can_move(sensor) || can_move(body)))
+            && !slots
+                .iter()
+                .any(|&slot| state.disabled.contains(slot) || state.surfaces.contains(slot))
+            && !self.ignores(sensor.id, body.id)
+    }
+
+    #[inline]
+    fn ignores(&self, a: BodyId, b: BodyId) -> bool {
+        self.state.ignored.has(a.slot(), b) || self.state.parting.has(a.slot(), b)
     }
 
     /// The pairs that ignore each other until they have separated, the older body first.

@@ -7,6 +7,37 @@ use crate::assets::MaterialId;
 use crate::fx3;
 use crate::math::{FxVec3, RangeError};
 
+/// How many whole passes of the simulation a tick has. Each pass is what a tick is at `Normal`.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[non_exhaustive]
+pub enum TimeScale {
+    /// None: ticks go on, and nothing moves.
+    Paused,
+    /// One.
+    #[default]
+    Normal,
+    /// Two.
+    Double,
+    /// Four.
+    Quadruple,
+}
+
+impl TimeScale {
+    /// The passes in a tick: 0, 1, 2 or 4.
+    pub const fn passes(self) -> u32 {
+        (1 << self as u32) / 2
+    }
+
+    /// The time scale with this many passes, if there is one.
+    pub fn from_passes(passes: u32) -> Option<Self> {
+        [Self::Paused, Self::Normal, Self::Double, Self::Quadruple]
+            .into_iter()
+            .find(|scale| scale.passes() == passes)
+    }
+}
+
 /// How a frame is stepped. Settings are state: they are saved, hashed and rolled back.
 ///
 /// ```
@@ -24,6 +55,7 @@ pub struct Settings {
     pub(super) gravity: FxVec3,
     pub(super) sleep: bool,
     pub(super) default_material: Option<MaterialId>,
+    pub(super) time_scale: TimeScale,
 }
 
 impl Default for Settings {
@@ -35,6 +67,7 @@ impl Default for Settings {
             gravity: fx3!(0, -9.81, 0),
             sleep: true,
             default_material: None,
+            time_scale: TimeScale::Normal,
         }
     }
 }
@@ -76,6 +109,16 @@ impl Settings {
     /// Sets the material of bodies that have none. `None` is the built-in default.
     pub fn with_default_material(self, material: impl Into<Option<MaterialId>>) -> Self {
         Self { default_material: material.into(), ..self }
+    }
+
+    /// Sets how fast time runs. Forces act throughout all passes of a tick, and are lost in a pause.
+    pub fn with_time_scale(self, time_scale: TimeScale) -> Self {
+        Self { time_scale, ..self }
+    }
+
+    /// How fast time runs.
+    pub fn time_scale(&self) -> TimeScale {
+        self.time_scale
     }
 
     /// The steps in a second.

@@ -59,6 +59,7 @@ impl Frame {
     /// The handle is stale.
     pub fn remove(&mut self, id: BodyId) -> Result<(), FrameError> {
         let (identity, slot) = (*self.identity(id)?, id.slot());
+        self.leave_sensors(id);
         self.release_attached(id);
         self.set_link(id, None);
         self.withdraw(&identity);
@@ -66,6 +67,7 @@ impl Frame {
         let state = &mut self.state;
         state.identities.remove(slot);
         state.shapes.remove(slot);
+        state.surfaces.remove(slot);
         state.set_options(slot, &Options::default());
         state.ignored.remove_pairs(id);
         state.parting.remove_pairs(id);

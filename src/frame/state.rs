@@ -13,13 +13,13 @@ use super::contacts::Contacts;
 use super::options::{Balance, Confinement, Damping, Factor, Filter, Mass, Skin, SpeedCaps};
 use super::rules::MaterialRule;
 use super::storage::{BodySet, Column, Digest, Shared};
-use super::{CustomTags, Finding, PhysicsEvent, Settings, Tick};
+use super::{CustomTags, Finding, PhysicsEvent, Settings, SpatialMap, Tick, TierId};
 use crate::codec::{DecodeError, FileReader, FileWriter};
-use crate::geometry::BakedShape;
-use crate::math::FxMat3;
+use crate::geometry::{BakedShape, Surface};
 use crate::math::precise::Bounds;
+use crate::math::{FxMat3, FxVec3};
 
-/// Counts of what was clamped to the supported range, since the frame's tick 0.
+/// Counts of what was clamped to the supported range or dropped by the map's limits, since the frame's tick 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diagnostics {
@@ -29,6 +29,16 @@ pub struct Diagnostics {
     pub clamped_speeds: u64,
     /// Steps of a body in which it reached the edge of the world.
     pub clamped_positions: u64,
+    /// Times that a moving body found no room in a cell.
+    pub dropped_moving_bodies: u64,
+    /// Times that a static body in a cell was hidden from a moving one.
+    pub dropped_static_bodies: u64,
+    /// Cells that a body spanned, and that its sample left out.
+    pub dropped_cells: u64,
+    /// Steps of a body in which it had more pairs than its limit.
+    pub dropped_pairs: u64,
+    /// Steps of a contact in which one of its bodies had too many.
+    pub dropped_contacts: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -85,10 +95,13 @@ sections! {
     State {
         b"sett" settings: Settings => Cause "settings",
         b"coun" counters: Counters => Cause "",
+        b"smap" map: Shared<Option<SpatialMap>> => Cause "map",
+        b"focu" focus_points: Shared<Vec<FxVec3>> => Cause "focus_points",
         /// In order of their materials.
         b"rule" material_rules: Shared<Vec<MaterialRule>> => Cause "material_rules",
         b"iden" identities: Column<Identity> => Cause "",
         b"shap" shapes: Column<BakedShape> => Cause "shape",
+        b"surf" surfaces: Column<Surface> => Cause "surface",
         b"scal" scales: Column<Factor> => Cause "scale",
         b"left" leftovers: Column<FxMat3> => Cause "leftover",
         b"mass" masses: Column<Mass> => Cause "mass",
@@ -100,6 +113,7 @@ sections! {
         b"filt" filters: Column<Filter> => Cause "",
         b"skin" skins: Column<Skin> => Cause "surface",
         b"cust" custom_tags: Column<CustomTags> => Cause "custom_tags",
+        b"tier" tiers: Column<Option<TierId>> => Cause "tier",
         b"link" links: Column<Link> => Cause "local",
         /// Each pair stands under both its bodies.
         b"igno" ignored: Column<BodySet> => Cause "ignores",
@@ -111,6 +125,8 @@ sections! {
         b"moti" motions: Column<Motion> => Velocity "",
         b"pose" poses: Column<Pose> => Pose "",
         b"slee" sleeps: Column<Sleep> => Effect "sleep",
+        /// Of sensors.
+        b"occu" occupants: Column<BodySet> => Effect "occupants",
         b"even" events: Shared<Vec<PhysicsEvent>> => Effect "events",
     }
 }
@@ -123,6 +139,8 @@ sections! {
         b"dist" disturbed: Column<()> => Effect "disturbed",
         /// Bodies that were removed or remade since the last step, as its contacts knew them.
         b"form" former: Column<Party> => Effect "former",
+        /// Of bodies and sensors that were removed since the last step.
+        b"exit" exits: Shared<Vec<PhysicsEvent>> => Effect "exits",
         b"drif" drifts: Column<Drift> => Effect "drift",
         /// Each enabled body's enlarged box, which always holds its collider.
         b"boun" bounds: Column<Bounds> => Effect "bounds",

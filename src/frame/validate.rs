@@ -11,7 +11,8 @@ use super::limits::{Limiter, MAX_ACCELERATION, MAX_LEVER, MAX_SPEED, WORLD_EDGE}
 use super::rules::MaterialRule;
 use super::state::{Caches, State};
 use super::storage::{BodySet, Column};
-use super::{BodyId, BodyKind, BodyView, ContactRule, Frame, FrameError, Slot};
+use super::tiers::check_focus_points;
+use super::{BodyId, BodyKind, BodyView, ContactRule, Frame, FrameError, Slot, SpatialMap};
 use crate::assets::AssetDb;
 use crate::codec::DecodeError;
 use crate::geometry::contact::MAX_POINTS;
@@ -67,6 +68,7 @@ impl Frame {
         let mut frame = Self { state, ..empty };
         frame.validate_state()?;
         frame.derive_hierarchy()?;
+        frame.derive_visits()?;
         for (slot, &identity) in identities.iter() {
             frame.admit_body(slot, identity).map_err(|fault| in_body(identity.id, fault))?;
         }
@@ -78,11 +80,10 @@ impl Frame {
         frame.caches = caches;
         frame.validate_caches()?;
         for (slot, identity) in identities.iter() {
-            let (world, is_awake) = (frame.world_of(slot), frame.state.motions.contains(slot));
             if let Some(&bounds) = frame.caches.bounds.get(slot) {
-                frame
-                    .worlds
-                    .edit(world, |trees| trees.of(is_awake).insert(bounds, identity.proxy()));
+                frame.edit_tree(slot, frame.state.motions.contains(slot), |tree| {
+                    tree.insert(bounds, identity.proxy())
+                });
             }
         }
         Ok(frame)
@@ -107,12 +108,18 @@ impl Frame {
             ..
         } = &self.state;
         let _ = settings.checked().map_err(DecodeError::invalid)?;
+        self.state.map.map(SpatialMap::checked).transpose().map_err(DecodeError::invalid)?;
+        check_focus_points(&self.state.focus_points).map_err(DecodeError::invalid)?;
         require(
             BodyId::new(counters.spawned, Slot::at(0)).is_some(),
             "too many bodies were spawned",
         )?;
-        let owners =
-            shapes.slots().chain(links.slots()).chain(disabled.slots()).chain(targets.slots());
+        let owners = shapes
+            .slots()
+            .chain(self.state.surfaces.slots())
+            .chain(links.slots())
+            .chain(disabled.slots())
+            .chain(targets.slots());
         let mut owners = owners
             .chain(loads.slots())
             .chain(motions.slots())
@@ -157,6 +164,23 @@ impl Frame {
         })
     }
 
+    fn derive_visits(&mut self) -> Verdict {
+        for (slot, occupants) in self.state.occupants.clone().iter() {
+            let (sensor, occupants) =
+                (self.state.identities.get(slot).map(|sensor| sensor.id), occupants.ids());
+            let are_sound = !occupants.is_empty()
+                && occupants.is_sorted_by(|a, b| a < b)
+                && occupants.iter().all(|&id| self.contains(id));
+            let sensor = sensor
+                .filter(|_| are_sound)
+                .ok_or(DecodeError::invalid("a sensor's occupants are invalid"))?;
+            occupants
+                .iter()
+                .for_each(|body| self.derived.visits.set_member(body.slot(), sensor, true));
+        }
+        Ok(())
+    }
+
     /// Works out what lies under what. Bodies in a cycle are reached from no root.
     fn derive_hierarchy(&mut self) -> Verdict {
         let (identities, links) = (self.state.identities.clone(), self.state.links.clone());
@@ -191,10 +215,12 @@ impl Frame {
             .and_then(|()| self.fit(&makeup, is_carried));
         self.derived.set_fit(slot, fit.map_err(|error| error.to_string())?);
         let (state, kind) = (&self.state, identity.kind);
-        require(
-            identity.collider.is_none() || !state.shapes.contains(slot),
-            "it has two colliders",
-        )?;
+        let colliders = [
+            identity.collider.is_some(),
+            state.shapes.contains(slot),
+            state.surfaces.contains(slot),
+        ];
+        require(colliders.into_iter().filter(|&has| has).count() <= 1, "it has two colliders")?;
 
         let pose = state.poses.get(slot).map(|pose| (pose.position, pose.rotation));
         let target = state.targets.get(slot).map(|target| (target.position, target.rotation));
@@ -207,6 +233,7 @@ impl Frame {
         let (is_awake, is_asleep) = (state.motions.contains(slot), state.sleeps.contains(slot));
         let is_consistent = match kind {
             _ if !makeup.is_enabled => !is_awake && !is_asleep,
+            BodyKind::Static if state.surfaces.contains(slot) => !is_awake && !is_asleep,
             BodyKind::Static | BodyKind::Kinematic => !is_asleep,
             BodyKind::Dynamic => is_awake != is_asleep,
         };
@@ -249,7 +276,8 @@ impl Frame {
     }
 
     fn validate_caches(&self) -> Verdict {
-        let Caches { disturbed, former, drifts, bounds, contacts, resting } = &self.caches;
+        let Caches { disturbed, former, exits: _, drifts, bounds, contacts, resting } =
+            &self.caches;
         let state = &self.state;
         require(
             former.iter().all(|(_, body)| body.center.is_within(OUTER_EDGE)),
@@ -268,7 +296,12 @@ impl Frame {
         for ((_, bounds), (_, &identity)) in bounds.iter().zip(enabled()) {
             // Bodies pair up by their bounds, and are then near enough to subtract their positions.
             let center = BodyView::new(self, identity).center();
-            let near = Bounds::around(center, Vector::splat(real!(80000)));
+            let is_endless = self.collider_of(&identity).is_endless();
+            let near = if is_endless {
+                Bounds::WORLD.expand(Real::ONE)
+            } else {
+                Bounds::around(center, Vector::splat(real!(80000)))
+            };
             require(
                 near.contains(bounds) && bounds.overlaps(bounds),
                 "a body's bounds are not around it",

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use triomphe::Arc;
 
+use super::boundary::Boundary;
 use super::compound::{Compound, Part};
 use super::mass::Moments;
 use super::mesh::Mesh;
@@ -15,7 +16,7 @@ use crate::fx;
 use crate::math::precise::{Bounds, Real, Rotation, Transform, Vector, Wide, real};
 use crate::math::{Fx, FxAabb, FxVec3, Range, RangeError};
 
-const RADIUS: Range = Range::new("the radius (m)", fx!(0.0005), fx!(10000));
+pub(super) const RADIUS: Range = Range::new("the radius (m)", fx!(0.0005), fx!(10000));
 const EDGE: Range = Range::new("an edge's length (m)", fx!(0.001), fx!(20000));
 const CAPSULE_LENGTH: Range = Range::new("the capsule's length (m)", Fx::DELTA, fx!(20000));
 const CYLINDER_LENGTH: Range = Range { quantity: "the cylinder's length (m)", ..EDGE };
@@ -45,6 +46,7 @@ pub(super) enum Form {
     Solid(Arc<Solid>),
     Mesh(Arc<Mesh>),
     Compound(Compound),
+    Boundary(Boundary),
     /// Of a body without a collider.
     Empty,
 }
@@ -82,7 +84,7 @@ impl Collider {
     pub const EMPTY: Self = Self {
         form: Form::Empty,
         scale: Real::ONE,
-        bounds: Bounds { min: Vector::ZERO, max: Vector::ZERO },
+        bounds: Bounds::POINT,
         mass: MassProperties::NONE,
         reach: real!(0.01),
         swing: Real::ZERO,
@@ -305,6 +307,30 @@ impl Collider {
         MOVING_REACH.check(self.reach.to_fx())
     }
 
+    /// A length of the form, at its true size.
+    #[inline(always)]
+    pub(super) fn sized(&self, length: Real) -> Real {
+        if self.scale == Real::ONE { length } else { length * self.scale }
+    }
+
+    /// A length or a coordinate in the space of the form. It must be within a thousand kilometres.
+    #[inline(always)]
+    pub(super) fn unscaled(&self, length: Real) -> Real {
+        if self.scale == Real::ONE { length } else { length / self.scale }
+    }
+
+    /// The part of a box that matters to the form, in the space of the form.
+    #[inline]
+    pub(super) fn unscaled_bounds(&self, bounds: Bounds) -> Bounds {
+        if self.scale == Real::ONE {
+            return bounds;
+        }
+        let near = self.bounds.expand(Real::ONE);
+        let [min, max] =
+            [bounds.min, bounds.max].map(|corner| near.clamp(corner).map(|c| c / self.scale));
+        Bounds { min, max }
+    }
+
     /// The greatest height along a unit vector, or for a mesh or a compound a bound on it.
     #[inline]
     pub fn extent(&self, direction: Vector) -> Real {
@@ -320,7 +346,7 @@ impl Collider {
                     + direction.abs().dot(self.bounds.half_size());
             }
         };
-        unscaled * self.scale
+        self.sized(unscaled)
     }
 
     /// A box around the shape, placed by `transform`.
@@ -328,10 +354,16 @@ impl Collider {
     pub fn bounds(&self, transform: &Transform) -> Bounds {
         let Transform { rotation, translation } = transform;
         match self.form {
-            Form::Rounded { .. } | Form::Cylinder { .. } => Bounds::around(
+            Form::Rounded { half_length, radius } => Bounds::around(
+                *translation,
+                rotation.column(1).abs() * self.sized(half_length)
+                    + Vector::splat(self.sized(radius)),
+            ),
+            Form::Cylinder { .. } => Bounds::around(
                 *translation,
                 Vector::from_fn(|axis| self.extent(rotation.rows[axis])),
             ),
+            Form::Boundary(_) => Bounds::WORLD,
             _ => transform.enclose(&self.bounds),
         }
     }

@@ -15,6 +15,8 @@ pub(super) struct Cylinder {
     pub axis: Vector,
     /// A radial direction that is fixed in the body.
     pub spoke: Vector,
+    /// Added to a tilt, so that the points of a cap that lies flat follow its load.
+    pub lean: Vector,
     pub half_length: Real,
     pub radius: Real,
 }
@@ -30,6 +32,7 @@ impl Cylinder {
             center: *translation,
             axis: rotation.column(1),
             spoke: rotation.column(0),
+            lean: Vector::ZERO,
             half_length,
             radius,
         }
@@ -82,9 +85,9 @@ impl Cylinder {
     }
 
     /// Eight points around the cap that faces `direction`, the foremost first. While the cap lies
-    /// flat they are fixed in the body, so a resting cylinder keeps its points.
+    /// flat and evenly loaded they are fixed in the body, so a resting cylinder keeps its points.
     pub fn rim_points(&self, direction: Vector) -> [Vector; 8] {
-        let (cap, u) = (self.cap(direction), self.radial(direction) * self.radius);
+        let (cap, u) = (self.cap(direction), self.radial(direction + self.lean) * self.radius);
         let v = self.axis.cross(u);
         let (s, t) = ((u + v) * real!(0.70710678), (v - u) * real!(0.70710678));
         [u, s, v, t, -u, -s, -v, -t].map(|spoke| cap + spoke)

@@ -1,7 +1,8 @@
-//! Shapes, their mass properties, contacts between them, and search trees. Nothing here knows
+//! Shapes, their mass properties, contacts and casts between them, and search trees. Nothing here knows
 //! of bodies.
 
 mod baked;
+mod boundary;
 mod child;
 mod collider;
 mod compound;
@@ -12,15 +13,18 @@ mod hull;
 mod mass;
 mod mesh;
 mod polytope;
+mod ray;
 mod segment;
 mod shape;
 mod tree;
 mod wire;
 
 pub use baked::BakedShape;
+pub use boundary::Surface;
 pub use child::{Child, ChildKey};
 pub(crate) use collider::{Collider, MassOverride};
 pub use deform::Deformed;
 pub(crate) use mass::{MassProperties, SpinFrame};
+pub(crate) use ray::{LocalRay, RayHit};
 pub use shape::{Shape, ShapeError};
 pub(crate) use tree::Tree;

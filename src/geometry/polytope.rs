@@ -18,6 +18,14 @@ pub(super) struct Face {
     pub sides: Range<usize>,
 }
 
+impl Face {
+    /// A box has its faces in the order +X, −X, +Y, −Y, +Z, −Z, each with four sides.
+    #[inline(always)]
+    fn box_index(&self) -> usize {
+        self.sides.start / 4
+    }
+}
+
 /// One straight piece of a face's outline.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Side {
@@ -65,9 +73,23 @@ impl<'a> Polytope<'a> {
         &self.sides[face.sides.clone()]
     }
 
+    /// How far a point lies above a face's plane.
+    #[inline(always)]
+    pub fn height_over(&self, face: &Face, point: Vector) -> Real {
+        if self.half_size.is_none() {
+            return face.normal.dot(point) - face.offset;
+        }
+        let (index, along) = (face.box_index(), point[face.box_index() / 2]);
+        (if index % 2 == 0 { along } else { -along }) - face.offset
+    }
+
     /// Whether a point lies over, on or under a face.
     #[inline]
     pub fn is_over(&self, face: &Face, point: Vector) -> bool {
+        if let Some(&half) = self.half_size {
+            let (beyond, axis) = (point.abs() - half, face.box_index() / 2);
+            return (0..3).all(|i| i == axis || beyond[i] <= CRACK);
+        }
         self.outline(face).iter().all(|side| side.outward.dot(point) <= side.offset + CRACK)
     }
 
@@ -108,6 +130,11 @@ impl<'a> Polytope<'a> {
     /// The face whose normal is nearest to `direction`.
     #[inline]
     pub fn facing(&self, direction: Vector) -> &'a Face {
+        if self.half_size.is_some() {
+            let size = direction.abs();
+            let axis = if size.z == size.max_element() { 2 } else { usize::from(size.y >= size.x) };
+            return &self.faces[2 * axis + usize::from(direction[axis].is_negative())];
+        }
         let nearest = self.faces.iter().max_by_key(|face| face.normal.wide_dot(direction));
         nearest.unwrap_or(&self.faces[0])
     }

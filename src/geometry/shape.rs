@@ -143,7 +143,10 @@ pub enum ShapeError {
     /// A child's rotation is the zero quaternion.
     #[error("the rotation of {0} has no direction: its axis or quaternion is zero")]
     ZeroRotation(ChildKey),
+    /// A plane's normal is the zero vector.
+    #[error("the plane's normal is zero")]
+    ZeroNormal,
     /// A matrix flattens a shape, or very nearly.
-    #[error("the matrix is singular: it would flatten the shape")]
+    #[error("the matrix is singular, or nearly: it would flatten the shape a thousandfold")]
     SingularMatrix,
 }

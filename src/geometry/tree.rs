@@ -7,7 +7,7 @@ use core::cell::Cell;
 
 use triomphe::Arc;
 
-use crate::math::precise::Bounds;
+use crate::math::precise::{Bounds, Distance, Ray, Span};
 
 const MAX_ENTRIES: usize = 12;
 /// A leaf with fewer entries is dissolved, and they are inserted afresh.
@@ -53,6 +53,18 @@ impl<T: Copy + PartialEq> Tree<T> {
         is_found.get()
     }
 
+    /// Reports the items whose boxes a ray meets within `limit`, mostly nearest first. `report` may
+    /// lower the limit.
+    pub fn cast(&self, ray: &Ray, limit: &Cell<Distance>, report: &mut impl FnMut(T, Span)) {
+        self.root.cast(ray, limit, report);
+    }
+
+    /// A tree of many items at once. Unlike inserting and updating, this is no slower where they overlap.
+    pub fn of(items: &mut [(Bounds, T)]) -> Self {
+        Self { root: Arc::new(Node::of(items)) }
+    }
+
+    #[inline]
     pub fn is_empty(&self) -> bool {
         matches!(&*self.root, Node::Leaf(items) if items.is_empty())
     }
@@ -118,6 +130,30 @@ impl<T: Copy + PartialEq> Node<T> {
         }
     }
 
+    fn cast(&self, ray: &Ray, limit: &Cell<Distance>, report: &mut impl FnMut(T, Span)) {
+        match self {
+            Self::Leaf(items) => nearest_first::<MAX_ENTRIES>(
+                items.iter().map(|item| ray.span(&item.0, limit.get())),
+                limit,
+                |index, span| report(items[index].1, span),
+            ),
+            Self::Branch(children) => nearest_first::<MAX_ENTRIES>(
+                children.iter().map(|child| ray.span(&child.0, limit.get())),
+                limit,
+                |index, _| children[index].1.cast(ray, limit, report),
+            ),
+        }
+    }
+
+    fn of(items: &mut [(Bounds, T)]) -> Self {
+        if items.len() <= MAX_ENTRIES {
+            return Self::Leaf(items.into());
+        }
+        let quarters = halve(items).into_iter().flat_map(halve);
+        let children = quarters.map(|items| Arc::new(Self::of(items)));
+        Self::Branch(children.map(|child| (child.bounds(), child)).collect())
+    }
+
     fn locate(&self, bounds: &Bounds, item: T, path: &mut Path) -> bool {
         let place = match self {
             Self::Leaf(items) => items.iter().position(|entry| entry.1 == item),
@@ -177,16 +213,45 @@ impl<T: Copy + PartialEq> Node<T> {
     }
 }
 
-/// Cuts an overfull node in two across the axis along which its entries are spread most.
-fn split_if_full<E>(entries: &mut Vec<(Bounds, E)>) -> Option<Vec<(Bounds, E)>> {
-    if entries.len() <= MAX_ENTRIES {
-        return None;
+/// Visits those of up to `N` boxes that a ray meets, by their index, as long as they are within `limit`.
+#[inline(always)]
+pub(super) fn nearest_first<const N: usize>(
+    spans: impl Iterator<Item = Option<Span>>,
+    limit: &Cell<Distance>,
+    mut visit: impl FnMut(usize, Span),
+) {
+    let (mut met, mut count) = ([const { None }; N], 0);
+    for (index, span) in spans.enumerate() {
+        if let Some(span) = span {
+            met[count] = Some((index, span));
+            count += 1;
+        }
     }
+    met[..count].sort_unstable_by_key(|entry| entry.map(|(_, span): (usize, Span)| span.enter));
+    for &(index, span) in
+        met[..count].iter().flatten().take_while(|(_, span)| span.enter <= limit.get())
+    {
+        visit(index, span);
+    }
+}
+
+/// Cuts entries in two across the axis along which they are spread most.
+fn halve<E>(entries: &mut [(Bounds, E)]) -> [&mut [(Bounds, E)]; 2] {
     let centers = entries.iter().map(|entry| entry.0.center());
-    let spread = centers.map(|c| Bounds { min: c, max: c }).reduce(|a, b| a.union(&b))?.half_size();
-    let axis = (0..3).max_by_key(|&axis| spread[axis])?;
-    entries.sort_unstable_by_key(|entry| entry.0.center()[axis]);
-    Some(entries.split_off(entries.len() / 2))
+    let spread = centers
+        .map(|c| Bounds { min: c, max: c })
+        .reduce(|a, b| a.union(&b))
+        .unwrap_or_default()
+        .half_size();
+    let (axis, middle) =
+        ((0..3).max_by_key(|&axis| spread[axis]).unwrap_or_default(), entries.len() / 2);
+    entries.select_nth_unstable_by_key(middle, |entry| entry.0.center()[axis]);
+    entries.split_at_mut(middle).into()
+}
+
+fn split_if_full<E>(entries: &mut Vec<(Bounds, E)>) -> Option<Vec<(Bounds, E)>> {
+    let kept = (entries.len() > MAX_ENTRIES).then(|| halve(entries)[0].len())?;
+    Some(entries.split_off(kept))
 }
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! Tools for games, built on the public API alone.
 
+mod character;
 mod interpolation;
 mod smoothing;
 
+pub use character::{Character, CharacterMover, Ground, MoverError, MoverSettings};
 pub use interpolation::{Interpolation, RenderPose};
 pub use smoothing::Smoother;

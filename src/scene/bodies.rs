@@ -40,6 +40,8 @@ pub(super) const KEYS: &[&str] = &[
     "one_way",
     "surface_velocity",
     "enabled",
+    "sensor",
+    "tier",
     "parent",
     "deform",
     "ignore",
@@ -186,6 +188,8 @@ fn set(body: Body, key: &str, item: &Item<'_>, frame: &Frame) -> Parsed<Body> {
         "custom_tags" => body.custom_tags(CustomTags(item.bits()?)),
         "one_way" => body.one_way(item.vector()?),
         "surface_velocity" => body.surface_velocity(item.vector()?),
+        "sensor" if item.flag()? => body.sensor(),
+        "tier" => body.tier(item.tier()?),
         "enabled" => body.enabled(item.flag()?),
         _ => body,
     })

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::format;
+use std::string::String;
 use std::vec::Vec;
 
 use super::relations::IGNORES;
@@ -13,9 +14,11 @@ use super::world::material_named;
 use crate::frame::{Body, BodyKind, Frame, Tick, WorldId};
 use crate::geometry::{ChildKey, Shape};
 
-/// After the first three come the actions, in the order in which one input applies them.
+/// After the first five come the actions on a body, in the order in which one input applies them.
 pub(super) const KEYS: &[&str] = &[
     "tick",
+    "time_scale",
+    "focus",
     "body",
     "at",
     "kind",
@@ -46,7 +49,7 @@ pub(super) const KEYS: &[&str] = &[
     "torque",
     "remove",
 ];
-const ACTIONS: &[&str] = KEYS.split_at(3).1;
+const ACTIONS: &[&str] = KEYS.split_at(5).1;
 
 /// The commands of each tick, in the order of the file. All are tried on a copy of `frame`.
 pub(super) fn read_all(
@@ -59,8 +62,25 @@ pub(super) fn read_all(
     let mut ordered: Vec<_> = tables.iter().map(with_tick).collect::<Parsed<_>>()?;
     ordered.sort_by_key(|&(tick, _)| tick);
 
-    let (mut commands, mut trial) = (BTreeMap::<_, Vec<_>>::new(), frame.clone());
+    let (mut commands, mut trial) = (BTreeMap::<_, Vec<SceneCommand>>::new(), frame.clone());
     for (tick, table) in ordered {
+        let general: Vec<_> = ["time_scale", "focus"]
+            .into_iter()
+            .filter_map(|key| Some((key, table.get(key)?)))
+            .collect();
+        for (key, item) in &general {
+            let action = if *key == "focus" {
+                Action::Focus(item.points()?)
+            } else {
+                Action::TimeScale(item.time_scale()?)
+            };
+            let command = SceneCommand { id: None, body: String::new(), action };
+            item.blame(command.apply(&mut trial))?;
+            commands.entry(tick).or_default().push(command);
+        }
+        if !general.is_empty() && KEYS[3..].iter().all(|key| table.get(key).is_none()) {
+            continue;
+        }
         let body = table.require("body")?;
         let (name, id) = (body.text()?, body.body(ids)?);
         let removed =
@@ -80,7 +100,7 @@ pub(super) fn read_all(
         for (key, item) in items {
             check_kind(key, &item, trial.body(id).map_err(removed)?.kind())?;
             let command = SceneCommand {
-                id,
+                id: Some(id),
                 body: name.into(),
                 action: action(key, &item, table, ids, shapes, frame)?,
             };

@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::shapes::Shapes;
 use super::table::{Item, Parsed, Source, Table};
-use super::{Scene, bodies, inputs, relations, world};
+use super::{Scene, bodies, inputs, relations, space, world};
 use crate::assets::AssetDb;
 use crate::frame::Frame;
 
@@ -39,6 +39,8 @@ pub(super) fn parse(text: &str, path: &Path) -> Parsed<Scene> {
         "world",
         "materials",
         "contact_rule",
+        "map",
+        "surface",
         "body",
         "input",
     ])?;
@@ -54,8 +56,10 @@ pub(super) fn parse(text: &str, path: &Path) -> Parsed<Scene> {
 
     let mut frame = Frame::new(assets.clone(), world::settings(&root, &assets)?);
     world::add_contact_rules(&root, &mut frame)?;
+    space::set_map(&root, &mut frame)?;
     let spawned = bodies::spawn_all(&body_tables, &colliders, &input_tables, &mut frame)?;
     relations::connect(&body_tables, &spawned, &mut frame)?;
+    space::add_surfaces(&root, &mut frame)?;
     let commands = inputs::read_all(&input_tables, &spawned.ids, &mut shapes, &frame)?;
     Ok(Scene {
         frame,

@@ -8,6 +8,7 @@ mod obj;
 mod relations;
 mod script;
 mod shapes;
+mod space;
 mod table;
 mod values;
 mod world;

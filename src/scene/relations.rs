@@ -24,6 +24,9 @@ pub(super) fn connect(
         for (item, ignore) in
             IGNORES.into_iter().filter_map(|(key, ignore)| Some((table.get(key)?, ignore)))
         {
+            if item.bodies(ids)?.contains(&id) {
+                return Err(item.error("a body cannot ignore itself"));
+            }
             item.bodies(ids)?
                 .into_iter()
                 .try_for_each(|other| item.blame(frame.set_ignored(id, other, ignore)))?;

@@ -7,7 +7,9 @@ use std::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use crate::assets::MaterialId;
-use crate::frame::{BodyId, BodyKind, Frame, FrameError, Ignore, Layers, Locks, WorldId};
+use crate::frame::{
+    BodyId, BodyKind, Frame, FrameError, Ignore, Layers, Locks, MapError, TimeScale, WorldId,
+};
 use crate::geometry::{ChildKey, Shape, ShapeError};
 use crate::math::{Fx, FxMat3, FxPose, FxQuat, FxVec3};
 use crate::rollback::{Game, Turn};
@@ -17,10 +19,11 @@ use crate::rollback::{Game, Turn};
 #[non_exhaustive]
 pub struct SceneGame;
 
-/// One thing that an `[[input]]` does to a body.
+/// One thing that an `[[input]]` does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SceneCommand {
-    pub(super) id: BodyId,
+    /// `None` for what concerns the whole frame.
+    pub(super) id: Option<BodyId>,
     /// For a diff to show.
     pub(super) body: String,
     pub(super) action: Action,
@@ -30,6 +33,8 @@ pub struct SceneCommand {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Action {
+    TimeScale(TimeScale),
+    Focus(Vec<FxVec3>),
     Kind(BodyKind),
     Enabled(bool),
     Parent(Option<BodyId>),
@@ -71,10 +76,31 @@ pub(super) enum Action {
     Remove,
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Refusal {
+    #[error(transparent)]
+    Frame(#[from] FrameError),
+    #[error(transparent)]
+    Map(#[from] MapError),
+}
+
 impl SceneCommand {
-    pub(super) fn apply(&self, frame: &mut Frame) -> Result<(), FrameError> {
-        let mut body = frame.body_mut(self.id)?;
+    pub(super) fn apply(&self, frame: &mut Frame) -> Result<(), Refusal> {
+        match (self.id, &self.action) {
+            (Some(id), _) => self.apply_to_body(frame, id)?,
+            (None, &Action::TimeScale(scale)) => {
+                frame.set_settings(frame.settings().with_time_scale(scale))?
+            }
+            (None, Action::Focus(points)) => frame.set_focus_points(points)?,
+            (None, _) => {}
+        }
+        Ok(())
+    }
+
+    fn apply_to_body(&self, frame: &mut Frame, id: BodyId) -> Result<(), FrameError> {
+        let mut body = frame.body_mut(id)?;
         match self.action {
+            Action::TimeScale(_) | Action::Focus(_) => {}
             Action::Kind(kind) => body.set_kind(kind)?,
             Action::Enabled(is_enabled) => body.set_enabled(is_enabled),
             Action::Parent(parent) => body.set_parent(parent)?,
@@ -103,7 +129,7 @@ impl SceneCommand {
             Action::Mask(mask) => body.set_mask(mask),
             Action::SurfaceVelocity(velocity) => body.set_surface_velocity(velocity)?,
             Action::Ignore { ref others, until } => {
-                others.iter().try_for_each(|&other| frame.set_ignored(self.id, other, until))?
+                others.iter().try_for_each(|&other| frame.set_ignored(id, other, until))?
             }
             Action::Velocity(velocity) => body.set_velocity(velocity),
             Action::AngularVelocity(velocity) => body.set_angular_velocity(velocity),
@@ -114,7 +140,7 @@ impl SceneCommand {
             Action::Force { amount, at: None } => body.apply_force(amount),
             Action::AngularImpulse(impulse) => body.apply_angular_impulse(impulse),
             Action::Torque(torque) => body.apply_torque(torque),
-            Action::Remove => frame.remove(self.id)?,
+            Action::Remove => frame.remove(id)?,
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::format;
 use std::vec::Vec;
 
 use super::table::{Item, Parsed, Table, choices};
-use crate::frame::{BodyId, BodyKind, FrameError, Layers, Locks};
+use crate::frame::{BodyId, BodyKind, FrameError, Layers, Locks, TierId, TimeScale};
 use crate::math::precise::Rotation;
 use crate::math::{Fx, FxMat3, FxPose, FxQuat, FxVec3};
 
@@ -93,6 +93,24 @@ impl Item<'_> {
             let bit = number.whole().ok().and_then(|index| 1u32.checked_shl(index));
             Ok(bits | bit.ok_or_else(|| number.expected("a whole number from 0 to 31"))?)
         })
+    }
+
+    pub fn points(&self) -> Parsed<Vec<FxVec3>> {
+        self.list("a list of points")?.map(|point| point.vector()).collect()
+    }
+
+    pub fn time_scale(&self) -> Parsed<TimeScale> {
+        self.whole()
+            .ok()
+            .and_then(TimeScale::from_passes)
+            .ok_or_else(|| self.expected("0, 1, 2 or 4"))
+    }
+
+    pub fn tier(&self) -> Parsed<TierId> {
+        self.whole()
+            .ok()
+            .and_then(|index: usize| TierId::ALL.get(index).copied())
+            .ok_or_else(|| self.expected("0, 1, 2 or 3"))
     }
 
     pub fn layers(&self) -> Parsed<Layers> {

@@ -18,14 +18,22 @@ const COMBINES: &[(&str, Combine)] = &[
 
 pub(super) fn settings(root: &Table<'_>, assets: &AssetDb) -> Parsed<Settings> {
     root.apply("world", Settings::default(), |s, world| {
-        let world =
-            world.table(&["tick_rate", "sub_steps", "gravity", "sleep", "default_material"])?;
+        let world = world.table(&[
+            "tick_rate",
+            "sub_steps",
+            "gravity",
+            "sleep",
+            "time_scale",
+            "default_material",
+        ])?;
         let s =
             world.apply("tick_rate", s, |s, item| item.blame(s.with_tick_rate(item.whole()?)))?;
         let s =
             world.apply("sub_steps", s, |s, item| item.blame(s.with_sub_steps(item.whole()?)))?;
         let s = world.apply("gravity", s, |s, item| item.blame(s.with_gravity(item.vector()?)))?;
         let s = world.apply("sleep", s, |s, item| Ok(s.with_sleep(item.flag()?)))?;
+        let s =
+            world.apply("time_scale", s, |s, item| Ok(s.with_time_scale(item.time_scale()?)))?;
         world.apply("default_material", s, |s, item| {
             Ok(s.with_default_material(material_named(item, assets)?))
         })

@@ -5,14 +5,15 @@ use core::ops::{Index, IndexMut};
 
 use super::clock::Clock;
 use super::restraints::{self, Planarity};
+use super::whirl;
 use crate::assets::PhysicsMaterial;
 use crate::frame::components::{Drift, Identity, Motion, Pose};
 use crate::frame::limits::{Limiter, MAX_SPEED_CHANGE};
-use crate::frame::{BodyId, BodyKind, ColliderPlace, Frame, Locks, Mobility, Slot};
+use crate::frame::{BodyId, BodyKind, ColliderPlace, Frame, Locks, Mobility, Slot, SpatialMap};
 use crate::geometry::Collider;
 use crate::math::FxVec3;
 use crate::math::narrow::Narrow3;
-use crate::math::precise::{Matrix, Real, Transform, Vector, real};
+use crate::math::precise::{Bounds, Matrix, Real, Transform, Vector, real};
 
 /// Two bodies keep their manifolds until they have moved this far against each other, in metres, or
 /// one's outline has turned three times as far. That skips most of the narrow phase, and steadies tall
@@ -49,6 +50,10 @@ pub(super) struct Role {
     pub has_new_bounds: bool,
     /// Its surface moves, whether or not it does.
     pub is_conveyor: bool,
+    pub is_cylinder: bool,
+    pub is_sensor: bool,
+    /// It lies outside the spatial map, and so meets surfaces alone.
+    pub is_off_map: bool,
 }
 
 /// A body as this step sees it.
@@ -74,6 +79,8 @@ pub(super) struct Actor {
     pub travel: Vector,
     /// How much farther spin and acceleration can carry any point of it.
     pub stray: Real,
+    /// Whether it turns too fast for the paths of its points to pass as straight.
+    pub is_whirling: bool,
     pub drift: Drift,
 }
 
@@ -122,6 +129,7 @@ impl Actor {
             gain: [Vector::ZERO; 2],
             travel: Vector::ZERO,
             stray: Real::ZERO,
+            is_whirling: false,
             drift: Drift::default(),
         })
     }
@@ -153,14 +161,13 @@ impl Actor {
         self.travel = self.motion.velocity / clock.tick_rate;
         let turn =
             outline_turn(self.motion.angular_velocity / clock.tick_rate, &self.rotation, collider);
+        self.is_whirling = whirl::is_whirling(turn, collider);
         self.stray += forced + turn.length_bound().min(collider.swing * 2);
 
         let Drift { shift, turn: turned, ticks } =
             frame.caches.drifts.get(slot).copied().unwrap_or_default();
         let tolerance = drift_tolerance(collider);
-        // Four points stand for a cap only if they follow it as soon as it begins to tip.
-        let turn_tolerance = if collider.is_cylinder() { tolerance / 16 } else { tolerance * 3 };
-        let is_stale = (turned.get() + turn).length_bound() > turn_tolerance
+        let is_stale = (turned.get() + turn).length_bound() > tolerance * 3
             || forced > tolerance
             || ticks >= MAX_DRIFT_TICKS;
         let has_shifted = is_stale
@@ -204,6 +211,7 @@ pub(super) struct Cast {
     pub roles: Vec<Role>,
     actors: Vec<Actor>,
     by_slot: Vec<Option<ActorId>>,
+    pub map: Option<Bounds>,
 }
 
 impl Cast {
@@ -213,6 +221,7 @@ impl Cast {
             self.by_slot[role.id.slot().index()] = None;
         }
         self.actors.clear();
+        self.map = frame.map().map(SpatialMap::bounds);
         frame.state.motions.slots().for_each(|slot| self.wake(frame, clock, slot));
         for identity in
             frame.caches.disturbed.slots().filter_map(|slot| frame.state.identities.get(slot))
@@ -237,9 +246,20 @@ impl Cast {
         };
         if let Some(actor) = self.find_or_add(frame, identity.id) {
             let (is_stale, has_shifted) = self[actor].set_going(frame, clock, motion);
+            let is_off_map = self.role(actor).is_off_map && self.is_off_map(frame, &self[actor]);
             let role = &mut self.roles[actor.index()];
-            *role = Role { is_awake: true, is_stale, has_shifted, ..*role };
+            *role = Role { is_awake: true, is_stale, has_shifted, is_off_map, ..*role };
         }
+    }
+
+    /// Whether a body's box stays clear of the map throughout this tick.
+    #[inline]
+    fn is_off_map(&self, frame: &Frame, actor: &Actor) -> bool {
+        self.map.is_some_and(|map| {
+            !map.overlaps(
+                &frame.collider_at(actor.collider).bounds(&actor.transform()).sweep(actor.travel),
+            )
+        })
     }
 
     #[inline]
@@ -257,7 +277,10 @@ impl Cast {
     fn add(&mut self, frame: &Frame, id: BodyId) -> Option<ActorId> {
         let identity = *frame.identity(id).ok()?;
         let (actor, slot) = (ActorId(self.actors.len() as u32), id.slot().index());
-        self.actors.push(Actor::unpack(frame, identity)?);
+        let unpacked = Actor::unpack(frame, identity)?;
+        let (is_cylinder, is_off_map) =
+            (frame.collider_at(unpacked.collider).is_cylinder(), self.is_off_map(frame, &unpacked));
+        self.actors.push(unpacked);
         let is_dynamic = identity.kind == BodyKind::Dynamic;
         self.roles.push(Role {
             id,
@@ -266,6 +289,9 @@ impl Cast {
             is_stale: false,
             has_shifted: false,
             has_new_bounds: false,
+            is_cylinder,
+            is_sensor: frame.state.filters.get(id.slot()).is_some_and(|filter| filter.is_sensor),
+            is_off_map,
             is_conveyor: frame
                 .state
                 .skins

@@ -3,8 +3,9 @@
 
 use alloc::vec::Vec;
 
-use super::actors::Cast;
-use crate::frame::{BodyId, Frame, Proxy};
+use super::actors::{Cast, Role};
+use super::crowd::Crowd;
+use crate::frame::{BodyId, Frame, Limits, Proxy};
 use crate::math::precise::{Real, real};
 
 /// A new box has this much room to spare, in metres, or half the body's reach, and room for
@@ -13,39 +14,61 @@ const SLACK: Real = real!(0.05);
 const TICKS_AHEAD: i32 = 4;
 const MAX_LOOKAHEAD: Real = real!(0.5);
 
+/// Pairs in order. Some may be known already.
+#[derive(Clone, Copy)]
+pub(super) struct Candidates<'a> {
+    pub pairs: &'a [[BodyId; 2]],
+    /// Whether known pairs that are not among these must end.
+    pub is_complete: bool,
+}
+
 #[derive(Default)]
 pub(super) struct BroadPhase {
     pairs: Vec<[BodyId; 2]>,
+    crowd: Crowd,
 }
 
 impl BroadPhase {
-    /// Returns pairs in order. Some may be known already.
-    pub fn find_pairs(&mut self, frame: &mut Frame, cast: &mut Cast) -> &[[BodyId; 2]] {
+    pub fn find_pairs(
+        &mut self,
+        frame: &mut Frame,
+        cast: &mut Cast,
+        limits: Option<&[Limits; 4]>,
+    ) -> Candidates<'_> {
         update_bounds(frame, cast);
         self.pairs.clear();
-        for role in cast.roles.iter().filter(|role| role.has_new_bounds) {
-            let slot = role.id.slot();
-            let Some((bounds, trees)) = frame.caches.bounds.get(slot).zip(frame.trees_around(slot))
-            else {
-                continue;
-            };
-            let mut report = |other: Proxy| {
+        // Under limits, the map's cells pair the awake bodies.
+        let searches = |role: &Role| {
+            role.has_new_bounds && !role.is_sensor && !(role.is_awake && limits.is_some())
+        };
+        for role in cast.roles.iter().filter(|role| searches(role)) {
+            let Some(bounds) = frame.caches.bounds.get(role.id.slot()) else { continue };
+            frame.neighbors(role.id.slot(), bounds, true, &mut |other| {
                 // Where both bodies search, the younger reports the pair.
-                let searches =
-                    || cast.find(other.id).is_some_and(|actor| cast.role(actor).has_new_bounds);
-                if (role.is_dynamic || other.is_dynamic)
-                    && (other.id < role.id || !searches())
-                    && frame.lets_collide(role.id, other.id)
+                let is_mine = other.id < role.id
+                    || !cast.find(other.id).is_some_and(|actor| searches(&cast.role(actor)));
+                if is_mine
+                    && may_pair(frame, Proxy { id: role.id, is_dynamic: role.is_dynamic }, other)
                 {
                     self.pairs.push([role.id.min(other.id), role.id.max(other.id)]);
                 }
-            };
-            trees.awake.overlapping(bounds, &mut report);
-            trees.still.overlapping(bounds, &mut report);
+            });
+        }
+        if let Some(limits) = limits {
+            self.crowd.find_pairs(frame, cast, limits, &mut self.pairs);
         }
         self.pairs.sort_unstable();
-        &self.pairs
+        Candidates { pairs: &self.pairs, is_complete: limits.is_some() }
     }
+}
+
+/// For two bodies whose boxes overlap.
+#[inline]
+pub(super) fn may_pair(frame: &Frame, a: Proxy, b: Proxy) -> bool {
+    (a.is_dynamic || b.is_dynamic)
+        && frame.lets_collide(a.id, b.id)
+        && frame.surface_reaches(a.id, b.id)
+        && frame.surface_reaches(b.id, a.id)
 }
 
 fn update_bounds(frame: &mut Frame, cast: &mut Cast) {

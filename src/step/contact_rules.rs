@@ -2,10 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::actors::Actor;
+use super::actors::{Actor, Cast};
 use super::restraints::Planarity;
 use crate::assets::{Coefficients, MaterialId};
-use crate::frame::contacts::{Manifold, ManifoldPoint};
+use crate::frame::components::Identity;
+use crate::frame::contacts::{Contacts, Manifold, ManifoldPoint};
 use crate::frame::{BodyId, BodyKind, Frame, Locks};
 use crate::geometry::contact::{Approach, ContactFinder};
 use crate::math::narrow::Narrow;
@@ -17,6 +18,9 @@ const SOLID_SIDE: Real = real!(0.5);
 const PASSING: Real = real!(0.02);
 /// A push that moves its bodies less than this, as one 3° off a locked axis does, cannot part them.
 const JAMMED: Real = real!(0.003);
+
+/// The least part of a push that the solver can give to the only body that yields to it.
+const LEAST_SHARE: Real = real!(0.125);
 
 /// Lets pairs collide again that were to ignore each other until they had separated.
 pub(super) fn release_separated(frame: &mut Frame, finder: &mut ContactFinder) {
@@ -35,17 +39,18 @@ pub(super) fn release_separated(frame: &mut Frame, finder: &mut ContactFinder) {
 
 fn overlap(frame: &Frame, finder: &mut ContactFinder, bodies: [BodyId; 2]) -> bool {
     let [Ok(a), Ok(b)] = bodies.map(|id| frame.identity(id)) else { return false };
-    let mut sides = [a, b].map(|identity| {
-        (frame.collider_of(identity), frame.state.poses.value(identity.id.slot()).transform())
-    });
+    let position = |identity: &Identity| frame.state.poses.value(identity.id.slot()).position;
+    let mut sides = [frame.placed_near(a, position(b)), frame.placed_near(b, position(a))];
     sides.sort_by_key(|(collider, _)| collider.rank());
     let [(second, inner), (first, outer)] = sides;
     // Edges are set back by the slop, and a body that only just passes one has not left it.
     let margin = second.slop() * 2;
-    first.bounds(&outer).expand(margin).overlaps(&second.bounds(&inner))
-        && !finder
-            .find(first, second, &Approach::new(outer.relate(&inner), Vector::ZERO, margin))
-            .is_empty()
+    !second.is_endless()
+        && first.bounds(&outer).expand(margin).overlaps(&second.bounds(&inner))
+        && finder
+            .probe(first, second, &Approach::overlap(outer.relate(&inner), margin))
+            .next()
+            .is_some()
 }
 
 /// The coefficients of a contact. `of_children` are the materials that children of compounds bring.
@@ -95,8 +100,15 @@ pub(super) fn admit(
         if is_returning && manifold.normal.get().z.abs() > real!(0.5) {
             manifold.restitution = Narrow::ZERO;
         }
-        if manifold.points().iter().all(|point| is_jammed(frame, actors, manifold, point)) {
-            return false;
+        let offsets = [Vector::ZERO, manifold.other_offset.get()];
+        match [0, 1].map(|side| is_jammed(frame, actors[side], manifold, offsets[side])) {
+            [true, true] => return false,
+            // The solver's unit is the reduced mass. A light body that cannot yield must not set it.
+            [true, false] => {
+                manifold.share = manifold.share.min(Narrow::new(Real::ONE - LEAST_SHARE))
+            }
+            [false, true] => manifold.share = manifold.share.max(Narrow::new(LEAST_SHARE)),
+            [false, false] => {}
         }
     }
     frame.state.skins.is_empty()
@@ -104,23 +116,18 @@ pub(super) fn admit(
             && holds(frame, subject, other, -1, manifold, old))
 }
 
-/// A contact that locks keep from parting would press ever harder, and its friction with it.
-fn is_jammed(
-    frame: &Frame,
-    [subject, other]: [&Actor; 2],
-    manifold: &Manifold,
-    point: &ManifoldPoint,
-) -> bool {
-    let levers =
-        [(subject, point.lever.get()), (other, point.lever.get() + manifold.other_offset.get())];
-    levers.into_iter().filter(|(actor, _)| actor.mass.is_positive()).all(|(actor, lever)| {
-        let normal = manifold.normal.get();
-        let slides =
-            actor.locks.restrict([normal, Vector::ZERO])[0].length_squared() >= JAMMED.widen();
-        !slides
-            && actor.mobility(frame.collider_at(actor.collider)).response(lever, normal)
-                < JAMMED.widen()
-    })
+/// Whether a body cannot yield at any of a manifold's points, whose levers `offset` makes its own. A
+/// contact of two such would press ever harder, and its friction with it.
+fn is_jammed(frame: &Frame, actor: &Actor, manifold: &Manifold, offset: Vector) -> bool {
+    let normal = manifold.normal.get();
+    let yields_at = |point: &ManifoldPoint| {
+        actor
+            .mobility(frame.collider_at(actor.collider))
+            .response(point.lever.get() + offset, normal)
+            >= JAMMED.widen()
+    };
+    let slides = actor.locks.restrict([normal, Vector::ZERO])[0].length_squared() >= JAMMED.widen();
+    !(actor.mass.is_positive() && (slides || manifold.points().iter().any(yields_at)))
 }
 
 /// Whether `platform` is solid for `rider`. The manifold's normal, times `sign`, points to the rider.
@@ -136,9 +143,32 @@ fn holds(
         frame.state.skins.value(platform.identity.id.slot()).one_way.and_then(Vector::direction_of);
     let Some(side) = side else { return true };
     let depth = PASSING.min(frame.collider_at(rider.collider).inner_radius.half());
-    // A heavy load may press a rider in deeper, once it has landed.
-    let bears_load =
-        old.iter().flat_map(Manifold::points).any(|point| point.impulse > Narrow::ZERO);
+    // One that has landed may be pressed in to any depth, and then its normal may point anywhere.
+    if manifold.least_gap().get() < -depth {
+        return !old.is_empty();
+    }
     (&platform.rotation * side).dot(manifold.normal.get()) * sign >= SOLID_SIDE
-        && (bears_load || manifold.least_gap().get() >= -depth)
+}
+
+/// Stops the pull on a planar body that a wall keeps from its plane. Against one that is nearly
+/// square to it, the pull would squeeze the body out sideways at many times its own speed.
+pub(super) fn block_returns(frame: &Frame, cast: &mut Cast, contacts: &Contacts) {
+    if frame.state.confinements.is_empty() {
+        return;
+    }
+    for (pair, manifolds) in contacts.iter() {
+        let Some([subject, other]) = cast
+            .sides_of(pair.bodies)
+            .filter(|&[subject, _]| cast[subject].planarity == Planarity::Returning)
+        else {
+            continue;
+        };
+        let blocks = |manifold: &Manifold| {
+            manifold.normal.get().z.times_sign_of(cast[subject].pose.position.z) > real!(0.7)
+                && manifold.least_gap().get() < real!(0.002)
+        };
+        if !cast.role(other).is_dynamic && manifolds.iter().any(blocks) {
+            cast[subject].gain[0].z = Real::ZERO;
+        }
+    }
 }

@@ -199,13 +199,8 @@ impl Actor {
     }
 }
 
-/// Moves this step's events into the frame, in order.
+/// Moves a tick's events into the frame.
 pub(super) fn publish(frame: &mut Frame, events: &mut Vec<PhysicsEvent>) {
-    events.sort_by_key(
-        |(PhysicsEvent::ContactBegan(contact) | PhysicsEvent::ContactEnded(contact))| {
-            (contact.bodies, contact.children)
-        },
-    );
     if !(events.is_empty() && frame.state.events.is_empty()) {
         frame.state.events = Shared::new(events.clone());
     }

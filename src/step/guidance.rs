@@ -14,13 +14,13 @@ const ARRIVAL: Real = real!(0.00001);
 
 /// Gives kinematic bodies the velocities that their targets call for, and wakes those that have
 /// been put outside their plane.
-pub(super) fn steer(frame: &mut Frame) {
+pub(super) fn steer(frame: &mut Frame, passes_left: u32) {
     for slot in frame.state.targets.clone().slots() {
         let id = frame.state.identities.get(slot).map(|identity| identity.id);
         if let Some(mut body) =
             id.and_then(|id| frame.body_mut(id).ok()).filter(|body| body.is_enabled())
         {
-            body.head_for_target();
+            body.head_for_target(passes_left);
         }
     }
     if frame.state.confinements.is_empty() {

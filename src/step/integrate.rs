@@ -1,13 +1,16 @@
 //! Moves the awake bodies, and writes them back to the frame.
 
+use alloc::vec::Vec;
+
 use super::actors::{Actor, ActorId, Cast, outline_turn};
 use super::clock::Clock;
-use super::containment::contain;
+use super::containment::{Scenery, contain, contain_among_movers};
 use super::sleep::idle_after;
 use super::solver::Solver;
 use super::tumble::tumble;
 use super::{guidance, restraints};
 use crate::frame::components::{Identity, Motion, Pose};
+use crate::frame::contacts::Contacts;
 use crate::frame::limits::{Limiter, MAX_SPEED, WORLD_EDGE};
 use crate::frame::{BodyKind, Frame, Locks};
 use crate::geometry::Collider;
@@ -26,11 +29,13 @@ pub(super) struct Outcome {
     pub is_pushed: bool,
     /// Whether it is deep in a body that does not yield.
     pub is_pressed: bool,
+    /// Whether it has a manifold with a body that whirls.
+    pub meets_whirl: bool,
 }
 
 impl Outcome {
     /// What the body does after the solve. A still one does nothing.
-    #[inline]
+    #[inline(always)]
     pub fn of(
         id: ActorId,
         actor: &Actor,
@@ -44,15 +49,23 @@ impl Outcome {
     }
 
     /// What the body does if nothing touches it, with every guard bit.
-    #[inline]
+    #[inline(always)]
     fn free(actor: &Actor, clock: &Clock) -> Self {
         let (Motion { velocity, angular_velocity, .. }, [linear, angular]) =
             (actor.motion, actor.gain);
         Self {
-            travel: [clock.travel(velocity, linear), clock.travel(angular_velocity, angular)],
+            travel: [
+                clock.travel(velocity, linear),
+                if [angular_velocity, angular] == [Vector::ZERO; 2] {
+                    Vector::ZERO
+                } else {
+                    clock.travel(angular_velocity, angular)
+                },
+            ],
             velocity: [velocity + linear, angular_velocity + angular],
             is_pushed: false,
             is_pressed: false,
+            meets_whirl: false,
         }
     }
 }
@@ -62,8 +75,10 @@ pub(super) fn move_bodies(
     cast: &mut Cast,
     clock: &Clock,
     solver: &Solver,
+    contacts: &Contacts,
     finder: &mut ContactFinder,
 ) {
+    let mut struck = Vec::new();
     for id in cast.ids() {
         if !cast.role(id).is_awake {
             continue;
@@ -73,9 +88,15 @@ pub(super) fn move_bodies(
         let mut outcome = Outcome::of(id, actor, collider, clock, solver);
         restraints::restrain_outcome(actor, frame, clock, &mut outcome);
         if actor.identity.kind == BodyKind::Dynamic {
-            contain(frame, finder, actor, collider, &mut outcome);
+            contain(Scenery { frame, cast, contacts }, finder, id, collider, &mut outcome);
         }
         let surprise = (outcome.travel[0] - actor.travel).length_bound();
+        if outcome.is_pushed
+            && (surprise > collider.inner_radius.half() || outcome.meets_whirl)
+            && !collider.is_empty()
+        {
+            struck.push(id);
+        }
 
         let (mut pose, spin) = advance(actor, collider, &outcome);
         guidance::arrive(frame, slot, &mut pose);
@@ -116,6 +137,11 @@ pub(super) fn move_bodies(
             keep_in_bounds(frame, &actor.identity, &pose);
         }
         cast[id].motion = motion;
+    }
+    guidance::carry_descendants(frame, cast);
+    // Under the map's limits, bodies that were refused a pair must not meet by this way either.
+    if !struck.is_empty() && frame.limits().is_none() {
+        contain_among_movers(frame, cast, contacts, finder, &mut struck);
     }
 }
 

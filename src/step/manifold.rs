@@ -36,7 +36,7 @@ impl Meeting<'_> {
         if self.is_subject_first { [a, b] } else { [b, a] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bearings(&self, patch: &Patch) -> Bearings {
         let rotation = &self.first.rotation;
         let slide = if patch.slide == Vector::ZERO { patch.slide } else { rotation * patch.slide };
@@ -54,7 +54,7 @@ impl Meeting<'_> {
     }
 
     /// A patch's point, with the subject's lever as its position.
-    #[inline]
+    #[inline(always)]
     pub fn on_subject(&self, bearings: &Bearings, &Point { position, gap }: &Point) -> Point {
         let lever = &self.first.rotation * position - self.second.center_offset;
         Point {

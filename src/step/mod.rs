@@ -4,8 +4,10 @@ mod actors;
 mod broad_phase;
 mod child_events;
 mod clock;
+mod contact_maker;
 mod contact_rules;
 mod containment;
+mod crowd;
 mod events;
 mod guidance;
 mod integrate;
@@ -13,10 +15,12 @@ mod manifold;
 mod narrow_phase;
 mod restraints;
 mod seams;
+mod sensors;
 mod sleep;
 mod solver;
 mod tumble;
 mod wake;
+mod whirl;
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -24,13 +28,12 @@ use core::fmt;
 use self::actors::Cast;
 use self::broad_phase::BroadPhase;
 use self::clock::Clock;
-use self::narrow_phase::NarrowPhase;
+use self::contact_maker::ContactMaker;
 use self::sleep::Islands;
 use self::solver::Solver;
 use crate::frame::contacts::Contacts;
 use crate::frame::storage::Shared;
 use crate::frame::{Frame, PhysicsEvent};
-use crate::geometry::contact::ContactFinder;
 use crate::math::InstructionSet;
 
 /// The frame one tick after `frame`, which stays as it is.
@@ -48,8 +51,7 @@ pub struct Stepper {
     instruction_set: InstructionSet,
     cast: Cast,
     broad_phase: BroadPhase,
-    narrow_phase: NarrowPhase,
-    finder: ContactFinder,
+    maker: ContactMaker,
     solver: Solver,
     islands: Islands,
     events: Vec<PhysicsEvent>,
@@ -76,26 +78,41 @@ impl Stepper {
 
     /// Replaces `frame` by the next. This copies nothing that no snapshot shares.
     pub fn advance(&mut self, frame: &mut Frame) {
-        let Self { cast, broad_phase, narrow_phase, finder, solver, islands, events, .. } = self;
-        let clock = Clock::new(&frame.settings());
+        let (passes, loads) =
+            (frame.settings().time_scale().passes(), core::mem::take(&mut frame.state.loads));
+        for passes_left in (1..=passes).rev() {
+            frame.state.loads = loads.clone();
+            let earlier = self.events.len();
+            self.pass(frame, passes_left);
+            self.events[earlier..].sort_by_key(PhysicsEvent::order);
+        }
+        events::publish(frame, &mut self.events);
+        frame.state.counters.tick = frame.tick().next();
+    }
+
+    fn pass(&mut self, frame: &mut Frame, passes_left: u32) {
+        let Self { cast, broad_phase, maker, solver, islands, events, .. } = self;
+        let (clock, limits) = (Clock::new(&frame.settings()), frame.limits());
         let mut contacts = core::mem::take(&mut self.spare_contacts);
 
-        guidance::steer(frame);
-        contact_rules::release_separated(frame, finder);
+        limits.inspect(|_| frame.omit_awake());
+        guidance::steer(frame, passes_left);
+        contact_rules::release_separated(frame, &mut maker.finder);
         wake::resume_disturbed(frame);
         cast.gather(frame, &clock);
-        let new_pairs = broad_phase.find_pairs(frame, cast);
-        narrow_phase.collide(frame, cast, new_pairs, finder, &mut contacts, events);
+        let candidates = broad_phase.find_pairs(frame, cast, limits.as_ref());
+        narrow_phase::collide(frame, cast, &clock, candidates, maker, &mut contacts, events);
+        limits.inspect(|limits| crowd::limit_contacts(frame, cast, limits, &mut contacts, events));
         wake::wake_touched(frame, cast, &clock, &mut contacts);
+        contact_rules::block_returns(frame, cast, &contacts);
         solver.solve(self.instruction_set, frame, cast, &clock, &contacts);
         events::report_changes(frame, cast, &clock, solver, &mut contacts, events);
         solver.store(&mut contacts);
-        integrate::move_bodies(frame, cast, &clock, solver, finder);
-        guidance::carry_descendants(frame, cast);
+        integrate::move_bodies(frame, cast, &clock, solver, &contacts, &mut maker.finder);
+        limits.inspect(|_| frame.file_awake());
+        sensors::report_changes(frame, cast, &clock, &mut maker.finder, events);
         islands.put_to_sleep(frame, cast, &clock, &mut contacts);
 
-        events::publish(frame, events);
-        frame.state.counters.tick = frame.tick().next();
         let old = core::mem::replace(&mut frame.caches.contacts, Shared::new(contacts));
         self.spare_contacts = old.into_unique().unwrap_or_default();
     }

@@ -114,11 +114,8 @@ fn is_buried(
     let up = floor.normal.get();
     let lean = up.dot(suspect.normal.get());
     let collider = |actor: &Actor| frame.collider_at(actor.collider);
-    let alike = if suspect.point_count == 1 && !collider(other).is_composite() {
-        SAME_PLANE
-    } else {
-        SAME_FLOOR
-    };
+    let has_many_faces = collider(other).is_composite() || collider(other).is_endless();
+    let alike = if suspect.point_count == 1 && !has_many_faces { SAME_PLANE } else { SAME_FLOOR };
     let foot = floor.points().iter().min_by_key(|point| point.gap);
     let Some(foot) = foot.filter(|foot| lean < alike && foot.gap < OUT_OF_REACH) else {
         return false;
@@ -136,5 +133,5 @@ fn is_buried(
     };
     let stays_above = top(subject, -up) <= collider(subject).slop() * 2 - sole;
     // A mesh's other triangles and a compound's other children have manifolds of their own.
-    stays_above && (collider(other).is_composite() || top(other, up) <= level)
+    stays_above && !collider(other).is_endless() && (has_many_faces || top(other, up) <= level)
 }

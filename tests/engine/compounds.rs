@@ -264,3 +264,24 @@ fn bad_compounds_are_refused_and_change_nothing() {
         ShapeError::UnknownChild(ChildKey(4)).into()
     );
 }
+
+#[test]
+fn tangled_compounds_come_apart() {
+    let mut setup = Setup::new();
+    setup.fixed(Shape::cuboid(fx3!(9, 1, 9)), |b| b.position(fx3!(0, -0.5, 0)));
+    let tower = setup.dynamic(Shape::compound([child(0, cube(1.0), 0.0, 0.0, 0.0)]), |b| {
+        b.position(fx3!(0, 0.5, 0))
+    });
+    let half =
+        |key: u64| child(key, Shape::cuboid(fx3!(0.5, 1, 0.02)), key as f64 * 0.5 - 0.25, 0.0, 0.0);
+    let pair = [0.0, 0.3].map(|x| {
+        setup.dynamic(Shape::compound([half(0), half(1)]), |b| {
+            b.planar().position(at(x, 9.0, 0.0)).gravity_factor(fx!(0))
+        })
+    });
+    let mut sim = setup.start();
+    sim.edit(tower).add_child(child(1, cube(1.0), 0.0, -1.0, 0.0)).unwrap();
+    sim.run(3.0);
+    assert_near!(sim.position(tower).1, 1.5, 0.005);
+    assert!((sim.position(pair[1]) - sim.position(pair[0])).length() > 0.99);
+}

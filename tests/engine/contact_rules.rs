@@ -150,3 +150,20 @@ fn a_dynamic_conveyor_drives_itself_like_a_track() {
     sim.run(1.0);
     assert_near!(sim.velocity(tank).0, 1.0, 1e-3);
 }
+
+#[test]
+fn what_has_landed_on_a_one_way_platform_stays_on_it_under_any_blow() {
+    let mut setup = Setup::new();
+    setup.fixed(Shape::cuboid(fx3!(40, 0.2, 40)), |b| {
+        b.position(fx3!(0, -0.1, 0)).one_way(FxVec3::Y)
+    });
+    let coin = setup.dynamic(cylinder(0.5, 0.05), |b| {
+        b.position(fx3!(5, 3, 0)).rotation_degrees(FxVec3::Z, fx!(15)).velocity(fx3!(0, -10, 0))
+    });
+    let crate_ = setup.dynamic(cube(1.0), |b| b.position(fx3!(0, 0.5, 0)).mass(fx!(10)));
+    setup.dynamic(cube(1.0), |b| b.position(fx3!(0, 8, 0)).mass(fx!(300)));
+    let mut sim = setup.start();
+    sim.run(4.0);
+    assert_near!(sim.position(coin).1, 0.025, 0.002);
+    assert_near!(sim.position(crate_).1, 0.5, 0.01);
+}

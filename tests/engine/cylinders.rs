@@ -127,7 +127,7 @@ fn a_cylinder_crosses_the_seams_of_tiles_on_its_cap_and_on_its_side() {
 
 #[test]
 fn a_standing_cylinder_tips_where_the_slope_passes_radius_over_half_its_length() {
-    for (slope, tips) in [(0.45f64, false), (0.55, true)] {
+    for (slope, tips) in [(0.3f64, false), (0.38, false), (0.45, false), (0.55, true)] {
         let mut setup = Setup::new().slope(slope.atan()).made_of(friction(2.0)).ground();
         let can = setup.dynamic(cylinder(0.25, 1.0), |b| {
             b.position(fx3!(0, 0.5, 0)).rotation_degrees(FxVec3::Y, fx!(22))
@@ -135,6 +135,11 @@ fn a_standing_cylinder_tips_where_the_slope_passes_radius_over_half_its_length()
         let mut sim = setup.start();
         sim.run(4.0);
         assert_eq!(sim.position(can).1 < 0.4, tips);
+        assert!(
+            tips || (sim.body(can).is_asleep() && sim.position(can).0 < 0.005),
+            "{slope}: {:?}",
+            sim.body(can)
+        );
     }
 }
 

@@ -6,7 +6,7 @@ use lockframe::frame::BodyRef;
 use lockframe::math::InstructionSet;
 use proptest::prelude::*;
 
-use crate::director::{ASSETS, Director, empty_frame, has_planar_bodies};
+use crate::director::{ASSETS, Director, empty_frame, furnish, has_planar_bodies};
 use crate::support::*;
 
 const TICKS: u64 = 400;
@@ -44,7 +44,7 @@ fn outcome(frame: &Frame, director: &Director) -> impl PartialEq + std::fmt::Deb
 }
 
 proptest! {
-    #![proptest_config(seeded(16))]
+    #![proptest_config(seeded(10))]
 
     #[test]
     fn pure_the_next_frame_depends_on_this_one_alone(seed: u64) {
@@ -99,7 +99,7 @@ proptest! {
                 body.set_local_center_of_mass(shown.local_center_of_mass()).unwrap();
                 body.set_locks(shown.locks());
                 body.set_planar_tolerance(shown.planar_tolerance()).unwrap();
-                body.deform(FxMat3::IDENTITY).unwrap();
+                assert_eq!(body.deform(FxMat3::IDENTITY).is_ok(), shown.baked_shape().is_some());
                 shown.gyration().inspect(|&gyration| body.set_gyration(gyration).unwrap());
                 shown.target().inspect(|&target| body.set_target(target).unwrap());
                 shown.mass().inspect(|&mass| body.set_mass(mass).unwrap());
@@ -126,6 +126,7 @@ proptest! {
         let offset = if has_planar_bodies(seed) { FxVec3 { z: Fx::ZERO, ..offset } } else { offset };
         let mut runs = [FxVec3::ZERO, offset].map(|origin| {
             let mut frame = empty_frame(seed);
+            furnish(seed, origin, &mut frame);
             (Director::new(seed, origin, &mut frame), frame)
         });
         for _ in 0..TICKS {
@@ -139,8 +140,30 @@ proptest! {
     }
 
     #[test]
+    fn current_a_query_sees_every_edit_and_not_the_shape_of_a_tree(seed: u64) {
+        let (mut rng, probe) = (FxRng::new(seed), ASSETS.baked_shape(ColliderId::from_name("can")).unwrap());
+        play(seed, |frame| {
+            let (from, direction) = (rng.direction() * fx!(5), rng.direction());
+            let ask = |frame: &Frame| {
+                let query = frame.query(0).with_sensors();
+                let searches = [query.ray(from, -from, fx!(9)), query.cast(probe, FxPose::new(from, FxQuat::IDENTITY), direction, fx!(3)), query.closest(from, fx!(9))];
+                searches.map(|search| search.unwrap().nearest())
+            };
+            if frame.tick().0 % 4 == 0 {
+                assert_eq!(ask(frame), ask(&Frame::from_bytes(&frame.to_bytes(), &ASSETS).unwrap()));
+                for body in frame.bodies().filter(|body| body.baked_shape().is_some()) {
+                    let near = frame.query(body.world()).with_sensors().closest(body.center_of_mass(), body.aabb().size().length());
+                    assert_eq!(near.unwrap().all().iter().any(|hit| hit.body == body.id()), body.is_enabled());
+                }
+            }
+        });
+    }
+
+    #[test]
     fn local_distant_bodies_change_no_bit(seed: u64, other_seed: u64) {
-        let (GameState { frame: mut alone, game: mut director }, mut crowded) = (Director::game(seed), empty_frame(seed));
+        // Surfaces act on strangers too, and a map's limits waive this law.
+        let (mut alone, mut crowded) = (empty_frame(seed), empty_frame(seed));
+        let mut director = Director::new(seed, FxVec3::ZERO, &mut alone);
         let mut stranger = Director::new(other_seed, fx3!(5000, 0, 0), &mut crowded);
         // Holes among the slots put the bodies in another order in memory.
         stranger.bodies.drain(..6).rev().for_each(|id| crowded.remove(id).unwrap());

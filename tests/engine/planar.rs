@@ -157,3 +157,23 @@ fn a_tolerance_of_zero_or_less_is_refused() {
         ));
     }
 }
+
+#[test]
+fn a_slippery_wall_that_is_nearly_square_to_the_pull_does_not_launch_a_body() {
+    let mut setup = Setup::weightless().made_of(friction(0.0));
+    setup.fixed(Shape::cuboid(fx3!(200, 9, 0.2)), |b| {
+        b.position(fx3!(0, 0, 1)).rotation_degrees(FxVec3::Y, fx!(3))
+    });
+    let body = setup.dynamic(ball(0.5), |b| b.planar().position(fx3!(0, 0, 2)));
+    setup.start().watch(5.0, |sim| assert!(sim.velocity(body).length() < 1.01));
+}
+
+#[test]
+fn a_light_planar_body_stops_a_heavy_one_along_z() {
+    let mut setup = Setup::weightless();
+    setup.dynamic(cube(1.0), |b| b.planar().mass(fx!(1)));
+    let ram = setup.dynamic(cube(1.0), |b| b.position(fx3!(0, 0, 3)).velocity(fx3!(0, 0, -10)));
+    let mut sim = setup.start();
+    sim.watch(1.0, |sim| assert!(sim.position(ram).2 > 0.99));
+    assert_near!(sim.velocity(ram).length(), 0.0, 0.05);
+}

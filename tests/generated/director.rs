@@ -3,6 +3,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use lockframe::frame::{Limits, SpatialMap, Tier};
 use lockframe::math::{mul, sin, sin_cos};
 use lockframe::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -74,6 +75,41 @@ pub fn empty_frame(seed: u64) -> Frame {
     frame
 }
 
+/// Adds what concerns the whole frame: surfaces, a map and its limits.
+pub fn furnish(seed: u64, origin: FxVec3, frame: &mut Frame) {
+    if seed & 16 != 0 {
+        frame
+            .spawn(
+                Body::fixed(Surface::Plane { normal: fx3!(0.1, 1, 0) })
+                    .position(origin - fx3!(0, 2, 0)),
+            )
+            .unwrap();
+        frame
+            .spawn(Body::fixed(Surface::InsideSphere { radius: fx!(6) }).position(origin))
+            .unwrap();
+    }
+    if seed & 32 != 0 {
+        let lean = Limits::NONE
+            .moving_per_cell(2)
+            .static_per_cell(1)
+            .cells_per_body(4)
+            .pairs_per_body(3)
+            .contacts_per_body(2);
+        let tiers = [Tier::new(fx!(2), Limits::NONE), Tier::new(fx!(9), lean)]
+            .into_iter()
+            .filter(|_| seed & 64 != 0);
+        frame
+            .set_map(
+                SpatialMap::new(origin, fx!(1.5), [5, 4, 6]).unwrap().with_tiers(tiers).unwrap(),
+            )
+            .unwrap();
+        frame.set_focus_points(&[origin]).unwrap();
+    }
+    if seed % 7 == 6 {
+        frame.set_settings(frame.settings().with_time_scale(TimeScale::Double)).unwrap();
+    }
+}
+
 pub fn has_planar_bodies(seed: u64) -> bool {
     seed & 2 != 0
 }
@@ -113,6 +149,7 @@ impl Director {
 
     pub fn game(seed: u64) -> GameState<Self> {
         let mut frame = empty_frame(seed);
+        furnish(seed, FxVec3::ZERO, &mut frame);
         let director = Self::new(seed, FxVec3::ZERO, &mut frame);
         GameState::new(frame, director)
     }
@@ -156,6 +193,8 @@ impl Director {
             0 if self.has_planar_bodies => body.planar(),
             1 => body.scale(self.rng.range(fx!(0.5)..fx!(2))),
             2 => body.one_way(FxVec3::Y),
+            4 => body.sensor().gravity_factor(fx!(0)).linear_damping(fx!(2)).scale(fx!(2)),
+            5 if kind == BodyKind::Dynamic => body.angular_velocity(self.vector(fx!(30))),
             3 => body.local_center_of_mass(self.vector(fx!(0.05))).custom_tags(CustomTags(5)),
             _ => body,
         };
@@ -205,7 +244,8 @@ impl Director {
     fn remake(&mut self, frame: &mut Frame, id: BodyId) {
         let index = self.rng.below(self.bodies.len() as u64) as usize;
         let (other, mut body) = (self.bodies[index], frame.body_mut(id).unwrap());
-        match self.rng.below(20) {
+        match self.rng.below(21) {
+            20 => body.set_sensor(!body.is_sensor()).unwrap(),
             0 => body.set_enabled(!body.is_enabled()),
             1 => body.set_locks(Locks::from(self.rng.next_u64() as u8 & self.rng.next_u64() as u8)),
             2 => body.set_world(self.rng.below(4) as u32 / 3),

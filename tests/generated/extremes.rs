@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use lockframe::frame::{Limits, SpatialMap, Tier};
 use lockframe::prelude::*;
 
 static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
@@ -102,7 +103,10 @@ impl<F: FnMut() -> u8> Dice<F> {
     }
 
     fn collider(&mut self) -> BodyCollider {
-        match self.0() % 27 {
+        match self.0() % 30 {
+            29 => Surface::Plane { normal: self.vector() }.into(),
+            28 => Surface::InsideSphere { radius: self.size() }.into(),
+            27 => Surface::Cuboid { size: self.vector().abs() }.into(),
             26 => BodyCollider::None,
             index => ColliderId::from_name(&index.to_string()).into(),
         }
@@ -208,7 +212,7 @@ fn remake(
     dice: &mut Dice<impl FnMut() -> u8>,
 ) -> Result<(), lockframe::Error> {
     let mut body = frame.body_mut(id)?;
-    match dice.0() % 22 {
+    match dice.0() % 27 {
         0 | 1 => body.set_kind(dice.kind())?,
         2 => body.set_enabled(dice.pick(&[false, true, true])),
         3 => body.set_scale(dice.scale())?,
@@ -238,7 +242,46 @@ fn remake(
             body.effective_mass(dice.vector(), body.velocity_at(dice.vector()))
                 .is_none_or(|mass| mass >= 0)
         ),
+        21 => body.set_sensor(dice.pick(&[true, false]))?,
+        22 => frame.set_settings(frame.settings().with_time_scale(dice.pick(&[
+            TimeScale::Paused,
+            TimeScale::Normal,
+            TimeScale::Normal,
+            TimeScale::Double,
+        ])))?,
+        23 => {
+            let mut limits = Limits::NONE;
+            (limits.cells_per_body, limits.pairs_per_body) =
+                (dice.pick(&[None, Some(0), Some(9)]), dice.pick(&[None, Some(0), Some(2)]));
+            let map = SpatialMap::new(place, dice.size(), [dice.pick(&[1, 9, 9000]); 3])?;
+            frame.set_map(map.with_tiers([Tier::new(dice.size(), limits)])?)?;
+        }
+        24 | 25 => ask(frame, place, dice)?,
         _ => frame.set_ignored(id, other, dice.pick(&[Ignore::Always, Ignore::UntilSeparated]))?,
+    }
+    Ok(())
+}
+
+fn ask(
+    frame: &Frame,
+    place: FxVec3,
+    dice: &mut Dice<impl FnMut() -> u8>,
+) -> Result<(), lockframe::Error> {
+    let from = dice.pick(&[place, place, -place, FxVec3::splat(fx!(-2e9))]);
+    let (stray, pose) = (dice.vector(), FxPose::new(from, dice.rotation()));
+    let (query, direction) = (frame.query(0).with_sensors(), dice.pick(&[stray, place - from]));
+    let shape = ASSETS.baked_shape(ColliderId::from_name(&(dice.0() % 25).to_string()))?;
+    for search in [
+        query.ray(from, direction, Fx::MAX),
+        query.cast(shape, pose, direction, Fx::MAX),
+        query.overlap(shape, pose),
+        query.closest(from, dice.size()),
+    ]
+    .into_iter()
+    .flatten()
+    {
+        let all = search.all();
+        assert_eq!((search.nearest(), search.any()), (all.first().copied(), !all.is_empty()));
     }
     Ok(())
 }

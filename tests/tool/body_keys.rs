@@ -84,7 +84,7 @@ fn mistakes_name_their_key() {
         ("speed_cap = 1", "scale = 0.01", "body.scale: a moving collider's size"),
         ("speed_cap = 1", "world = 1e10", "body.world: expected a whole number below 2^32"),
         ("speed_cap = 1", "layers = [32]", "body.layers: expected a whole number from 0 to 31"),
-        ("speed_cap = 1", "ignore = ['balloon']", "body.ignore: body 7 was given twice"),
+        ("speed_cap = 1", "ignore = ['balloon']", "body.ignore: a body cannot ignore itself"),
         ("speed_cap = 1", "planar_tolerance = 1", "body.planar_tolerance: only a body with"),
         (
             "planar = true",

@@ -5,6 +5,7 @@ mod checks;
 mod obj;
 mod run;
 mod scene_errors;
+mod space_keys;
 
 use std::process::Command;
 

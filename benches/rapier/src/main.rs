@@ -1,5 +1,6 @@
 //! `rapier-peer SCENE step` prints the microseconds of a step. `rapier-peer SCENE rollback` prints
-//! those of a rollback frame, and the bytes of a snapshot.
+//! those of a rollback frame, and the bytes of a snapshot. `rapier-peer SCENE rays` prints those
+//! of a ray, and the share that hit.
 
 #[path = "../../common/engine.rs"]
 mod engine;
@@ -7,8 +8,10 @@ mod engine;
 mod scenes;
 
 use engine::{Engine, Run};
-use lockframe::prelude::{FxVec3, Shape};
-use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector};
+use lockframe::prelude::{Fx, FxVec3, Shape};
+use rapier3d::prelude::{
+    ColliderBuilder, PhysicsWorld, QueryFilter, Ray, RigidBodyBuilder, RigidBodyHandle, Vector,
+};
 use scenes::Scene;
 
 struct Rapier {
@@ -91,6 +94,14 @@ impl Engine for Rapier {
         twox_hash::XxHash3_64::oneshot(save)
     }
 
+    fn cast_rays(&self, rays: &[[FxVec3; 2]], length: Fx) -> usize {
+        let hits = rays.iter().map(|&[origin, direction]| {
+            let ray = Ray::new(vector(origin), vector(direction));
+            self.world.cast_ray_and_get_normal(&ray, length.to_num(), true, QueryFilter::default())
+        });
+        hits.filter(|hit| std::hint::black_box(hit).is_some()).count()
+    }
+
     fn snapshot_bytes(&self) -> usize {
         let mut bytes = Vec::new();
         self.save(&mut bytes);
@@ -101,9 +112,13 @@ impl Engine for Rapier {
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [scene, measure] = &arguments[..] else {
-        panic!("give one of {:?}, and `step` or `rollback`", scenes::NAMES)
+        panic!("give one of {:?}, and `step`, `rollback` or `rays`", scenes::NAMES)
     };
     let mut run = Run::<Rapier>::settled(scene);
+    if measure == "rays" {
+        let [time, share] = run.time_rays();
+        return println!("{time} {share}");
+    }
     let step = run.time_step();
     match measure.as_str() {
         "step" => println!("{step}"),

@@ -73,7 +73,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Finding, Failure> 
     if options.ticks < options.every.unwrap_or(1) {
         eprintln!("note: the run ends before the first frame that is shown");
     }
-    warn_of_clamping(state.frame.diagnostics());
+    note_diagnostics(state.frame.diagnostics());
     Ok(Finding::Same)
 }
 
@@ -124,7 +124,7 @@ impl<'a> Recording<'a> {
     }
 }
 
-fn warn_of_clamping(diagnostics: Diagnostics) {
+fn note_diagnostics(diagnostics: Diagnostics) {
     let counts = [
         (
             diagnostics.clamped_inputs,
@@ -132,6 +132,11 @@ fn warn_of_clamping(diagnostics: Diagnostics) {
         ),
         (diagnostics.clamped_speeds, "a body was held to the speed limit of 500 m/s"),
         (diagnostics.clamped_positions, "a body was stopped at the edge of the world"),
+        (diagnostics.dropped_moving_bodies, "a moving body found no room in a cell"),
+        (diagnostics.dropped_static_bodies, "a static body in a cell was hidden by a limit"),
+        (diagnostics.dropped_cells, "a cell was left out of a body's sample"),
+        (diagnostics.dropped_pairs, "a body had more pairs than its limit"),
+        (diagnostics.dropped_contacts, "a contact was dropped by a limit"),
     ];
     for (count, what) in counts.into_iter().filter(|&(count, _)| count > 0) {
         eprintln!("note: {what} ({count}×)");

@@ -13,18 +13,16 @@ use crate::math::{Fx, FxMat3, FxQuat};
 impl<F: Deref<Target = Frame>> BodyView<F> {
     /// The collider.
     pub fn collider(&self) -> BodyCollider {
-        let own = || {
-            self.frame
-                .state
-                .shapes
-                .get(self.slot())
-                .cloned()
-                .map_or(BodyCollider::None, BodyCollider::Own)
-        };
-        self.identity.collider.map_or_else(own, BodyCollider::Asset)
+        let (state, slot) = (&self.frame.state, self.slot());
+        let asset = self.identity.collider.map(BodyCollider::Asset);
+        let own = || state.shapes.get(slot).cloned().map(BodyCollider::Own);
+        asset
+            .or_else(own)
+            .or_else(|| state.surfaces.get(slot).copied().map(BodyCollider::Surface))
+            .unwrap_or(BodyCollider::None)
     }
 
-    /// The collider's shape at scale 1, whether it is an asset or the body's own.
+    /// The collider's shape at scale 1, whether it is an asset or the body's own. A surface has none.
     pub fn baked_shape(&self) -> Option<&BakedShape> {
         match self.identity.collider {
             Some(id) => self.frame.assets.baked_shape(id).ok(),
@@ -116,7 +114,8 @@ impl BodyMut<'_> {
         let key = child.key;
         let shape = match self.baked_shape() {
             Some(compound) => compound.with_child(child)?,
-            None => BakedShape::new(Shape::compound([child]))?,
+            None if self.shape().is_empty() => BakedShape::new(Shape::compound([child]))?,
+            None => return Err(ShapeError::NotCompound.into()),
         };
         shape
             .materials_of(key)

@@ -4,7 +4,7 @@ use core::ops::Deref;
 
 use super::{BodyMut, BodyView};
 use crate::frame::options::Factor;
-use crate::frame::{CustomTags, Frame, FrameError, Layers, Locks, WorldId};
+use crate::frame::{BodyId, CustomTags, Frame, FrameError, Layers, Locks, TierId, WorldId};
 use crate::math::{Fx, FxVec3};
 
 impl<F: Deref<Target = Frame>> BodyView<F> {
@@ -66,6 +66,22 @@ impl<F: Deref<Target = Frame>> BodyView<F> {
     /// See [`Body::surface_velocity`](crate::frame::Body::surface_velocity).
     pub fn surface_velocity(&self) -> FxVec3 {
         self.frame.state.skins.value(self.slot()).velocity
+    }
+
+    /// Whether the body is a [sensor](crate::frame::Body::sensor).
+    pub fn is_sensor(&self) -> bool {
+        self.frame.state.filters.value(self.slot()).is_sensor
+    }
+
+    /// The bodies that were inside this sensor at the end of the last step and still exist, in
+    /// order of creation.
+    pub fn occupants(&self) -> &[BodyId] {
+        self.frame.state.occupants.members(self.slot())
+    }
+
+    /// The tier that the game has given the body. See [`Frame::tier_of`] for the one that it has.
+    pub fn tier(&self) -> Option<TierId> {
+        self.frame.state.tiers.value(self.slot())
     }
 
     /// The tolerance in metres, if the body is [planar](crate::frame::Body::planar).
@@ -154,6 +170,19 @@ impl BodyMut<'_> {
     /// A component is beyond ±250.
     pub fn set_surface_velocity(&mut self, velocity: FxVec3) -> Result<(), FrameError> {
         self.revise(|makeup| makeup.options.skin.velocity = velocity)
+    }
+
+    /// See [`Body::sensor`](crate::frame::Body::sensor).
+    ///
+    /// # Errors
+    /// The body is a surface.
+    pub fn set_sensor(&mut self, is_sensor: bool) -> Result<(), FrameError> {
+        self.revise(|makeup| makeup.options.filter.is_sensor = is_sensor)
+    }
+
+    /// See [`Body::tier`](crate::frame::Body::tier).
+    pub fn set_tier(&mut self, tier: impl Into<Option<TierId>>) {
+        self.frame.state.tiers.store(self.identity.id.slot(), tier.into());
     }
 
     /// Makes the body [planar](crate::frame::Body::planar) with a tolerance in metres, or with `None` frees it.

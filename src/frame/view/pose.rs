@@ -118,13 +118,13 @@ impl BodyMut<'_> {
         if self.target() != Some(pose) {
             let (position, rotation) = overwrite_pose(here.position, here.rotation, pose)?;
             self.frame.state.targets.set(slot, Target { position, rotation });
-            self.head_for_target();
+            self.head_for_target(self.frame.settings().time_scale().passes().max(1));
         }
         Ok(())
     }
 
-    /// Sets the velocities that reach the target in one tick. A body that is there already stops.
-    pub(crate) fn head_for_target(&mut self) {
+    /// Sets the velocities that reach the target in so many passes. A body that is there already stops.
+    pub(crate) fn head_for_target(&mut self, passes: u32) {
         let (slot, here) = (self.slot(), self.stored_pose());
         let Some(&Target { position, rotation }) = self.frame.state.targets.get(slot) else {
             return;
@@ -135,8 +135,8 @@ impl BodyMut<'_> {
         }
         let (rate, center) = (self.frame.settings().tick_rate() as i32, self.shape().mass.center);
         let half_way = (position + rotation.rotate(center)).half_way_from(self.center());
-        let velocity = Limiter::default().clamp(half_way, MAX_SPEED) * (2 * rate);
-        let spin = (rotation * here.rotation.inverse()).to_scaled_axis() * rate;
+        let velocity = Limiter::default().clamp(half_way / passes as i32, MAX_SPEED) * (2 * rate);
+        let spin = (rotation * here.rotation.inverse()).to_scaled_axis() * rate / passes as i32;
         self.store_velocities([velocity, spin], &mut Limiter::default());
     }
 }

@@ -64,11 +64,11 @@ impl Piece<'_> {
 impl Collider {
     /// False only if nothing of it lies in a box.
     fn may_overlap(&self, bounds: Bounds) -> bool {
-        self.bounds.overlaps(&bounds)
+        (self.is_endless() || self.bounds.overlaps(&bounds))
             && match &self.form {
-                Form::Mesh(mesh) => mesh.any_overlaps(&self.unsized_bounds(bounds)),
+                Form::Mesh(mesh) => mesh.any_overlaps(&self.unscaled_bounds(bounds)),
                 Form::Compound(compound) => {
-                    compound.by_place().any_overlaps(&self.unsized_bounds(bounds))
+                    compound.by_place().any_overlaps(&self.unscaled_bounds(bounds))
                 }
                 _ => true,
             }
@@ -121,6 +121,8 @@ impl ContactFinder {
             travel: rotation.unrotate(travel),
             margin: approach.margin,
             plane: approach.plane.map(|plane| rotation.unrotate(plane)),
+            goal: approach.goal,
+            lean: Vector::ZERO,
         };
         self.between(&host.collider, &guest.collider, &local);
         if is_swapped {

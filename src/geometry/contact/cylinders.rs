@@ -90,7 +90,8 @@ impl ConvexPair for CylinderPair {
         let caps = widest([first.cap_normal(apart), second.cap_normal(apart)], separation);
         // One that stands on the other's cap, hardly inside, can do no better.
         let stands = |on: &Cylinder, other: &Cylinder, down: Vector| {
-            down.dot(on.axis).abs() > real!(0.9999999) && on.is_over_cap(other.rim_points(down)[0])
+            down.dot(on.axis).abs() > real!(0.9999999)
+                && on.is_over_cap(other.cap(down) + other.radial(down) * other.radius)
         };
         if caps.separation >= -self.slop
             && (stands(first, second, -caps.normal) || stands(second, first, caps.normal))

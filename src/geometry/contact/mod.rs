@@ -8,32 +8,36 @@
 //! A resting body sinks a little into its support, and would catch on the edge of the next tile.
 //! Edges are therefore set back by a *slop*, and an overlap thinner than that is no contact.
 
+mod boundaries;
 mod clip;
 mod compounds;
 mod cylinder_on_polytope;
 mod cylinders;
+mod meshes;
 mod patches;
 mod polytopes;
+mod probe;
 mod rounded;
 mod separating_axis;
-mod sideways;
 mod sweep;
+mod way_out;
 
 use alloc::vec::Vec;
 
 use self::clip::Clipper;
 use self::cylinder_on_polytope::CylinderOnPolytope;
 use self::cylinders::{CylinderPair, RoundedOnCylinder};
-pub(crate) use self::patches::{ChildPoint, MAX_POINTS, Patch, Patches, Point};
+pub(crate) use self::patches::{ChildPoint, Label, MAX_POINTS, Patch, Patches, Point};
 use self::polytopes::PolytopePair;
+pub(crate) use self::probe::{TOUCHING, Touch};
 use self::rounded::{Capsule, CapsulePair, RoundedOnPolytope};
 use self::sweep::{Axis, sweep};
 use super::Collider;
 use super::collider::Form;
 use super::cylinder::Cylinder;
-use super::mesh::{Mesh, Triangle};
+use super::mesh::Triangle;
 use super::polytope::{Polytope, Solid};
-use crate::math::precise::{Bounds, Real, Transform, Vector, real};
+use crate::math::precise::{Real, Transform, Vector, real};
 
 /// The cosine of the angle, about 5°, within which a contact counts as lying flat.
 const FLAT: Real = real!(0.996);
@@ -48,13 +52,41 @@ pub(crate) struct Approach {
     pub margin: Real,
     /// The normal of a plane, if the shapes can only part within it.
     pub plane: Option<Vector>,
+    pub goal: Goal,
+    /// A small tilt towards the side of a cylinder's cap that bears most load.
+    pub lean: Vector,
+}
+
+/// What is asked of a pair.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Goal {
+    /// Points for the solver.
+    Contact,
+    /// The first touch on the way. One that `escapes` ignores an overlap unless it heads deeper.
+    Cast { escapes: bool },
+    /// Where they overlap, or with a margin where they lie within that. It sees both sides of a triangle.
+    Overlap,
 }
 
 impl Approach {
     /// For shapes that are free to part in any direction.
     #[inline]
     pub fn new(placement: Transform, travel: Vector, margin: Real) -> Self {
-        Self { placement, travel, margin, plane: None }
+        Self { placement, travel, margin, plane: None, goal: Goal::Contact, lean: Vector::ZERO }
+    }
+
+    pub fn cast(placement: Transform, travel: Vector, escapes: bool) -> Self {
+        Self { goal: Goal::Cast { escapes }, ..Self::new(placement, travel, Real::ZERO) }
+    }
+
+    pub fn overlap(placement: Transform, margin: Real) -> Self {
+        Self { goal: Goal::Overlap, ..Self::new(placement, Vector::ZERO, margin) }
+    }
+
+    /// A probe's slop only covers rounding.
+    #[inline]
+    fn slop(&self, of_contact: Real) -> Real {
+        if self.goal == Goal::Contact { of_contact } else { TOUCHING * 4 }
     }
 }
 
@@ -68,6 +100,7 @@ impl Collider {
             Form::Solid(_) => 2,
             Form::Compound(_) => 3,
             Form::Mesh(_) => 4,
+            Form::Boundary(_) => 5,
         };
         (kind, self.reach)
     }
@@ -76,22 +109,6 @@ impl Collider {
     #[inline]
     pub fn slop(&self) -> Real {
         (self.inner_radius / 128).clamp(real!(0.0004), real!(0.0015))
-    }
-
-    /// A length of the form, at its true size.
-    #[inline(always)]
-    fn sized(&self, length: Real) -> Real {
-        if self.scale == Real::ONE { length } else { length * self.scale }
-    }
-
-    /// A box in the space of the form, whose scale may be tiny. It is a little too large.
-    #[inline]
-    fn unsized_bounds(&self, bounds: Bounds) -> Bounds {
-        if self.scale == Real::ONE {
-            bounds
-        } else {
-            bounds.scale(Real::ONE / self.scale).expand(real!(0.0001))
-        }
     }
 }
 
@@ -113,12 +130,31 @@ enum Visitor<'a> {
     Solid(Polytope<'a>),
 }
 
+impl Visitor<'_> {
+    /// A point that lies farthest along `direction`.
+    fn support(&self, direction: Vector, placement: &Transform) -> Vector {
+        match self {
+            Self::Rounded(Capsule { core, radius }) => {
+                let is_end = core.direction.dot(direction).is_positive();
+                core.at(if is_end { core.length } else { Real::ZERO }) + direction * *radius
+            }
+            Self::Cylinder(cylinder) => {
+                cylinder.cap(direction) + cylinder.radial(direction) * cylinder.radius
+            }
+            Self::Solid(polytope) => {
+                placement.apply(polytope.support(placement.rotation.unrotate(direction)))
+            }
+        }
+    }
+}
+
 impl ContactFinder {
     /// The contacts between two colliders, in the first one's axes. Two meshes have none.
     pub fn find(&mut self, first: &Collider, second: &Collider, approach: &Approach) -> &[Patch] {
         self.patches.clear();
         if first.as_compound().or(second.as_compound()).is_some() {
             self.among_children(first, second, approach);
+            self.untangle([first, second], approach);
         } else {
             self.between(first, second, approach);
         }
@@ -158,19 +194,21 @@ impl ContactFinder {
                 second.sized(radius),
                 placement,
             )),
-            Form::Cylinder { half_length, radius } => Visitor::Cylinder(Cylinder::placed(
-                second.sized(half_length),
-                second.sized(radius),
-                placement,
-            )),
+            Form::Cylinder { half_length, radius } => Visitor::Cylinder(Cylinder {
+                lean: approach.lean,
+                ..Cylinder::placed(second.sized(half_length), second.sized(radius), placement)
+            }),
             Form::Solid(ref solid) => Visitor::Solid(solid.scaled(second.scale, second_spare)),
-            Form::Mesh(_) | Form::Compound(_) | Form::Empty => return,
+            Form::Mesh(ref mesh) if approach.goal != Goal::Contact => {
+                return meshes::of_second([first, second], mesh, approach, triangles, clipper, out);
+            }
+            Form::Mesh(_) | Form::Compound(_) | Form::Boundary(_) | Form::Empty => return,
         };
-        let slop = || first.slop().min(second.slop());
+        let slop = || approach.slop(first.slop().min(second.slop()));
         match (&first.form, &visitor) {
             (&Form::Rounded { half_length, radius }, &Visitor::Rounded(second)) => {
                 let first = Capsule::upright(first.sized(half_length), first.sized(radius));
-                sweep(&mut CapsulePair { first, second }, approach, Real::ZERO, out);
+                sweep(&mut CapsulePair { first, second }, &visitor, approach, Real::ZERO, out);
             }
             (&Form::Cylinder { half_length, radius }, _) => {
                 let slop = slop();
@@ -179,13 +217,22 @@ impl ContactFinder {
                     first.sized(radius),
                     &Transform::IDENTITY,
                 );
+                let first = Cylinder { lean: approach.lean, ..first };
                 match visitor {
-                    Visitor::Rounded(second) => {
-                        sweep(&mut RoundedOnCylinder { first, second, slop }, approach, slop, out)
-                    }
-                    Visitor::Cylinder(second) => {
-                        sweep(&mut CylinderPair { first, second, slop }, approach, slop, out)
-                    }
+                    Visitor::Rounded(second) => sweep(
+                        &mut RoundedOnCylinder { first, second, slop },
+                        &visitor,
+                        approach,
+                        slop,
+                        out,
+                    ),
+                    Visitor::Cylinder(second) => sweep(
+                        &mut CylinderPair { first, second, slop },
+                        &visitor,
+                        approach,
+                        slop,
+                        out,
+                    ),
                     Visitor::Solid(_) => {}
                 }
             }
@@ -195,37 +242,25 @@ impl ContactFinder {
                     .meet(&visitor, approach, clipper, out);
             }
             (Form::Mesh(mesh), _) => {
-                let reach = second.bounds(placement).sweep(approach.travel).expand(approach.margin);
-                mesh.find(&first.unsized_bounds(reach), triangles);
-                for triangle in within_reach(mesh, first.scale, triangles, second, approach) {
-                    let (polytope, slop) = (triangle.polytope(), second.slop());
-                    Obstacle { polytope, triangle: Some(&triangle), slop }
-                        .meet(&visitor, approach, clipper, out);
-                }
+                let extent = |direction: Vector| {
+                    second.extent(placement.rotation.unrotate(direction))
+                        + direction.dot(placement.translation)
+                };
+                let guest = meshes::Guest {
+                    visitor,
+                    bounds: second.bounds(placement),
+                    center: placement.apply(second.core),
+                    slop: second.slop(),
+                    extent,
+                };
+                guest.meet(first, mesh, approach, triangles, clipper, out);
+            }
+            (&Form::Boundary(boundary), _) => {
+                boundaries::meet(boundary.scaled(first.scale), &visitor, approach, out)
             }
             _ => {}
         }
     }
-}
-
-/// Those of some triangles whose planes a collider comes near, from a side that collides.
-#[inline]
-fn within_reach(
-    mesh: &Mesh,
-    scale: Real,
-    triangles: &[u32],
-    second: &Collider,
-    approach: &Approach,
-) -> impl Iterator<Item = Triangle> {
-    let Approach { placement, travel, margin, .. } = approach;
-    let center = placement.apply(second.core);
-    triangles.iter().filter_map(move |&index| {
-        let (normal, offset) = mesh.plane_seen_from(index, scale, center)?;
-        let height = normal.dot(placement.translation) - offset;
-        let lowest = height - second.extent(placement.rotation.unrotate(-normal));
-        (lowest + normal.dot(*travel).min(Real::ZERO) <= *margin)
-            .then(|| mesh.triangle(index, scale, normal))
-    })
 }
 
 /// The first shape of a pair, where that is a polytope.
@@ -248,14 +283,18 @@ impl Obstacle<'_> {
         let (first, slop, placement) = (self, self.slop, &approach.placement);
         match *visitor {
             Visitor::Rounded(second) => {
-                sweep(&mut RoundedOnPolytope { first, second }, approach, slop, out)
+                sweep(&mut RoundedOnPolytope { first, second }, visitor, approach, slop, out)
             }
             Visitor::Cylinder(second) => {
-                sweep(&mut CylinderOnPolytope { first, second }, approach, slop, out)
+                sweep(&mut CylinderOnPolytope { first, second }, visitor, approach, slop, out)
             }
-            Visitor::Solid(second) => {
-                sweep(&mut PolytopePair { first, second, placement, clipper }, approach, slop, out)
-            }
+            Visitor::Solid(second) => sweep(
+                &mut PolytopePair { first, second, placement, clipper },
+                visitor,
+                approach,
+                slop,
+                out,
+            ),
         }
     }
 

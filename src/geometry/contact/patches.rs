@@ -3,7 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::Approach;
+use super::sweep::Axis;
+use super::{Approach, Touch};
 use crate::codec::asset_id::MaterialId;
 use crate::geometry::ChildKey;
 use crate::math::precise::{Real, Transform, Vector, Wide, real};
@@ -88,6 +89,8 @@ struct Draft {
     slide: Vector,
     points: Range<usize>,
     least_gap: Real,
+    /// Of a probe, whose `slide` is its whole way.
+    time: Real,
     /// An index into the labels, for children.
     labels: Option<u32>,
     patch: Option<usize>,
@@ -165,10 +168,53 @@ impl Patches {
                 slide,
                 points: start..end,
                 least_gap,
+                time: Real::ZERO,
                 labels: None,
                 patch: None,
             });
         }
+    }
+
+    /// The mean of the open patch's points that are about as deep as any.
+    pub(super) fn middle_of_deepest(&self) -> Option<Vector> {
+        let limit = self.least_gap()? + real!(0.0001);
+        let deepest = self.points[self.open_start()..].iter().filter(|point| point.gap <= limit);
+        Some(deepest.clone().map(|point| point.position).sum::<Vector>() / deepest.count() as i32)
+    }
+
+    /// Closes the open patch as the answer to a probe, with one point, from the second shape's origin.
+    pub(super) fn close_touch(
+        &mut self,
+        time: Real,
+        slide: Vector,
+        Axis { normal, separation }: Axis,
+        position: Vector,
+    ) {
+        self.discard();
+        let points = self.points.len()..self.points.len() + 1;
+        self.add(position, separation);
+        self.drafts.push(Draft {
+            normal,
+            slide,
+            points,
+            least_gap: separation,
+            time,
+            labels: None,
+            patch: None,
+        });
+    }
+
+    /// The answers to a probe whose second shape started at `origin`.
+    pub(super) fn touches(&self, origin: Vector) -> impl Iterator<Item = Touch> {
+        self.drafts.iter().map(
+            move |&Draft { normal, slide, ref points, least_gap, time, labels, .. }| Touch {
+                time,
+                separation: least_gap,
+                normal,
+                point: origin + slide + self.points[points.start].position - normal * least_gap,
+                labels: labels.map(|index| self.labels[index as usize]).unwrap_or_default(),
+            },
+        )
     }
 
     /// How many patches are closed.

@@ -121,15 +121,17 @@ impl<'a> ConvexPair for RoundedOnPolytope<'a> {
     fn separate(&mut self, offset: Vector) -> (Axis, Nearest<'a>) {
         let polytope = &self.first.polytope;
         let Capsule { core, radius } = self.second.moved(offset);
+        let far_end = (!core.is_point()).then(|| core.at(core.length));
         let height = |face: &'a Face| {
-            let [start, end] = core.heights(face.normal);
-            (start.min(end) - face.offset, end < start, face)
+            let start = polytope.height_over(face, core.start);
+            let end = far_end.map_or(start, |end| polytope.height_over(face, end));
+            (start.min(end), end < start, face)
         };
         let heights = polytope.faces.iter().map(height);
         let mut best = heights
             .reduce(|a, b| if b.0 > a.0 { b } else { a })
             .unwrap_or(height(&polytope.faces[0]));
-        let lowest = |is_end: bool| if is_end { core.at(core.length) } else { core.start };
+        let lowest = |is_end: bool| far_end.filter(|_| is_end).unwrap_or(core.start);
 
         if !polytope.is_over(best.2, lowest(best.1))
             && let Some((side, on_core, normal, distance)) = nearest_side(polytope, &core)

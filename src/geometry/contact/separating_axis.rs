@@ -31,7 +31,7 @@ impl<'a> FaceAxis<'a> {
     pub fn best(owner: &Polytope<'a>, other: &Polytope<'_>, placement: &Transform) -> Self {
         // The other's inner ball bounds each face's separation, which rules most of them out.
         let center = placement.apply(*other.center);
-        let bound = |face: &Face| face.normal.dot(center) - face.offset - other.inner_radius;
+        let bound = |face: &Face| owner.height_over(face, center) - other.inner_radius;
         let likely = owner.faces.iter().max_by_key(|face| bound(face)).unwrap_or(&owner.faces[0]);
         let mut best = Self::of(likely, other, placement);
         for face in owner.faces {

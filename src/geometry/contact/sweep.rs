@@ -1,6 +1,7 @@
 //! Moves a convex pair along its relative motion to where its contact should be taken.
 
-use super::{Approach, Patches};
+use super::probe::probe;
+use super::{Approach, Goal, Patches, Visitor};
 use crate::math::precise::{Real, Vector, real};
 
 const MAX_STEPS: u32 = 12;
@@ -52,10 +53,14 @@ pub(super) trait ConvexPair {
 #[inline]
 pub(super) fn sweep(
     pair: &mut impl ConvexPair,
+    visitor: &Visitor<'_>,
     approach: &Approach,
     slop: Real,
     out: &mut Patches,
 ) {
+    if approach.goal != Goal::Contact {
+        return probe(pair, visitor, approach, out);
+    }
     let (mut time, mut offset) = (Real::ZERO, Vector::ZERO);
     for steps_left in (0..MAX_STEPS).rev() {
         let (axis, witness) = pair.separate(offset);

@@ -2,8 +2,11 @@
 //! so that the compiler tests them together.
 
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::ops::ControlFlow;
 
+use crate::geometry::tree::nearest_first;
+use crate::math::precise::{Distance, Ray};
 use crate::math::{FxAabb, FxVec3};
 
 const BRANCHES: usize = 8;
@@ -31,6 +34,21 @@ struct Node {
     /// Triangles in a leaf, nodes elsewhere.
     children: [u32; BRANCHES],
     is_leaf: bool,
+}
+
+impl Node {
+    /// Bit `i` is set if branch `i` overlaps a box.
+    #[inline(always)]
+    fn overlaps(&self, min: &Corner, max: &Corner) -> u32 {
+        let mut hits = 0;
+        for branch in 0..BRANCHES {
+            let overlaps = |axis: usize| {
+                (self.min[axis][branch] <= max[axis]) & (min[axis] <= self.max[axis][branch])
+            };
+            hits |= u32::from(overlaps(0) & overlaps(1) & overlaps(2)) << branch;
+        }
+        hits
+    }
 }
 
 /// The root is the last node.
@@ -82,6 +100,44 @@ impl TriangleIndex {
         self.descend(self.0.len() - 1, &corner(aabb.min), &corner(aabb.max), report)
     }
 
+    /// Reports the triangles whose boxes a ray meets within `limit`, which `report` may lower.
+    /// `path` holds all that the ray can meet.
+    pub fn cast(
+        &self,
+        ray: &Ray,
+        path: FxAabb,
+        limit: &Cell<Distance>,
+        report: &mut impl FnMut(u32),
+    ) {
+        self.cast_from(self.0.len() - 1, ray, &[corner(path.min), corner(path.max)], limit, report);
+    }
+
+    fn cast_from(
+        &self,
+        node: usize,
+        ray: &Ray,
+        path: &[Corner; 2],
+        limit: &Cell<Distance>,
+        report: &mut impl FnMut(u32),
+    ) {
+        let node = &self.0[node];
+        let near = node.overlaps(&path[0], &path[1]);
+        let bits = |corners: &[[i32; BRANCHES]; 3], branch: usize| {
+            [0, 1, 2].map(|axis| i64::from(corners[axis][branch]))
+        };
+        let span = |branch: usize| {
+            (near >> branch & 1 == 1).then(|| {
+                ray.span_of_bits(bits(&node.min, branch), bits(&node.max, branch), limit.get())
+            })?
+        };
+        nearest_first::<BRANCHES>((0..BRANCHES).map(span), limit, |branch, _| {
+            match node.children[branch] {
+                triangle if node.is_leaf => report(triangle),
+                child => self.cast_from(child as usize, ray, path, limit, report),
+            }
+        });
+    }
+
     fn descend(
         &self,
         node: usize,
@@ -90,13 +146,7 @@ impl TriangleIndex {
         report: &mut impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let node = &self.0[node];
-        let mut hits = 0u32;
-        for branch in 0..BRANCHES {
-            let overlaps = |axis: usize| {
-                (node.min[axis][branch] <= max[axis]) & (min[axis] <= node.max[axis][branch])
-            };
-            hits |= u32::from(overlaps(0) & overlaps(1) & overlaps(2)) << branch;
-        }
+        let mut hits = node.overlaps(min, max);
         while hits != 0 {
             let child = node.children[hits.trailing_zeros() as usize];
             hits &= hits - 1;

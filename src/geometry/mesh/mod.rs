@@ -4,15 +4,17 @@ mod index;
 mod triangle;
 
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::ops::ControlFlow;
 
 use self::index::TriangleIndex;
 pub(super) use self::triangle::Triangle;
 use super::ShapeError;
+use super::polytope::CRACK;
 use crate::math::FxVec3;
 use crate::math::lattice::Lattice;
 use crate::math::narrow::{Narrow3, UNIT};
-use crate::math::precise::{Bounds, Real, Vector, real};
+use crate::math::precise::{Bounds, Distance, Ray, Real, Vector, real};
 
 /// A triangle lower than this, in metres, owes its normal partly to the rounding of its corners.
 const SLIVER_HEIGHT: Real = real!(0.002);
@@ -77,6 +79,59 @@ impl Mesh {
         found.sort_unstable();
     }
 
+    /// As [`find`](Self::find), for those along a ray's path, which `bounds` holds.
+    pub fn find_along(&self, ray: &Ray, length: Real, bounds: &Bounds, found: &mut Vec<u32>) {
+        found.clear();
+        self.index.cast(
+            ray,
+            bounds.to_fx(),
+            &Cell::new(Distance::from_real(length)),
+            &mut |triangle| found.push(triangle),
+        );
+        found.sort_unstable();
+    }
+
+    /// Where a ray first meets a side that collides: the distance, and that side's normal.
+    pub fn cast_ray(
+        &self,
+        origin: Vector,
+        direction: Vector,
+        length: Real,
+    ) -> Option<(Real, Vector)> {
+        let (ray, limit) = (
+            Ray::new(origin, direction, &Bounds::around(Vector::ZERO, Vector::splat(CRACK))),
+            Cell::new(Distance::from_real(length)),
+        );
+        let path = Bounds::around(origin, Vector::splat(CRACK)).sweep(direction * length);
+        let mut nearest: Option<(Real, u32, Vector)> = None;
+        self.index.cast(&ray, path.to_fx(), &limit, &mut |index| {
+            let packed = &self.triangles[index as usize];
+            let (normal, corners) = (
+                packed.normal.get(),
+                packed.corners.map(|corner| self.vertices[corner as usize] - origin),
+            );
+            let closing = -normal.dot(direction);
+            if closing == Real::ZERO || (closing.is_negative() && !self.two_sided) {
+                return;
+            }
+            let distance = -normal.wide_dot(corners[0]) / closing;
+            if !(-CRACK..=length).contains(&distance)
+                || nearest.is_some_and(|best| (best.0, best.1) < (distance, index))
+            {
+                return;
+            }
+            let point = direction * distance;
+            if (0..3)
+                .all(|i| packed.directions[i].get().cross(normal).dot(point - corners[i]) <= CRACK)
+            {
+                nearest =
+                    Some((distance, index, if closing.is_negative() { -normal } else { normal }));
+                limit.set(Distance::from_real(distance));
+            }
+        });
+        nearest.map(|(distance, _, normal)| (distance.max(Real::ZERO), normal))
+    }
+
     /// Whether any triangle's box overlaps `bounds`.
     pub fn any_overlaps(&self, bounds: &Bounds) -> bool {
         self.index.visit(bounds.to_fx(), &mut |_| ControlFlow::Break(())).is_break()
@@ -88,13 +143,15 @@ impl Mesh {
         if scale == Real::ONE { vertex } else { vertex * scale }
     }
 
-    /// The normal and offset of the side of a triangle that `viewpoint` sees, if that side collides.
+    /// The normal and offset of the side of a triangle that `viewpoint` sees, if that side collides
+    /// or `sees_backs` is set.
     #[inline]
     pub fn plane_seen_from(
         &self,
         index: u32,
         scale: Real,
         viewpoint: Vector,
+        sees_backs: bool,
     ) -> Option<(Vector, Real)> {
         let packed = &self.triangles[index as usize];
         let normal = packed.normal.get();
@@ -102,7 +159,7 @@ impl Mesh {
         if normal.dot(viewpoint) >= offset {
             Some((normal, offset))
         } else {
-            self.two_sided.then_some((-normal, -offset))
+            (self.two_sided || sees_backs).then_some((-normal, -offset))
         }
     }
 

@@ -18,6 +18,20 @@ fn all_at_most(low: Vector, high: Vector) -> bool {
 }
 
 impl Bounds {
+    /// Around the origin alone.
+    pub const POINT: Self = Self { min: Vector::ZERO, max: Vector::ZERO };
+    /// Holds every collider at every position. It has room left to grow by a thousand kilometres.
+    pub const WORLD: Self = Self {
+        min: Vector::splat(Real::from_int(-2_000_200_000)),
+        max: Vector::splat(Real::from_int(2_000_200_000)),
+    };
+
+    /// The point of the box that is nearest to `point`.
+    #[inline]
+    pub fn clamp(&self, point: Vector) -> Vector {
+        point.max(self.min).min(self.max)
+    }
+
     #[inline]
     pub fn around(center: Vector, half_size: Vector) -> Self {
         Self { min: center - half_size, max: center + half_size }

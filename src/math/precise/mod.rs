@@ -7,12 +7,14 @@
 mod bounds;
 mod inverse_root;
 mod matrix;
+mod ray;
 mod real;
 mod rotation;
 mod vector;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use matrix::{Matrix, Transform};
+pub(crate) use ray::{Distance, Ray, Span};
 pub(crate) use real::{Real, Wide, real};
 pub(crate) use rotation::Rotation;
 pub(crate) use vector::Vector;

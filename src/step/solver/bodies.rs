@@ -33,6 +33,8 @@ pub(super) struct Given {
     /// How many dynamic bodies it overlaps deeply, and whether it does so with any other.
     pub crowding: i32,
     is_pressed: bool,
+    pub is_whirling: bool,
+    pub meets_whirl: bool,
 }
 
 #[derive(Default)]
@@ -48,16 +50,17 @@ pub(super) struct Bodies {
     pub travels: Vec<Row<GAP>>,
     /// Until then all travels are zero, and need not be read.
     pub have_moved: bool,
-    /// Whether any body is locked along an axis, and whether any is a conveyor.
+    /// Whether any body is locked along an axis, is a conveyor, or whirls.
     pub have_locks: bool,
     pub have_conveyors: bool,
+    pub have_whirls: bool,
     by_actor: Vec<u32>,
     sub_steps: i32,
     sub_step: Narrow<TIME>,
 }
 
 /// A body that does not yield holds its spin times its reach.
-#[inline]
+#[inline(always)]
 fn spin_frame(actor: &Actor, collider: &Collider) -> SpinFrame {
     if actor.identity.kind == BodyKind::Dynamic {
         return actor.mobility(collider).spin;
@@ -72,7 +75,8 @@ fn spin_frame(actor: &Actor, collider: &Collider) -> SpinFrame {
 impl Bodies {
     pub fn reset(&mut self, cast: &Cast, clock: &Clock, rates: &Rates) {
         (self.sub_steps, self.sub_step) = (clock.sub_steps, rates.sub_step);
-        (self.have_moved, self.have_locks, self.have_conveyors) = (false, false, false);
+        (self.have_moved, self.have_locks, self.have_conveyors, self.have_whirls) =
+            Default::default();
         self.by_actor.clear();
         self.by_actor.resize(cast.roles.len(), STILL);
         self.given.clear();
@@ -112,6 +116,7 @@ impl Bodies {
         };
         self.have_locks |= actor.locks.intersects(Locks::TRANSLATION);
         self.have_conveyors |= is_conveyor;
+        self.have_whirls |= actor.is_whirling;
         let spin_axis =
             |i: usize| match axes {
                 Some(axes) => Narrow3::new(axes.rows[i] * inverse_radii[i]),
@@ -133,6 +138,7 @@ impl Bodies {
             spin_axes: [spin_axis(0), spin_axis(1), spin_axis(2)],
             inner_radius: collider.inner_radius,
             locks: actor.locks,
+            is_whirling: actor.is_whirling,
             surface_velocity: if is_conveyor { surface_velocity() } else { Narrow3::default() },
             ..Given::default()
         });
@@ -202,7 +208,7 @@ impl Bodies {
     }
 
     /// Parts that no impulse reached keep their guard bits, so an idle contact changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn amend(&self, id: ActorId, actor: &Actor, collider: &Collider, outcome: &mut Outcome) {
         let index = self.index_of(id) as usize;
         if index == STILL as usize || actor.identity.kind != BodyKind::Dynamic {
@@ -224,7 +230,8 @@ impl Bodies {
         outcome.velocity[0] = choose(velocity, outcome.velocity[0]);
         outcome.travel[0] = choose(shift, outcome.travel[0]);
         outcome.is_pushed = pushed.contains(&true);
-        outcome.is_pressed = self.given[index].is_pressed;
+        (outcome.is_pressed, outcome.meets_whirl) =
+            (self.given[index].is_pressed, self.given[index].meets_whirl);
         if (3..6).any(is_pushed) {
             let frame = spin_frame(actor, collider);
             (outcome.velocity[1], outcome.travel[1]) =

@@ -74,6 +74,12 @@ impl Schedule {
                 [index_of(sides[0], bodies), index_of(sides[1], bodies)],
                 cast.role(sides[1]).is_dynamic,
             );
+            if bodies.have_whirls {
+                for [own, other] in [indices, [indices[1], indices[0]]] {
+                    bodies.given[own as usize].meets_whirl |=
+                        bodies.given[other as usize].is_whirling;
+                }
+            }
             for index in manifolds {
                 let manifold = &contacts.manifolds[index as usize];
                 let (color, size) =

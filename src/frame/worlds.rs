@@ -1,0 +1,159 @@
+//! The search trees, and which of them each body is filed in. They are derived from the bounds, so
+//! they are neither saved nor hashed.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use triomphe::Arc;
+
+use super::components::Identity;
+use super::{BodyId, BodyKind, Frame, Slot, WorldId};
+use crate::geometry::Tree;
+use crate::math::precise::Bounds;
+
+/// A body as a tree knows it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Proxy {
+    pub id: BodyId,
+    pub is_dynamic: bool,
+}
+
+impl Identity {
+    #[inline]
+    pub(crate) fn proxy(&self) -> Proxy {
+        Proxy { id: self.id, is_dynamic: self.kind == BodyKind::Dynamic }
+    }
+}
+
+/// The bodies of one world, under their enlarged boxes. A step seldom writes to `still`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trees {
+    pub awake: Tree<Proxy>,
+    pub still: Tree<Proxy>,
+    pub sensors: Tree<Proxy>,
+}
+
+/// Every enabled body is in exactly one tree. Worlds in the same place cost each other nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Worlds {
+    first: Trees,
+    /// Those that have bodies.
+    others: Arc<BTreeMap<WorldId, Trees>>,
+    /// These belong to every world.
+    pub surfaces: Tree<Proxy>,
+    /// Within a step, the awake bodies may be left out, to be filed all at once.
+    omits_awake: bool,
+}
+
+impl Worlds {
+    #[inline]
+    pub fn get(&self, world: WorldId) -> Option<&Trees> {
+        if world == WorldId::default() { Some(&self.first) } else { self.others.get(&world) }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Trees> {
+        [&self.first].into_iter().chain(self.others.values())
+    }
+
+    pub fn has_sensors(&self) -> bool {
+        self.all().any(|trees| !trees.sensors.is_empty())
+    }
+
+    #[inline]
+    fn edit(&mut self, world: WorldId, edit: impl FnOnce(&mut Trees)) {
+        if world == WorldId::default() {
+            return edit(&mut self.first);
+        }
+        let others = Arc::make_mut(&mut self.others);
+        let trees = others.entry(world).or_default();
+        edit(trees);
+        if trees.awake.is_empty() && trees.still.is_empty() && trees.sensors.is_empty() {
+            others.remove(&world);
+        }
+    }
+}
+
+impl Frame {
+    /// The trees of a body's world.
+    #[inline]
+    pub(crate) fn trees_around(&self, slot: Slot) -> Option<&Trees> {
+        self.worlds.get(self.state.filters.value(slot).world)
+    }
+
+    /// Reports the still bodies, the awake ones if asked, and the surfaces that could collide with
+    /// a body within some bounds.
+    #[inline]
+    pub(crate) fn neighbors(
+        &self,
+        slot: Slot,
+        bounds: &Bounds,
+        with_awake: bool,
+        report: &mut impl FnMut(Proxy),
+    ) {
+        let mut search = |trees: &Trees| {
+            if with_awake {
+                trees.awake.overlapping(bounds, report);
+            }
+            trees.still.overlapping(bounds, report);
+        };
+        if self.state.surfaces.contains(slot) {
+            return self.worlds.all().for_each(search);
+        }
+        self.trees_around(slot).into_iter().for_each(&mut search);
+        if !self.state.surfaces.is_empty() {
+            self.worlds.surfaces.overlapping(bounds, report);
+        }
+    }
+
+    /// Edits the tree that a body belongs in while it is awake, or while it is still.
+    #[inline]
+    pub(super) fn edit_tree(
+        &mut self,
+        slot: Slot,
+        is_awake: bool,
+        edit: impl FnOnce(&mut Tree<Proxy>),
+    ) {
+        let filter = self.state.filters.value(slot);
+        if self.state.surfaces.contains(slot) {
+            edit(&mut self.worlds.surfaces);
+        } else if filter.is_sensor {
+            self.worlds.edit(filter.world, |trees| edit(&mut trees.sensors));
+        } else if !(is_awake && self.worlds.omits_awake) {
+            self.worlds.edit(filter.world, |trees| {
+                edit(if is_awake { &mut trees.awake } else { &mut trees.still })
+            });
+        }
+    }
+
+    /// Empties the trees of awake bodies until [`file_awake`](Self::file_awake). In a heap, finding
+    /// a body in its tree takes a search of the whole heap.
+    pub(crate) fn omit_awake(&mut self) {
+        let worlds: Vec<_> =
+            self.worlds.others.keys().copied().chain([WorldId::default()]).collect();
+        worlds
+            .into_iter()
+            .for_each(|world| self.worlds.edit(world, |trees| trees.awake = Tree::default()));
+        self.worlds.omits_awake = true;
+    }
+
+    pub(crate) fn file_awake(&mut self) {
+        let mut worlds = BTreeMap::<_, Vec<_>>::new();
+        for slot in self.state.motions.slots() {
+            let filter = self.state.filters.value(slot);
+            let entry = self
+                .caches
+                .bounds
+                .get(slot)
+                .zip(self.state.identities.get(slot))
+                .filter(|_| !filter.is_sensor);
+            worlds
+                .entry(filter.world)
+                .or_default()
+                .extend(entry.map(|(&bounds, identity)| (bounds, identity.proxy())));
+        }
+        worlds.into_iter().for_each(|(world, mut entries)| {
+            self.worlds.edit(world, |trees| trees.awake = Tree::of(&mut entries))
+        });
+        self.worlds.omits_awake = false;
+    }
+}
