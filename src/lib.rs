@@ -64,6 +64,9 @@ mod error;
 #[doc = include_str!("../docs/bodies.md")]
 #[doc = include_str!("../docs/contact-rules.md")]
 #[doc = include_str!("../docs/shapes.md")]
+#[doc = include_str!("../docs/queries.md")]
+#[doc = include_str!("../docs/space.md")]
+#[doc = include_str!("../docs/character.md")]
 #[doc = include_str!("../docs/numbers.md")]
 #[doc = include_str!("../docs/rollback.md")]
 struct Manual;

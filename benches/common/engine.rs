@@ -63,14 +63,17 @@ impl<E: Engine> Run<E> {
     /// The mean microseconds of a ray, and the share that hit. Rays of 50 m start 3 m over the
     /// middle of the scene: half point straight down, and half in any direction below the horizon.
     pub fn time_rays(&self) -> [f64; 2] {
-        let mut rng = FxRng::new(9);
+        let ground =
+            self.scene.bodies.iter().filter(|body| !body.is_dynamic).map(|body| body.position);
+        let (middle, mut rng) =
+            (FxAabb::from_points(ground).unwrap_or_default().center(), FxRng::new(9));
         let ray = |index: u32| {
             let (origin, any) = (
                 FxVec3::new(rng.range(fx!(-40)..fx!(40)), fx!(3), rng.range(fx!(-40)..fx!(40))),
                 rng.direction(),
             );
             [
-                origin,
+                middle + origin,
                 if index.is_multiple_of(2) {
                     -FxVec3::Y
                 } else {
