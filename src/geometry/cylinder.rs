@@ -6,6 +6,8 @@ use crate::math::precise::{Real, Transform, Vector, Wide, real};
 
 /// Directions that meet at a smaller sine are parallel.
 const PARALLEL: Real = real!(0.0005);
+/// The lean of a cap whose whole load is on its rim, in radians.
+pub(crate) const FULL_LEAN: Real = real!(0.003);
 /// Halvings of a quarter turn: to within 1e-5 rad.
 const BISECTIONS: u32 = 18;
 
@@ -84,11 +86,23 @@ impl Cylinder {
         self.core().moved(self.radial(direction) * self.radius)
     }
 
-    /// Eight points around the cap that faces `direction`, the foremost first. While the cap lies
+    /// Up to eight points around the cap that faces `direction`. While the cap lies
     /// flat and evenly loaded they are fixed in the body, so a resting cylinder keeps its points.
     pub fn rim_points(&self, direction: Vector) -> [Vector; 8] {
         let (cap, u) = (self.cap(direction), self.radial(direction + self.lean) * self.radius);
         let v = self.axis.cross(u);
+        // Under a load near the rim, one foremost point would be a pivot to wobble on. So two stand
+        // 12° to either side of it, and two more behind.
+        if self.lean.is_longer_than(FULL_LEAN.half())
+            && !direction.cross(self.axis).is_longer_than(real!(0.01))
+        {
+            let (front, back) =
+                ((u * real!(0.9781476), v * real!(0.2079117)), (-u / 2, v * real!(0.8660254)));
+            let [a, b, c, d] =
+                [front.0 + front.1, front.0 - front.1, back.0 + back.1, back.0 - back.1]
+                    .map(|spoke| cap + spoke);
+            return [a, b, c, d, a, b, c, d];
+        }
         let (s, t) = ((u + v) * real!(0.70710678), (v - u) * real!(0.70710678));
         [u, s, v, t, -u, -s, -v, -t].map(|spoke| cap + spoke)
     }

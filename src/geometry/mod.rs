@@ -23,6 +23,7 @@ pub use baked::BakedShape;
 pub use boundary::Surface;
 pub use child::{Child, ChildKey};
 pub(crate) use collider::{Collider, MassOverride};
+pub(crate) use cylinder::FULL_LEAN;
 pub use deform::Deformed;
 pub(crate) use mass::{MassProperties, SpinFrame};
 pub(crate) use ray::{LocalRay, RayHit};

@@ -10,8 +10,8 @@ use super::{contact_rules, whirl};
 use crate::frame::Frame;
 use crate::frame::components::Pose;
 use crate::frame::contacts::{ChildContact, Manifold, ManifoldPoint};
-use crate::geometry::Collider;
 use crate::geometry::contact::{Approach, ContactFinder};
+use crate::geometry::{Collider, FULL_LEAN};
 use crate::math::narrow::{Narrow, Narrow3};
 use crate::math::precise::{Real, Vector, real};
 
@@ -164,7 +164,7 @@ impl ContactMaker {
     }
 }
 
-/// A tilt of up to a fifth of a degree, towards the side on which a cap's points bore most load.
+/// A small tilt towards the side on which a cap's points bore most load.
 fn lean(old: &[Manifold]) -> Vector {
     let Some(points) = old.iter().map(Manifold::points).find(|points| points.len() > 2) else {
         return Vector::ZERO;
@@ -175,5 +175,5 @@ fn lean(old: &[Manifold]) -> Vector {
         (point.lever.get() - middle).try_normalize().unwrap_or_default()
             * (point.impulse.get() / load)
     };
-    points.iter().map(outward).sum::<Vector>() * real!(0.003)
+    points.iter().map(outward).sum::<Vector>() * FULL_LEAN
 }
