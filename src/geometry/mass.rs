@@ -148,7 +148,7 @@ impl MassProperties {
     }
 
     /// How a body at `rotation`, which `matrix` stands for too, resists spin.
-    #[inline]
+    #[inline(always)]
     pub fn spin_frame(&self, rotation: Rotation, matrix: &Matrix) -> SpinFrame {
         let axes = if self.is_isotropic() {
             None

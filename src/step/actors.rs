@@ -161,8 +161,9 @@ impl Actor {
         self.travel = self.motion.velocity / clock.tick_rate;
         let turn =
             outline_turn(self.motion.angular_velocity / clock.tick_rate, &self.rotation, collider);
+        let swept = turn.length_bound();
         self.is_whirling = whirl::is_whirling(turn, collider);
-        self.stray += forced + turn.length_bound().min(collider.swing * 2);
+        self.stray += forced + swept.min(collider.swing * 2);
 
         let Drift { shift, turn: turned, ticks } =
             frame.caches.drifts.get(slot).copied().unwrap_or_default();
@@ -170,8 +171,8 @@ impl Actor {
         let is_stale = (turned.get() + turn).length_bound() > tolerance * 3
             || forced > tolerance
             || ticks >= MAX_DRIFT_TICKS;
-        let has_shifted = is_stale
-            || (shift.get() + self.travel).length_bound() + turn.length_bound() > tolerance;
+        let has_shifted =
+            is_stale || (shift.get() + self.travel).length_bound() + swept > tolerance;
         if !is_stale {
             self.drift = Drift {
                 shift: if has_shifted { Narrow3::default() } else { shift },

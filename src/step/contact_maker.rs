@@ -103,9 +103,9 @@ impl ContactMaker {
         Couple { actors, colliders, old }: Couple<'_>,
         footing: Option<([ActorId; 2], usize)>,
     ) {
-        let is_subject_first = colliders[0].rank() > colliders[1].rank();
-        let [first, second] = if is_subject_first { actors } else { [actors[1], actors[0]] };
-        let meeting = Meeting { first, second, is_subject_first };
+        let meeting = Meeting::new(actors, colliders[0].rank() > colliders[1].rank());
+        let (Meeting { first, second, .. }, (placement, travel)) =
+            (meeting, meeting.relative_motion());
         let approach = Approach {
             plane: contact_rules::part_in_plane(frame, actors).then(|| first.rotation.rows[2]),
             lean: if colliders.iter().any(|collider| collider.is_cylinder()) {
@@ -113,11 +113,7 @@ impl ContactMaker {
             } else {
                 Vector::ZERO
             },
-            ..Approach::new(
-                first.transform().relate(&second.transform()),
-                first.rotation.unrotate(second.travel - first.travel),
-                SPECULATIVE_MARGIN + first.stray + second.stray,
-            )
+            ..Approach::new(placement, travel, SPECULATIVE_MARGIN + first.stray + second.stray)
         };
         let [first_collider, second_collider] = meeting.reorder(colliders);
         self.places.clear();

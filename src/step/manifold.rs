@@ -5,7 +5,7 @@ use crate::assets::Coefficients;
 use crate::frame::contacts::{Manifold, ManifoldPoint};
 use crate::geometry::contact::{MAX_POINTS, Patch, Point};
 use crate::math::narrow::{Narrow, Narrow3};
-use crate::math::precise::{Real, Vector, Wide, real};
+use crate::math::precise::{Matrix, Real, Rotation, Transform, Vector, Wide, real};
 
 /// A point counts towards the centre of friction the less, the nearer its gap comes to this much
 /// above the least, in metres.
@@ -19,6 +19,8 @@ pub(super) struct Meeting<'a> {
     pub first: &'a Actor,
     pub second: &'a Actor,
     pub is_subject_first: bool,
+    /// The first body's rotation, unless it has none, as most floors do.
+    axes: Option<&'a Matrix>,
 }
 
 /// A patch's directions in world axes, from the first body to the second.
@@ -29,7 +31,40 @@ pub(super) struct Bearings {
     second_to_first: Vector,
 }
 
-impl Meeting<'_> {
+impl<'a> Meeting<'a> {
+    #[inline(always)]
+    pub fn new([subject, other]: [&'a Actor; 2], is_subject_first: bool) -> Self {
+        let (first, second) = if is_subject_first { (subject, other) } else { (other, subject) };
+        Self {
+            first,
+            second,
+            is_subject_first,
+            axes: (first.pose.rotation != Rotation::IDENTITY).then_some(&first.rotation),
+        }
+    }
+
+    /// Where the second body lies and how far it goes, as the first sees it.
+    #[inline(always)]
+    pub fn relative_motion(&self) -> (Transform, Vector) {
+        let (first, second) = (self.first, self.second);
+        let travel = second.travel - first.travel;
+        match self.axes {
+            Some(axes) => (first.transform().relate(&second.transform()), axes.unrotate(travel)),
+            None => (
+                Transform {
+                    rotation: second.rotation,
+                    translation: second.pose.position - first.pose.position,
+                },
+                travel,
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn in_world(&self, vector: Vector) -> Vector {
+        self.axes.map_or(vector, |axes| axes * vector)
+    }
+
     /// Swaps between the finder's order and the subject first.
     #[inline]
     pub fn reorder<T>(&self, [a, b]: [T; 2]) -> [T; 2] {
@@ -38,10 +73,10 @@ impl Meeting<'_> {
 
     #[inline(always)]
     pub fn bearings(&self, patch: &Patch) -> Bearings {
-        let rotation = &self.first.rotation;
-        let slide = if patch.slide == Vector::ZERO { patch.slide } else { rotation * patch.slide };
+        let slide =
+            if patch.slide == Vector::ZERO { patch.slide } else { self.in_world(patch.slide) };
         Bearings {
-            normal: rotation * patch.normal,
+            normal: self.in_world(patch.normal),
             slide,
             second_to_first: self.second.center() - self.first.center() + slide,
         }
@@ -56,7 +91,7 @@ impl Meeting<'_> {
     /// A patch's point, with the subject's lever as its position.
     #[inline(always)]
     pub fn on_subject(&self, bearings: &Bearings, &Point { position, gap }: &Point) -> Point {
-        let lever = &self.first.rotation * position - self.second.center_offset;
+        let lever = self.in_world(position) - self.second.center_offset;
         Point {
             position: if self.is_subject_first {
                 lever + bearings.second_to_first - bearings.normal * gap

@@ -7,6 +7,7 @@ use super::{Approach, Goal, Obstacle, Patches, Visitor, boundaries};
 use crate::geometry::Collider;
 use crate::geometry::collider::Form;
 use crate::geometry::mesh::Mesh;
+use crate::geometry::polytope::Side;
 use crate::math::precise::{Bounds, Ray, Real, Vector};
 
 /// A convex shape in the space of a mesh.
@@ -55,6 +56,13 @@ impl<Extent: Fn(Vector) -> Real> Guest<'_, Extent> {
             };
             if normal.dot(travel).min(Real::ZERO) - (self.extent)(-normal) - offset <= margin {
                 let triangle = mesh.triangle(index, host.scale, normal);
+                let is_beside = |side: &Side| {
+                    let limit = side.offset + margin - side.outward.dot(travel).min(Real::ZERO);
+                    side.outward.dot(self.center) > limit && -(self.extent)(-side.outward) > limit
+                };
+                if triangle.polytope().sides.iter().any(is_beside) {
+                    continue;
+                }
                 // For a probe, every edge counts.
                 let obstacle = Obstacle {
                     polytope: triangle.polytope(),

@@ -329,12 +329,20 @@ fn select_points(points: &[Point], patch: &mut Patch) {
         |point: &Point| Real::ONE - (point.gap - first.gap).clamp(Real::ZERO, real!(0.002)) * 100;
     let distance =
         |point: &&Point| ((point.position - first.position) * worth(point)).length_squared();
-    let Some(&second) = points.iter().max_by_key(distance) else { return };
+    let farthest = if let [a, b] = points {
+        Some(if a.position == first.position { b } else { a })
+    } else {
+        points.iter().max_by_key(distance)
+    };
+    let Some(&second) = farthest else { return };
     let line = second.position - first.position;
     if !line.reject_from(patch.normal).is_longer_than(SAME_POINT) {
         return;
     }
     patch.push(second);
+    if points.len() == 2 {
+        return;
+    }
 
     // Twice the area of the triangle that a point makes with two others, positive on their left.
     let normal = patch.normal;
@@ -345,8 +353,10 @@ fn select_points(points: &[Point], patch: &mut Patch) {
             .times(worth(point))
     };
     let negligible = line.length_bound().times(SAME_POINT);
-    let either_side =
-        |point: &&Point| area(&first, &second, point).max(-area(&first, &second, point));
+    let either_side = |point: &&Point| {
+        let area = area(&first, &second, point);
+        area.max(-area)
+    };
     let Some(&third) =
         points.iter().max_by_key(either_side).filter(|point| either_side(point) > negligible)
     else {

@@ -85,7 +85,10 @@ pub(super) fn edge_axes(
             second.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[0]))
         {
             let segment = edge.segment.transformed(placement);
-            let placed = Edge { segment, wings: edge.wings.map(|wing| &placement.rotation * wing) };
+            let placed = Edge {
+                segment,
+                wings: [&placement.rotation * edge.wings[0], &placement.rotation * edge.wings[1]],
+            };
             for &i in &near[..count] {
                 if let Some(axis) = across(&first.edges[i], &placed) {
                     report(EdgeAxis { axis, edges: [i, j] });

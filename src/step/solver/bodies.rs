@@ -133,7 +133,11 @@ impl Bodies {
             ]),
             gain: Row::from_parts([
                 actor.gain[0] / self.sub_steps,
-                spin.speed_of(actor.gain[1]) / self.sub_steps,
+                if actor.gain[1] == Vector::ZERO {
+                    Vector::ZERO
+                } else {
+                    spin.speed_of(actor.gain[1]) / self.sub_steps
+                },
             ]),
             spin_axes: [spin_axis(0), spin_axis(1), spin_axis(2)],
             inner_radius: collider.inner_radius,
