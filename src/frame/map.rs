@@ -14,7 +14,7 @@ use crate::math::{Fx, FxAabb, FxVec3, Range, RangeError};
 
 const CELL_WIDTH: Range = Range::new("the cell width (m)", fx!(0.001), fx!(1e6));
 const CELL_COUNT: Range = Range::new("a count of cells along an axis", fx!(1), fx!(65536));
-const ALL_CELLS: Range = Range::new("the number of cells", fx!(1), fx!(1e12));
+const MAX_CELLS: u64 = 1_000_000_000_000;
 const EXTENT: Range =
     Range { quantity: "a coordinate of the map's corner (m)", ..limits::POSITION };
 const TIER_DISTANCE: Range = Range::new("a tier's distance (m)", Fx::ZERO, Fx::MAX);
@@ -26,6 +26,9 @@ pub enum MapError {
     /// A width, a count or a coordinate is out of range.
     #[error(transparent)]
     OutOfRange(#[from] RangeError),
+    /// There are more than 1e12 cells.
+    #[error("the number of cells is {0}, but must be at most {MAX_CELLS}")]
+    TooManyCells(u64),
     /// There are more than four tiers.
     #[error("a map may have at most four tiers")]
     TooManyTiers,
@@ -232,7 +235,9 @@ impl SpatialMap {
     pub(super) fn checked(self) -> Result<Self, MapError> {
         CELL_WIDTH.check(self.cell_width)?;
         self.cell_counts.into_iter().try_for_each(|count| CELL_COUNT.check(count.into()))?;
-        ALL_CELLS.check(Fx::saturating_from_num(self.all_cells().count()))?;
+        if self.all_cells().count() > MAX_CELLS {
+            return Err(MapError::TooManyCells(self.all_cells().count()));
+        }
         EXTENT.check_each(self.aabb().min).and(EXTENT.check_each(self.aabb().max))?;
         self.tiers().try_for_each(|tier| TIER_DISTANCE.check(tier.distance))?;
         let rises = |a: &Option<Tier>, b: &Option<Tier>| {

@@ -138,7 +138,7 @@ fn action(
     Ok(match key {
         "kind" => Action::Kind(item.kind()?),
         "enabled" => Action::Enabled(item.flag()?),
-        "parent" if item.flag() == Ok(false) => Action::Parent(None),
+        "parent" if !item.is_text() && !item.flag()? => Action::Parent(None),
         "parent" => Action::Parent(Some(item.body(ids)?)),
         "add_child" => Action::AddChildren(Shape::compound([shapes.child(item, None)?])),
         "remove_child" => Action::RemoveChild(ChildKey(item.whole()?)),

@@ -32,7 +32,7 @@ impl<'a> Shapes<'a> {
     }
 
     pub fn bake(&mut self, item: &Item<'_>, assets: &mut AssetDbBuilder) -> Parsed<BodyCollider> {
-        if item.text() == Ok("none") {
+        if item.is_text() && item.text()? == "none" {
             return Ok(BodyCollider::None);
         }
         let (shape, value) = self.shape(item)?;

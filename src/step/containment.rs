@@ -199,8 +199,18 @@ impl<'a> Core<'a> {
                 || (frame.collider_of(wall).reach, wall.id)
                     > (self.collider.reach, actor.identity.id)
         };
-        let walls = self.walls(wanted, true).into_iter().filter(prevails);
+        let mut walls = self.walls(wanted, true);
+        // The heaviest wall has the last word, or a pebble ahead could set the body back through it.
+        walls.sort_by_key(|wall| {
+            frame
+                .derived
+                .masses
+                .get(wall.id.slot())
+                .map_or((true, Real::ZERO), |&mass| (false, mass))
+        });
         let mut travel = walls
+            .into_iter()
+            .filter(prevails)
             .fold(wanted, |travel, wall| self.way_past(finder, wall, travel).unwrap_or(travel));
         if travel == wanted {
             return None;

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::actors::{Actor, ActorId, Cast, outline_turn};
 use super::clock::Clock;
-use super::containment::{Scenery, contain, contain_among_movers};
+use super::containment::{Scenery, contain};
 use super::sleep::idle_after;
 use super::solver::Solver;
 use super::tumble::tumble;
@@ -29,8 +29,8 @@ pub(super) struct Outcome {
     pub is_pushed: bool,
     /// Whether it is deep in a body that does not yield.
     pub is_pressed: bool,
-    /// Whether it has a manifold with a body that whirls.
-    pub meets_whirl: bool,
+    /// Whether it is deep in any body, or has a manifold with one that whirls.
+    pub is_beset: bool,
 }
 
 impl Outcome {
@@ -65,11 +65,12 @@ impl Outcome {
             velocity: [velocity + linear, angular_velocity + angular],
             is_pushed: false,
             is_pressed: false,
-            meets_whirl: false,
+            is_beset: false,
         }
     }
 }
 
+/// Returns the bodies whose contacts may not have kept them out of others that move.
 pub(super) fn move_bodies(
     frame: &mut Frame,
     cast: &mut Cast,
@@ -77,7 +78,7 @@ pub(super) fn move_bodies(
     solver: &Solver,
     contacts: &Contacts,
     finder: &mut ContactFinder,
-) {
+) -> Vec<ActorId> {
     let mut struck = Vec::new();
     for id in cast.ids() {
         if !cast.role(id).is_awake {
@@ -92,7 +93,7 @@ pub(super) fn move_bodies(
         }
         let surprise = (outcome.travel[0] - actor.travel).length_bound();
         if outcome.is_pushed
-            && (surprise > collider.inner_radius.half() || outcome.meets_whirl)
+            && (surprise > collider.inner_radius.half() || outcome.is_beset)
             && !collider.is_empty()
         {
             struck.push(id);
@@ -138,11 +139,7 @@ pub(super) fn move_bodies(
         }
         cast[id].motion = motion;
     }
-    guidance::carry_descendants(frame, cast);
-    // Under the map's limits, bodies that were refused a pair must not meet by this way either.
-    if !struck.is_empty() && frame.limits().is_none() {
-        contain_among_movers(frame, cast, contacts, finder, &mut struck);
-    }
+    struck
 }
 
 /// The new pose, and the angular velocity there.

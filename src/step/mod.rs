@@ -100,16 +100,30 @@ impl Stepper {
         contact_rules::release_separated(frame, &mut maker.finder);
         wake::resume_disturbed(frame);
         cast.gather(frame, &clock);
+        let before_limits = frame.diagnostics();
         let candidates = broad_phase.find_pairs(frame, cast, limits.as_ref());
         narrow_phase::collide(frame, cast, &clock, candidates, maker, &mut contacts, events);
         limits.inspect(|limits| crowd::limit_contacts(frame, cast, limits, &mut contacts, events));
+        let has_dropped = frame.diagnostics() != before_limits;
         wake::wake_touched(frame, cast, &clock, &mut contacts);
         contact_rules::block_returns(frame, cast, &contacts);
         solver.solve(self.instruction_set, frame, cast, &clock, &contacts);
         events::report_changes(frame, cast, &clock, solver, &mut contacts, events);
         solver.store(&mut contacts);
-        integrate::move_bodies(frame, cast, &clock, solver, &contacts, &mut maker.finder);
+        let mut struck =
+            integrate::move_bodies(frame, cast, &clock, solver, &contacts, &mut maker.finder);
+        guidance::carry_descendants(frame, cast);
         limits.inspect(|_| frame.file_awake());
+        // Bodies that the limits have kept from meeting must not meet by this way instead.
+        if !has_dropped {
+            containment::contain_among_movers(
+                frame,
+                cast,
+                &contacts,
+                &mut maker.finder,
+                &mut struck,
+            );
+        }
         sensors::report_changes(frame, cast, &clock, &mut maker.finder, events);
         islands.put_to_sleep(frame, cast, &clock, &mut contacts);
 

@@ -220,3 +220,57 @@ fn a_long_random_walk_neither_sticks_nor_falls_through_and_rolls_back() {
         assert_eq!(walker.hero, saved);
     }
 }
+
+#[test]
+fn it_lands_on_a_one_way_platform_that_rises_to_meet_it() {
+    for height in 0..20 {
+        let mut setup = Setup::new();
+        let lift = setup.body(BodyKind::Kinematic, Shape::cuboid(fx3!(4, 0.1, 4)), |b| {
+            b.velocity(fx3!(0, 4, 0)).one_way(FxVec3::Y)
+        });
+        let mut walker = Walker::new(setup, V(0.0, 1.0 + f64::from(height) * 0.013, 0.0));
+        walker.walk(1.0, V::default(), |_| {});
+        assert_near!(walker.feet().1, walker.sim.position(lift).1 + 0.05, 0.005);
+    }
+}
+
+#[test]
+fn it_keeps_pushing_a_crate_that_rocks() {
+    for mass in [30, 40, 50, 100] {
+        let mut setup = Setup::new().ground();
+        setup.dynamic(cube(0.8), |b| b.position(fx3!(0.8, 0.4, 0)).mass(mass.into()));
+        let mut walker = Walker::new(setup, V::default());
+        walker.walk(3.0, V(2.0, 0.0, 0.0), |_| {});
+        assert!(walker.feet().0 > 4.0, "{mass} kg: {:?}", walker.feet());
+    }
+}
+
+#[test]
+fn its_body_does_not_crush_the_crate_that_a_lift_raises_it_on() {
+    let mut setup = Setup::new();
+    let lift = setup
+        .body(BodyKind::Kinematic, Shape::cuboid(fx3!(4, 1, 4)), |b| b.position(fx3!(0, -0.5, 0)));
+    let stand = setup
+        .dynamic(Shape::cuboid(fx3!(1, 0.5, 1)), |b| b.position(fx3!(0, 0.25, 0)).mass(fx!(50)));
+    let mut walker = Walker::new(setup, V(0.0, 0.5, 0.0));
+    walker.hero.body = walker
+        .sim
+        .frame
+        .spawn(Body::kinematic(walker.mover.capsule().clone()).position(walker.hero.position))
+        .ok();
+    walker.walk(1.0, V::default(), stays_grounded);
+    walker.sim.edit(lift).set_velocity(fx3!(0, 3, 0));
+    walker.walk(3.0, V::default(), stays_grounded);
+    assert_near!(walker.sim.position(stand).1 - walker.sim.position(lift).1, 0.75, 0.002);
+}
+
+#[test]
+fn it_stays_grounded_in_a_wedge() {
+    for degrees in [50.0f64, 60.0, 75.0] {
+        let mut setup = Setup::new();
+        setup.fixed(grid(4, 2.0, |x, _| x.abs() * degrees.to_radians().tan()), |b| b);
+        let mut walker = Walker::new(setup, V(0.1, 2.0, 0.3));
+        walker.walk(2.0, V::default(), |_| {});
+        walker.walk(1.0, V::default(), stays_grounded);
+    }
+}

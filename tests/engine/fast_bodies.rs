@@ -1,5 +1,7 @@
 //! Bullets, paddles and near misses.
 
+use lockframe::frame::{Limits, SpatialMap, Tier};
+
 use crate::support::*;
 
 fn pellets() -> [Shape; 4] {
@@ -151,6 +153,37 @@ fn a_body_that_is_struck_within_a_tick_stops_at_a_thin_moving_or_sleeping_wall()
         sim.edit(cue).set_velocity(fx3!(400, 0, 0));
         sim.watch(0.05, |sim| {
             assert!(sim.position(target).0 < sim.position(wall).0, "{kind} at {speed}")
+        });
+    }
+}
+
+#[test]
+fn a_thin_wall_sweeps_up_a_row_of_balls_and_loses_none() {
+    let mut rng = FxRng::new(3);
+    let roomy = SpatialMap::new(FxVec3::ZERO, fx!(8), [128; 3])
+        .unwrap()
+        .with_tiers([Tier::new(Fx::MAX, Limits::NONE.pairs_per_body(99))])
+        .unwrap();
+    for round in 0..90 {
+        let (kind, speed) =
+            ([BodyKind::Dynamic, BodyKind::Kinematic][round % 2], [30.0, 100.0, 400.0][round % 3]);
+        let mut setup = Setup::weightless();
+        let wall = setup.body(kind, Shape::cuboid(fx3!(0.02, 2, 2)), |b| {
+            b.position(FxVec3::X * rng.range(fx!(-5)..fx!(-0.5))).velocity(at(speed, 0.0, 0.0))
+        });
+        let balls = [fx!(0), rng.range(fx!(0.1)..fx!(1)), rng.range(fx!(2)..fx!(6))]
+            .map(|x| setup.dynamic(ball(0.03), |b| b.position(FxVec3::X * x)));
+        let mut sim = setup.start();
+        sim.frame.set_map((round % 5 == 0).then_some(roomy)).unwrap();
+        sim.watch(0.6, |sim| {
+            for ball in balls {
+                let ahead = sim.position(ball) - sim.position(wall);
+                assert!(
+                    ahead.0 > 0.0 || ahead.1.abs().max(ahead.2.abs()) > 1.0,
+                    "round {round}, tick {}: {ahead:?}",
+                    sim.frame.tick()
+                );
+            }
         });
     }
 }

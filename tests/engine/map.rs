@@ -202,7 +202,7 @@ fn bad_maps_are_refused() {
     ] {
         assert!(matches!(
             SpatialMap::new(FxVec3::ZERO, width, counts),
-            Err(MapError::OutOfRange(_))
+            Err(MapError::OutOfRange(_) | MapError::TooManyCells(281_474_976_710_656))
         ));
     }
     let with = |distances: &[i32]| {

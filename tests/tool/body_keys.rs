@@ -21,13 +21,7 @@ fn the_workshop_plays_out_and_its_replay_verifies() {
     assert!(
         near(&bodies["tile"]["position"][1], 2.375) && near(&bodies["tile"]["position"][2], 0.0)
     );
-    for command in [
-        "run scene.toml --ticks 150 --record a.replay",
-        "verify a.replay",
-        "synctest scene.toml --ticks 150",
-    ] {
-        assert_eq!(folder.tool(command).status, 0, "{command}");
-    }
+    folder.assert_replays(150);
 }
 
 #[test]
@@ -72,8 +66,7 @@ fn every_action_passes_through_a_replay() {
         (&table["position"], &table["rotation"]),
         (&json!([3.0, 3.0, 3.0]), &json!([0.0, 1.0, 0.0, 0.0]))
     );
-    assert_eq!(folder.tool("run scene.toml --ticks 12 --record a.replay").status, 0);
-    assert_eq!(folder.tool("verify a.replay").status, 0);
+    folder.assert_replays(12);
 }
 
 #[test]

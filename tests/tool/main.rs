@@ -64,6 +64,17 @@ impl Folder {
         }
     }
 
+    /// Records, verifies and sync-tests the scene that [`bodies`](Self::bodies) last ran.
+    fn assert_replays(&self, ticks: u32) {
+        for command in [
+            &format!("run scene.toml --ticks {ticks} --record a.replay"),
+            "verify a.replay",
+            &format!("synctest scene.toml --ticks {ticks}"),
+        ] {
+            assert_eq!(self.tool(command).status, 0, "{command}");
+        }
+    }
+
     /// The bodies of a scene after some ticks.
     fn bodies(&self, scene: &str, ticks: u32) -> Value {
         self.write("scene.toml", scene);

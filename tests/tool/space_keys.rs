@@ -16,13 +16,7 @@ fn the_bowl_plays_out_and_its_replay_verifies() {
     assert!(
         (number("paddle", "rotation", 1).abs() - (25.0f64 * 5.0 / 2.0).sin().abs()).abs() < 1e-3
     );
-    for command in [
-        "run scene.toml --ticks 90 --record a.replay",
-        "verify a.replay",
-        "synctest scene.toml --ticks 90",
-    ] {
-        assert_eq!(folder.tool(command).status, 0, "{command}");
-    }
+    folder.assert_replays(90);
 }
 
 #[test]

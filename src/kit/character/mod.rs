@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::settings::{MoverError, MoverSettings};
 use self::stride::Stride;
-use crate::frame::{BodyId, Frame, Placement};
+use crate::frame::{BodyId, Frame, Ignore, Placement};
 use crate::fx;
 use crate::geometry::{BakedShape, Shape};
 use crate::math::{Fx, FxPose, FxVec3, cos, div, mul};
@@ -151,6 +151,16 @@ impl CharacterMover {
         if let Some(id) = moved.body {
             let mut body = frame.body_mut(id)?;
             body.set_target(FxPose::new(moved.position, body.rotation()))?;
+            // The body arrives a step late and does not yield, so it would crush what bears it upwards.
+            let support = moved
+                .ground
+                .map(|ground| ground.body)
+                .filter(|&ground| frame.body(ground).is_ok_and(|body| body.mass().is_some()));
+            if let Some(support) = support
+                && frame.ignored(id, support)?.is_none()
+            {
+                frame.set_ignored(id, support, Ignore::UntilSeparated)?;
+            }
         }
         *character = moved;
         self.push(frame, &hits, walk);

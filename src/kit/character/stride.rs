@@ -89,6 +89,9 @@ impl<'a> Stride<'a> {
                 self.character.position,
                 self.mover.settings.snap_distance + way.length() + GAP * 2,
             )?;
+            if landing.is_none() {
+                landing = self.wedge(self.character.position)?;
+            }
         }
         if landing.is_none() {
             self.character.vertical_speed =
@@ -112,19 +115,27 @@ impl<'a> Stride<'a> {
 
     /// A one-way platform is solid for what meets it within 60° of its side, and is not passing through.
     fn is_solid(&self, hit: &Hit) -> bool {
-        let side = self
-            .frame
-            .body(hit.body)
-            .ok()
-            .and_then(|body| Some(body.rotation() * body.one_way()?.normalize_or_zero()));
-        side.is_none_or(|side| side.dot(hit.normal) >= fx!(0.5) && hit.depth <= PASSING)
+        let Some((platform, side)) =
+            self.frame.body(hit.body).ok().and_then(|body| Some((body, body.one_way()?)))
+        else {
+            return true;
+        };
+        let (side, settings) =
+            (platform.rotation() * side.normalize_or_zero(), self.frame.settings());
+        // A rising platform has come this far into the capsule since the last move.
+        let rise = mul_div(
+            platform.velocity_at(hit.point).dot(side),
+            settings.time_scale().passes().into(),
+            settings.tick_rate().into(),
+        );
+        side.dot(hit.normal) >= fx!(0.5) && hit.depth <= PASSING + rise.max(Fx::ZERO)
     }
 
     /// Where the capsule stops on a straight way, and what stops it.
     fn sweep(&self, from: FxVec3, way: FxVec3) -> Outcome<(FxVec3, Option<Hit>)> {
         let length = way.length();
         if length < NEGLIGIBLE {
-            return Ok((from, None));
+            return Ok((from + way, None));
         }
         let hits =
             self.query().escaping().cast(&self.mover.capsule, upright(from), way, length)?.all();
@@ -209,14 +220,16 @@ impl<'a> Stride<'a> {
             Gait::Walking,
         )?;
         let landing = self.ground_below(across, across.y - start.y + GAP * 2)?;
-        self.hits.truncate(known);
         let progress = |end: FxVec3| level(end - start).dot(way.normalize_or_zero());
         if let Some((position, landed)) = landing
             && landed.point.y - ground.point.y <= step + GAP
+            && position.y > plain.y + NEGLIGIBLE
             && progress(position) > progress(plain) + NEGLIGIBLE
         {
             self.character.position = position;
-            self.hits.truncate(first_hit);
+            self.hits.drain(first_hit..known);
+        } else {
+            self.hits.truncate(known);
         }
         Ok(())
     }
@@ -231,7 +244,9 @@ impl<'a> Stride<'a> {
         }
         let end = self.slide(start, FxVec3::Y * height, Gait::Flying)?;
         self.character.position = end;
-        let Some(&last) = self.hits[first_hit..].last() else { return Ok(None) };
+        if self.hits.len() == first_hit {
+            return Ok(None);
+        }
         if height > 0 {
             self.character.vertical_speed = mul(
                 self.character.vertical_speed,
@@ -239,12 +254,17 @@ impl<'a> Stride<'a> {
             );
             return Ok(None);
         }
-        // Slopes that are each too steep may hold it between them.
-        let is_wedged =
-            self.hits.len() - first_hit > 1 && start.y - end.y < -height / 16 && -height > GAP * 8;
-        Ok(self.ground_below(end, GAP * 2)?.or_else(|| {
-            self.ground_at(&last, last.normal).filter(|_| is_wedged).map(|ground| (end, ground))
-        }))
+        self.ground_below(end, GAP * 2)?
+            .map_or_else(|| self.wedge(end), |landing| Ok(Some(landing)))
+    }
+
+    /// Where the capsule stands, if slopes that are each too steep hold it between them.
+    fn wedge(&mut self, position: FxVec3) -> Outcome<Option<(FxVec3, Ground)>> {
+        let (known, trial) = (self.hits.len(), GAP * 64);
+        let end = self.slide(position, -FxVec3::Y * trial, Gait::Flying)?;
+        let hits = self.hits.split_off(known);
+        let last = hits.last().filter(|_| hits.len() > 1 && position.distance(end) < trial / 8);
+        Ok(last.and_then(|hit| self.ground_at(hit, hit.normal)).map(|ground| (position, ground)))
     }
 
     /// Where the capsule would stand, if it meets ground within `depth` below.

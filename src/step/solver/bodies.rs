@@ -234,8 +234,9 @@ impl Bodies {
         outcome.velocity[0] = choose(velocity, outcome.velocity[0]);
         outcome.travel[0] = choose(shift, outcome.travel[0]);
         outcome.is_pushed = pushed.contains(&true);
-        (outcome.is_pressed, outcome.meets_whirl) =
-            (self.given[index].is_pressed, self.given[index].meets_whirl);
+        let Given { is_pressed, meets_whirl, crowding, .. } = self.given[index];
+        (outcome.is_pressed, outcome.is_beset) =
+            (is_pressed, is_pressed || meets_whirl || crowding > 0);
         if (3..6).any(is_pushed) {
             let frame = spin_frame(actor, collider);
             (outcome.velocity[1], outcome.travel[1]) =
