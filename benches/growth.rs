@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use lockframe::frame::{Limits, SpatialMap, Tier};
+use lockframe::kit::blocks::{self, Part};
 use lockframe::prelude::*;
 
 /// The least mean microseconds of `work` over several rounds, each from the same frame.
@@ -78,7 +79,56 @@ fn crowds() -> Result<(), lockframe::Error> {
     Ok(())
 }
 
+/// A chain of 1 kg links swings with 1,500 kg at its end.
+fn chains() -> Result<(), lockframe::Error> {
+    println!("\n| Direct links | Step (µs) | For each link (µs) |\n|--:|--:|--:|");
+    for count in [25, 100, 400, 1_000] {
+        let mut assets = AssetDb::builder();
+        let bead = assets.collider("bead", Shape::sphere(fx!(0.15)))?;
+        let mut frame = Frame::new(assets.build(), Settings::default());
+        let (mut last, pitch) =
+            (frame.spawn(Body::fixed(BodyCollider::None))?, fx3!(0.2, -0.35, 0));
+        for link in 1..=count {
+            let (place, mass) =
+                (pitch * Fx::from(link), if link == count { fx!(1500) } else { fx!(1) });
+            let next = frame.spawn(Body::dynamic(bead).position(place).mass(mass))?;
+            frame.join(
+                last,
+                next,
+                Joint::ball(place - pitch / fx!(2)).solver(SolverKind::Direct),
+            )?;
+            last = next;
+        }
+        let mut stepper = Stepper::new();
+        let step = time(&frame, 60, |frame| stepper.advance(frame));
+        println!("| {count} | {step:.0} | {:.1} |", step / f64::from(count));
+    }
+    Ok(())
+}
+
+/// A part joins a slab of blocks, in a frame that a saved one shares.
+fn parts() -> Result<(), lockframe::Error> {
+    println!("\n| Parts | Adding one (µs) | Cutting one (µs) |\n|--:|--:|--:|");
+    for count in [50, 500, 5_000] {
+        let slab: Vec<_> = (0..count)
+            .map(|i| Part::new(i as u64, [i % 10, i / 10 % 5, i / 50], [1, 1, 1]))
+            .collect();
+        let mut frame = Frame::new(AssetDb::builder().build(), Settings::default());
+        let body = blocks::spawn(&mut frame, Body::dynamic(BodyCollider::None), &slab)?;
+        let extra = Part::new(u64::MAX, [0, 5, 0], [1, 1, 1]);
+        let add =
+            time(&frame, 100, |frame| blocks::add_part(&mut frame.clone(), body, extra).unwrap());
+        let cut = time(&frame, 100, |frame| {
+            drop(blocks::cut_part(&mut frame.clone(), body, 25).unwrap())
+        });
+        println!("| {count} | {add:.1} | {cut:.1} |");
+    }
+    Ok(())
+}
+
 fn main() -> Result<(), lockframe::Error> {
     compounds()?;
+    chains()?;
+    parts()?;
     crowds()
 }

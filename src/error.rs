@@ -5,6 +5,7 @@ use crate::codec::{DecodeError, EncodeError};
 use crate::frame::{FrameError, MapError};
 use crate::geometry::ShapeError;
 use crate::kit::MoverError;
+use crate::kit::blocks::BlockError;
 use crate::math::{FloatError, RangeError};
 use crate::query::QueryError;
 use crate::rollback::{ReplayError, SyncError, TimelineError};
@@ -38,6 +39,9 @@ pub enum Error {
     /// See [`MoverError`].
     #[error(transparent)]
     Mover(#[from] MoverError),
+    /// See [`BlockError`].
+    #[error(transparent)]
+    Block(#[from] BlockError),
     /// See [`FloatError`].
     #[error(transparent)]
     Float(#[from] FloatError),

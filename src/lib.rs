@@ -64,6 +64,8 @@ mod error;
 #[doc = include_str!("../docs/bodies.md")]
 #[doc = include_str!("../docs/contact-rules.md")]
 #[doc = include_str!("../docs/shapes.md")]
+#[doc = include_str!("../docs/joints.md")]
+#[doc = include_str!("../docs/blocks.md")]
 #[doc = include_str!("../docs/queries.md")]
 #[doc = include_str!("../docs/space.md")]
 #[doc = include_str!("../docs/character.md")]
@@ -79,8 +81,9 @@ pub mod prelude {
     pub use crate::assets::{AssetDb, ColliderId, Combine, MaterialId, PhysicsMaterial};
     pub use crate::codec::Checksum;
     pub use crate::frame::{
-        Body, BodyCollider, BodyId, BodyKind, ContactEvent, ContactRule, CustomTags, Frame, Ignore,
-        Layers, Locks, PhysicsEvent, SensorEvent, Settings, Tick, TimeScale, UserTag, WorldId,
+        Body, BodyCollider, BodyId, BodyKind, ContactEvent, ContactRule, CustomTags, Frame,
+        Freedom, Ignore, Joint, JointAxis, JointEvent, JointId, JointKind, Layers, Locks, Motor,
+        PhysicsEvent, SensorEvent, Settings, SolverKind, Spring, Tick, TimeScale, UserTag, WorldId,
     };
     pub use crate::geometry::{BakedShape, Child, ChildKey, Shape, Surface};
     pub use crate::math::{Fx, FxAabb, FxMat3, FxPose, FxQuat, FxRng, FxVec3};

@@ -4,4 +4,5 @@
 
 pub mod engine;
 pub mod ours;
+pub mod ragdoll;
 pub mod scenes;

@@ -36,11 +36,11 @@ impl Engine for Lockframe {
                 .spawn(body.velocity(placed.velocity).angular_velocity(placed.angular_velocity))
                 .unwrap()
         });
-        Self {
-            bodies: bodies.collect(),
-            frame,
-            stepper: Stepper::with_instruction_set(instruction_set()),
+        let bodies: Vec<_> = bodies.collect();
+        for link in &scene.links {
+            frame.join(bodies[link.bodies[0]], bodies[link.bodies[1]], link.joint()).unwrap();
         }
+        Self { bodies, frame, stepper: Stepper::with_instruction_set(instruction_set()) }
     }
 
     fn step(&mut self, scene: &Scene) {

@@ -2,7 +2,9 @@
 
 use lockframe::prelude::*;
 
-pub const NAMES: [&str; 5] = ["arena", "pyramids", "pile", "terrain", "sleepy"];
+use super::ragdoll::{Link, ragdoll};
+
+pub const NAMES: [&str; 6] = ["arena", "pyramids", "pile", "terrain", "ragdolls", "sleepy"];
 
 pub struct Placed {
     /// An index into the scene's shapes.
@@ -16,6 +18,7 @@ pub struct Placed {
 pub struct Scene {
     pub shapes: Vec<Shape>,
     pub bodies: Vec<Placed>,
+    pub links: Vec<Link>,
     pub sleep: bool,
     /// Ticks to run before measuring.
     pub settling_ticks: u64,
@@ -37,6 +40,7 @@ impl Scene {
                 Shape::capsule(fx!(0.3), fx!(1)),
             ],
             bodies: Vec::new(),
+            links: Vec::new(),
             sleep: false,
             settling_ticks: 300,
             measured_ticks: 300,
@@ -57,6 +61,11 @@ impl Scene {
             "terrain" => {
                 scene.add_terrain();
                 scene.add_mix([16, 1, 16], fx!(3), fx!(2));
+                scene.kicks_per_tick = 8;
+            }
+            "ragdolls" => {
+                scene.add_pit(40, 8);
+                scene.add_ragdolls();
                 scene.kicks_per_tick = 8;
             }
             "sleepy" => scene.add_sleepers(),
@@ -141,6 +150,24 @@ impl Scene {
         );
         let shape = self.add_shape(mesh);
         self.add(shape, false, FxVec3::ZERO);
+    }
+
+    fn add_ragdolls(&mut self) {
+        let (limbs, links) = ragdoll();
+        let first_shape = self.shapes.len();
+        self.shapes.extend(limbs.iter().map(|limb| limb.0.clone()));
+        for index in 0..32 {
+            let (feet, first) =
+                (FxVec3::from_ints(index % 8 * 4 - 14, 1, index / 8 * 4 - 6), self.bodies.len());
+            for (shape, (_, position)) in (first_shape..).zip(&limbs) {
+                self.add(shape, true, feet + *position);
+            }
+            self.links.extend(links.iter().map(|&link| Link {
+                bodies: link.bodies.map(|body| first + body),
+                anchor: feet + link.anchor,
+                ..link
+            }));
+        }
     }
 
     /// The cubes cover one part of the tiles, and the spheres roll down lanes of the rest.

@@ -129,11 +129,20 @@ impl Frame {
         }
     }
 
+    /// Wakes a dynamic body, and starts its wait for sleep anew.
+    pub(super) fn rouse(&mut self, slot: Slot) {
+        self.wake_island(slot, drop);
+        if let Some(&motion) = self.state.motions.get(slot).filter(|motion| motion.idle.ticks > 0) {
+            self.state.motions.set(slot, Motion { idle: Idle::default(), ..motion });
+        }
+    }
+
     /// Prepares for a change to a body that its contacts cannot foresee: wakes it and all that
-    /// rests on it, and has the next step look at it afresh.
+    /// rests on it or is joined to it, and has the next step look at it afresh.
     pub(super) fn disturb(&mut self, identity: &Identity) {
         let slot = identity.id.slot();
         self.caches.disturbed.set(slot, ());
+        self.wake_partners(slot);
         if identity.kind == BodyKind::Dynamic {
             return self.wake_island(slot, drop);
         }

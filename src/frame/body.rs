@@ -21,7 +21,7 @@ pub enum BodyKind {
     /// Its own velocity, which only the game changes: its mass is infinite. It pushes dynamic
     /// bodies, and passes through all others.
     Kinematic,
-    /// Gravity, forces and contacts.
+    /// Gravity, forces, contacts and joints.
     Dynamic,
 }
 
@@ -35,8 +35,26 @@ impl fmt::Display for BodyKind {
     }
 }
 
+/// How a joint or a contact is solved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum SolverKind {
+    /// One after another, again and again. It is fast, and carries loads of about 100 to 1.
+    #[default]
+    Iterative,
+    /// All at once, by a factorisation. It carries loads of 10,000 to 1 and more, and costs more.
+    Direct,
+}
+
+impl SolverKind {
+    /// The most joints and contacts that are solved directly as one. A larger group, or one that is
+    /// as tangled as a heap of some 60 boxes, is solved iteratively and counted in
+    /// [`Diagnostics::direct_fallbacks`](super::Diagnostics::direct_fallbacks).
+    pub const MAX_DIRECT_CONSTRAINTS: usize = 1024;
+}
+
 /// What a body collides with. A [`ColliderId`], a [`BakedShape`] and a [`Surface`] each convert to this.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BodyCollider {
     /// Nothing: the body moves, and touches no other.
@@ -133,6 +151,12 @@ impl Body {
     /// needs a [`mass`](Self::mass) and a [`gyration`](Self::gyration).
     pub fn dynamic(collider: impl Into<BodyCollider>) -> Self {
         Self::new(BodyKind::Dynamic, collider)
+    }
+
+    /// Sets the collider.
+    pub fn collider(mut self, collider: impl Into<BodyCollider>) -> Self {
+        self.makeup.collider = collider.into();
+        self
     }
 
     /// Sets the material. Without one, the body has the default of the settings.
@@ -270,6 +294,12 @@ impl Body {
     /// As [`planar`](Self::planar), with another tolerance in metres, which must be above 0.
     pub fn planar_within(self, tolerance: Fx) -> Self {
         self.with(|options| options.confinement.planar_tolerance = Some(tolerance))
+    }
+
+    /// Chooses the solver for a dynamic body's contacts. One with another dynamic body is solved
+    /// directly if both ask for that, and one with any other body if this does.
+    pub fn solver(self, solver: SolverKind) -> Self {
+        self.with(|options| options.solver = solver)
     }
 
     /// Puts the body in one of the frame's separate worlds.

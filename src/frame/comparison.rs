@@ -8,6 +8,7 @@ use super::components::{
     Disabled, Drift, Identity, Idle, Link, Load, Motion, Party, Pose, Sleep, Target,
 };
 use super::contacts::{ChildContact, Contacts, Manifold, ManifoldPoint, Pair};
+use super::joint::{Coupling, Design, Effort, Mount, Reading};
 use super::options::{
     Balance, Confinement, Damping, Factor, Filter, Gyration, Mass, Skin, SpeedCaps,
 };
@@ -15,9 +16,10 @@ use super::rules::MaterialRule;
 use super::state::Counters;
 use super::storage::{BodySet, Column, Shared};
 use super::{
-    BodyId, BodyKind, ContactEvent, ContactRule, CustomTags, Diagnostics, Layers, Limits, Locks,
-    PhysicsEvent, Placement, SensorEvent, Settings, Slot, SpatialMap, Tick, Tier, TierId,
-    TimeScale, UserTag, WorldId,
+    BodyId, BodyKind, ContactEvent, ContactRule, CustomTags, Diagnostics, Freedom, JointEvent,
+    JointId, JointKind, Layers, Limits, Locks, Motor, PhysicsEvent, Placement, SensorEvent,
+    Settings, Slot, SolverKind, SpatialMap, Spring, Tick, Tier, TierId, TimeScale, UserTag,
+    WorldId,
 };
 use crate::assets::{ColliderId, MaterialId};
 use crate::codec::{Compare, Document, FieldChange, Trail, compare_fields, compare_whole};
@@ -30,6 +32,7 @@ use crate::math::{FxMat3, FxQuat};
 pub(crate) enum Owner {
     Frame,
     Slot(Slot),
+    Joint(Slot),
     Pair([BodyId; 2]),
 }
 
@@ -80,6 +83,7 @@ fn zip<'a, T>(
 trait Component: Compare + Sized {
     /// What to call it where one body has it and the other lacks it, if its column has no label.
     const PRESENCE: &str = "exists";
+    const OWNER: fn(Slot) -> Owner = Owner::Slot;
 
     /// The value that absence stands for, if any.
     fn implied() -> Option<Self> {
@@ -91,12 +95,13 @@ impl<T: Component> Section for Column<T> {
     fn findings(&self, other: &Self, label: &str, report: &mut dyn FnMut(Finding)) {
         let implied = T::implied();
         for (slot, values) in zip(self, other) {
+            let owner = T::OWNER(slot);
             match values.map(|value| value.or(implied.as_ref())) {
-                [Some(a), Some(b)] => find(Owner::Slot(slot), [a, b], label, report),
+                [Some(a), Some(b)] => find(owner, [a, b], label, report),
                 [a, b] if label.is_empty() => {
-                    find(Owner::Slot(slot), [&a.is_some(), &b.is_some()], T::PRESENCE, report)
+                    find(owner, [&a.is_some(), &b.is_some()], T::PRESENCE, report)
                 }
-                [a, b] => find(Owner::Slot(slot), [&a, &b], label, report),
+                [a, b] => find(owner, [&a, &b], label, report),
             }
         }
     }
@@ -151,7 +156,7 @@ impl Compare for Contact<'_> {
 
 impl Compare for PhysicsEvent {
     fn explain(&self, other: &Self, trail: &mut Trail) {
-        use PhysicsEvent::{ContactBegan, ContactEnded, SensorEntered, SensorExited};
+        use PhysicsEvent::{ContactBegan, ContactEnded, JointBroke, SensorEntered, SensorExited};
         match (self, other) {
             (ContactBegan(a), ContactBegan(b)) | (ContactEnded(a), ContactEnded(b)) => {
                 a.explain(b, trail)
@@ -159,12 +164,14 @@ impl Compare for PhysicsEvent {
             (SensorEntered(a), SensorEntered(b)) | (SensorExited(a), SensorExited(b)) => {
                 a.explain(b, trail)
             }
+            (JointBroke(a), JointBroke(b)) => a.explain(b, trail),
             _ => trail.report([self, other].map(|event| {
                 let what = match event {
                     ContactBegan(_) => "a contact began",
                     ContactEnded(_) => "a contact ended",
                     SensorEntered(_) => "a sensor was entered",
                     SensorExited(_) => "a sensor was left",
+                    JointBroke(_) => "a joint broke",
                 };
                 format!("{what}: {:?}", event.order().0)
             })),
@@ -184,6 +191,32 @@ impl Component for Motion {
 
 impl Component for Pose {
     const PRESENCE: &str = "has_pose";
+}
+
+impl Component for Shared<Coupling> {
+    const OWNER: fn(Slot) -> Owner = Owner::Joint;
+}
+
+impl Component for Reading {
+    const OWNER: fn(Slot) -> Owner = Owner::Joint;
+
+    fn implied() -> Option<Self> {
+        Some(Self::default())
+    }
+}
+
+impl Component for Effort {
+    const OWNER: fn(Slot) -> Owner = Owner::Joint;
+}
+
+impl Compare for Shared<Coupling> {
+    fn explain(&self, other: &Self, trail: &mut Trail) {
+        let Coupling { id, bodies, mounts, design } = &**self;
+        id.compare(&other.id, format_args!(".id"), trail);
+        bodies.compare(&other.bodies, format_args!(".bodies"), trail);
+        mounts.compare(&other.mounts, format_args!(".local_frames"), trail);
+        design.compare(&other.design, format_args!(""), trail);
+    }
 }
 
 impl Compare for BakedShape {
@@ -237,18 +270,19 @@ macro_rules! components {
 
 components! {
     plain: (), Surface, Identity, BakedShape, Link, Disabled, Target, Load, Sleep, Drift, Party, Bounds;
-    optional: Factor, FxMat3, Mass, Balance, Damping, SpeedCaps, Confinement, Filter, Skin, CustomTags, BodySet, Option<TierId>;
+    optional: Factor, FxMat3, Mass, Balance, Damping, SpeedCaps, Confinement, Filter, Skin, CustomTags, BodySet, Option<TierId>, SolverKind;
 }
 
 compare_whole!(BodyId, BodyKind, ChildKey, ColliderId, MaterialId, Placement, Slot, Tick, UserTag);
 compare_whole!(TimeScale, CustomTags, Surface, TierId, Layers, Locks, WorldId);
+compare_whole!(JointId, JointKind, SolverKind);
 
 compare_fields! {
     FxMat3 { columns }
     FxQuat { x, y, z, w }
     Settings { tick_rate, sub_steps, gravity, sleep, default_material, time_scale }
-    Counters { tick, spawned, diagnostics }
-    Diagnostics { clamped_inputs, clamped_speeds, clamped_positions, dropped_moving_bodies, dropped_static_bodies, dropped_cells, dropped_pairs, dropped_contacts }
+    Counters { tick, spawned, joined, diagnostics }
+    Diagnostics { clamped_inputs, clamped_speeds, clamped_positions, dropped_moving_bodies, dropped_static_bodies, dropped_cells, dropped_pairs, dropped_contacts, direct_fallbacks }
     Identity { id, kind, tag, collider, material }
     Pose { position, rotation, placement }
     Link { parent, position, rotation, scale }
@@ -263,6 +297,14 @@ compare_fields! {
     Tier { distance, limits }
     Limits { moving_per_cell, static_per_cell, cells_per_body, pairs_per_body, contacts_per_body }
     SensorEvent { sensor, body, tags, custom_tags, children }
+    JointEvent { joint, tag, bodies, tags, point, force, torque }
+    Design { kind, freedoms, swing_limit, rest_length, break_force, break_torque, collide, solver, tag }
+    Freedom { limits, spring, motor }
+    Spring { stiffness, damping, is_tuned, target }
+    Motor { velocity, max_force, target }
+    Mount { anchor, rotation }
+    Reading { twist, force, torque }
+    Effort { mass, axes, swing, stress }
     Skin { one_way, velocity }
     MaterialRule { materials, rule }
     ContactRule { static_friction, dynamic_friction, restitution }

@@ -1,9 +1,9 @@
 //! What can go wrong with an edit.
 
-use super::{BodyId, BodyKind};
+use super::{BodyId, BodyKind, JointAxis, JointId, JointKind};
 use crate::assets::AssetError;
 use crate::geometry::ShapeError;
-use crate::math::RangeError;
+use crate::math::{Fx, RangeError};
 
 /// Why a frame refused an edit or a look-up. The frame is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -12,6 +12,9 @@ pub enum FrameError {
     /// The body was removed, or never existed in this frame.
     #[error("{0} is not in this frame: the handle is stale")]
     StaleHandle(BodyId),
+    /// The joint was removed, broke, or never existed in this frame.
+    #[error("{0} is not in this frame: the handle is stale")]
+    StaleJoint(JointId),
     /// A material or a collider is not in the frame's database.
     #[error(transparent)]
     Asset(#[from] AssetError),
@@ -58,7 +61,29 @@ pub enum FrameError {
         /// What it was given.
         property: &'static str,
     },
-    /// The frame holds 2²⁴ bodies, or has spawned 2⁴⁰.
-    #[error("the frame has no room for another body")]
+    /// A joint would span two worlds.
+    #[error("{} and {} are in different worlds, and cannot be joined", .0[0], .0[1])]
+    DifferentWorlds([BodyId; 2]),
+    /// A joint's axis and its normal lie along one line.
+    #[error("the joint's normal lies along its axis, and must point across it")]
+    ParallelAxes,
+    /// A lower limit is above its upper one.
+    #[error("the limits are inverted: the lower is {min}, and the upper {max}")]
+    InvertedLimits {
+        /// The lower limit.
+        min: Fx,
+        /// The upper limit.
+        max: Fx,
+    },
+    /// A joint was given limits, a spring or a motor on an axis that its kind does not have.
+    #[error("a {kind} joint has no {axis} to set")]
+    NoSuchAxis {
+        /// The joint's kind.
+        kind: JointKind,
+        /// The axis.
+        axis: JointAxis,
+    },
+    /// The frame holds 2²⁴ bodies or joints, or has made 2⁴⁰.
+    #[error("the frame has no room for another body or joint")]
     Full,
 }

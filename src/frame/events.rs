@@ -7,7 +7,7 @@ use core::ops::Deref;
 use serde::{Deserialize, Serialize};
 
 use super::storage::Shared;
-use super::{BodyId, CustomTags, UserTag};
+use super::{BodyId, CustomTags, JointId, UserTag};
 use crate::geometry::ChildKey;
 use crate::math::{Fx, FxVec3};
 
@@ -24,6 +24,8 @@ pub enum PhysicsEvent {
     SensorEntered(SensorEvent),
     /// A body left a sensor, or an edit before this step has parted them.
     SensorExited(SensorEvent),
+    /// A joint bore more than it could, and is gone.
+    JointBroke(JointEvent),
 }
 
 impl PhysicsEvent {
@@ -37,8 +39,31 @@ impl PhysicsEvent {
             | Self::SensorExited(SensorEvent { sensor, body, .. }) => {
                 ([sensor.min(body), sensor.max(body)], [None; 2])
             }
+            Self::JointBroke(JointEvent { bodies: [a, b], .. }) => {
+                ([a.min(b), a.max(b)], [None; 2])
+            }
         }
     }
+}
+
+/// A joint that broke.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct JointEvent {
+    /// Its handle, which is stale now.
+    pub joint: JointId,
+    /// Its tag.
+    pub tag: UserTag,
+    /// Its first body and its second.
+    pub bodies: [BodyId; 2],
+    /// Their tags.
+    pub tags: [UserTag; 2],
+    /// Its anchor on the second body, in world space.
+    pub point: FxVec3,
+    /// The force on the second body that it would have taken to hold, in newtons.
+    pub force: FxVec3,
+    /// The same for the torque, in N·m.
+    pub torque: FxVec3,
 }
 
 /// A body that entered or left a sensor. A removed body's handle is stale.

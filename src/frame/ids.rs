@@ -10,7 +10,7 @@ use crate::math::FxVec3;
 
 const SLOT_BITS: u32 = 24;
 
-/// A body's place in the columns. Slots are reused, so no result may depend on their order.
+/// A body's or a joint's place in the columns. Slots are reused, so no result may depend on their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Slot(u32);
 
@@ -31,53 +31,64 @@ impl Slot {
     }
 }
 
-/// The handle of a body. Handles are ordered by creation, and one timeline never reuses them.
-///
-/// After a rollback, a different spawn can get a handle that the abandoned future gave to another
-/// body. Use a [`UserTag`] to recognise a body across rollbacks.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct BodyId(u64);
+macro_rules! handles {
+    ($($(#[$doc:meta])* $Id:ident $noun:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub struct $Id(u64);
 
-impl BodyId {
-    /// `None` once the serial numbers are used up.
-    pub(super) fn new(serial: u64, slot: Slot) -> Option<Self> {
-        (serial.leading_zeros() >= SLOT_BITS).then(|| Self(serial << SLOT_BITS | u64::from(slot.0)))
-    }
+        impl $Id {
+            /// `None` once the serial numbers are used up.
+            pub(super) fn new(serial: u64, slot: Slot) -> Option<Self> {
+                (serial.leading_zeros() >= SLOT_BITS).then(|| Self(serial << SLOT_BITS | u64::from(slot.0)))
+            }
 
-    /// The handle with these bits. Any bits are safe: a wrong handle gives an error when used.
-    pub const fn from_bits(bits: u64) -> Self {
-        Self(bits)
-    }
+            /// The handle with these bits. Any bits are safe: a wrong handle gives an error when used.
+            pub const fn from_bits(bits: u64) -> Self {
+                Self(bits)
+            }
 
-    /// The handle as an integer.
-    pub const fn to_bits(self) -> u64 {
-        self.0
-    }
+            /// The handle as an integer.
+            pub const fn to_bits(self) -> u64 {
+                self.0
+            }
 
-    #[inline]
-    pub(crate) fn slot(self) -> Slot {
-        Slot(self.0 as u32 & ((1 << SLOT_BITS) - 1))
-    }
+            #[inline]
+            pub(crate) fn slot(self) -> Slot {
+                Slot(self.0 as u32 & ((1 << SLOT_BITS) - 1))
+            }
 
-    /// 1 for the first body that a frame spawns, and so on.
-    pub(crate) fn serial(self) -> u64 {
-        self.0 >> SLOT_BITS
-    }
+            /// 1 for the first of its kind that a frame makes, and so on.
+            pub(crate) fn serial(self) -> u64 {
+                self.0 >> SLOT_BITS
+            }
+        }
+
+        impl fmt::Display for $Id {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{} {}", $noun, self.serial())
+            }
+        }
+
+        impl fmt::Debug for $Id {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({} in slot {})", stringify!($Id), self.serial(), self.slot().0)
+            }
+        }
+    )*};
 }
 
-impl fmt::Display for BodyId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "body {}", self.serial())
-    }
+handles! {
+    /// The handle of a body. Handles are ordered by creation, and one timeline never reuses them.
+    ///
+    /// After a rollback, a different spawn can get a handle that the abandoned future gave to another
+    /// body. Use a [`UserTag`] to recognise a body across rollbacks.
+    BodyId "body";
+    /// The handle of a joint. All that holds for a [`BodyId`] holds for it.
+    JointId "joint";
 }
 
-impl fmt::Debug for BodyId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "BodyId({} in slot {})", self.serial(), self.slot().0)
-    }
-}
-
-/// A number of the game's choosing on each body, such as an entity's id. The default is 0.
+/// A number of the game's choosing on each body and joint, such as an entity's id. The default is 0.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]

@@ -23,6 +23,29 @@ pub(crate) const SURFACE_VELOCITY: Range =
     Range::new("a component of the surface velocity (m/s)", fx!(-250), fx!(250));
 pub(crate) const PARENT_OFFSET: Range =
     Range::new("a coordinate relative to the parent (m)", fx!(-1e6), fx!(1e6));
+pub(crate) const ANCHOR: Range =
+    Range::new("a coordinate of an anchor, from its body (m)", fx!(-20000), fx!(20000));
+pub(crate) const JOINT_TRAVEL: Range = Range { quantity: "a joint's position (m)", ..ANCHOR };
+pub(crate) const JOINT_LENGTH: Range = Range::new("a joint's length (m)", Fx::ZERO, ANCHOR.max);
+pub(crate) const JOINT_ANGLE: Range =
+    Range::new("a joint's angle (rad)", fx!(-3.1416), fx!(3.1416));
+pub(crate) const JOINT_TURNS: Range = Range::new("a joint's angle (rad)", fx!(-20000), fx!(20000));
+pub(crate) const SWING_LIMIT: Range =
+    Range::new("the swing limit (rad)", Fx::ZERO, JOINT_ANGLE.max);
+pub(crate) const JOINT_FORCE: Range =
+    Range::new("a joint's force or torque (N, N·m)", Fx::ZERO, Fx::MAX);
+pub(crate) const MOTOR_VELOCITY: Range =
+    Range::new("the motor's velocity (m/s, rad/s)", fx!(-50000), fx!(50000));
+pub(crate) const SERVO_SPEED: Range =
+    Range::new("the servo's speed (m/s, rad/s)", Fx::ZERO, MOTOR_VELOCITY.max);
+pub(crate) const SPRING: [Range; 2] = [
+    Range::new("the spring's stiffness", Fx::ZERO, Fx::MAX),
+    Range::new("the spring's damping", Fx::ZERO, Fx::MAX),
+];
+pub(crate) const TUNED_SPRING: [Range; 2] = [
+    Range::new("the spring's frequency (Hz)", Fx::ZERO, fx!(1000)),
+    Range::new("the spring's damping ratio", Fx::ZERO, fx!(1000)),
+];
 pub(crate) const GRAVITY: Range =
     Range::new("a component of gravity (m/s²)", fx!(-10000), fx!(10000));
 pub(crate) const TICK_RATE: Range = Range::new("the tick rate (Hz)", fx!(10), fx!(240));

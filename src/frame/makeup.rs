@@ -3,18 +3,19 @@
 
 use alloc::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
 use triomphe::Arc;
 
 use super::components::{Disabled, Identity, Motion};
 use super::options::{Balance, Mass, Options};
-use super::storage::{BodySet, Column};
-use super::{BodyCollider, BodyKind, BodyView, Frame, FrameError, Slot, limits};
+use super::storage::{BodySet, Column, IdSet};
+use super::{BodyCollider, BodyKind, BodyView, Frame, FrameError, JointId, Slot, limits};
 use crate::assets::{AssetIndex, MaterialId};
 use crate::geometry::Collider;
 use crate::math::Fx;
 use crate::math::precise::{Real, Transform, Vector, Wide};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Makeup {
     pub kind: BodyKind,
     pub collider: BodyCollider,
@@ -36,6 +37,10 @@ pub(crate) struct Derived {
     pub carriers: Column<Slot>,
     /// The sensors that each body is in.
     pub visits: Column<BodySet>,
+    /// The joints of each body.
+    pub joints: Column<IdSet<JointId>>,
+    /// The bodies that a joint keeps each one from colliding with.
+    pub joined: Column<BodySet>,
 }
 
 /// What follows from one makeup.

@@ -10,11 +10,13 @@ mod events;
 mod flags;
 mod hierarchy;
 mod ids;
+pub(crate) mod joint;
 pub(crate) mod limits;
 mod makeup;
 mod map;
 mod mobility;
 pub(crate) mod options;
+pub(crate) mod records;
 mod rules;
 mod sensing;
 mod settings;
@@ -30,14 +32,17 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub use self::body::{Body, BodyCollider, BodyKind};
+pub use self::body::{Body, BodyCollider, BodyKind, SolverKind};
 pub(crate) use self::comparison::{Finding, Owner};
 use self::components::Identity;
 pub use self::error::FrameError;
-pub use self::events::{ContactEvent, EventIter, Events, PhysicsEvent, SensorEvent};
+pub use self::events::{ContactEvent, EventIter, Events, JointEvent, PhysicsEvent, SensorEvent};
 pub use self::flags::{CustomTags, Layers, Locks};
 pub(crate) use self::ids::Slot;
-pub use self::ids::{BodyId, Placement, Tick, UserTag, WorldId};
+pub use self::ids::{BodyId, JointId, Placement, Tick, UserTag, WorldId};
+pub use self::joint::{
+    Freedom, Joint, JointAxis, JointKind, JointMut, JointRef, JointView, Motor, Spring,
+};
 pub(crate) use self::makeup::ColliderPlace;
 use self::makeup::Derived;
 pub(crate) use self::map::CellRange;

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::state::State;
-use super::{CustomTags, FrameError, Layers, Locks, Slot, TierId, WorldId, limits};
+use super::{CustomTags, FrameError, Layers, Locks, Slot, SolverKind, TierId, WorldId, limits};
 use crate::fx;
 use crate::geometry::MassOverride;
 use crate::math::precise::Vector;
@@ -131,7 +131,7 @@ pub(crate) struct Skin {
 macro_rules! options {
     ($($option:ident: $Type:ty => $column:ident,)*) => {
         /// All optional components of one body.
-        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
         pub(super) struct Options {
             $(pub $option: $Type,)*
         }
@@ -166,6 +166,7 @@ options! {
     skin: Skin => skins,
     custom_tags: CustomTags => custom_tags,
     tier: Option<TierId> => tiers,
+    solver: SolverKind => solvers,
 }
 
 impl Options {
@@ -184,6 +185,7 @@ impl Options {
             skin,
             custom_tags: _,
             tier: _,
+            solver: _,
         } = *self;
         limits::SCALE.check(scale.0)?;
         match mass {

@@ -184,7 +184,7 @@ impl Frame {
         Ok(())
     }
 
-    /// Whether filters and ignored pairs let two living bodies collide.
+    /// Whether filters, ignored pairs and joints let two living bodies collide.
     #[inline]
     pub(crate) fn lets_collide(&self, a: BodyId, b: BodyId) -> bool {
         let state = &self.state;
@@ -194,7 +194,9 @@ impl Frame {
                 state.surfaces.contains(a.slot()) || state.surfaces.contains(b.slot());
             !first.is_sensor && !second.is_sensor && (has_surface || first.accepts(second))
         };
-        (state.filters.is_empty() || pass_filters()) && !self.ignores(a, b)
+        (state.filters.is_empty() || pass_filters())
+            && !self.ignores(a, b)
+            && !self.derived.joined.has(a.slot(), b)
     }
 
     /// Whether the first of two living bodies is a sensor that can see the second.

@@ -50,7 +50,7 @@ impl Frame {
         Ok(id)
     }
 
-    /// Removes a body, and wakes what rested on it. The next step reports the end of its contacts.
+    /// Removes a body with its joints, and wakes what rested on it. The next step reports the end of its contacts.
     ///
     /// Bodies that have it as their parent are detached, and stay where they are with what lies
     /// under them.
@@ -59,6 +59,9 @@ impl Frame {
     /// The handle is stale.
     pub fn remove(&mut self, id: BodyId) -> Result<(), FrameError> {
         let (identity, slot) = (*self.identity(id)?, id.slot());
+        for joint in self.derived.joints.members(slot).to_vec().into_iter().rev() {
+            self.unjoin(joint);
+        }
         self.leave_sensors(id);
         self.release_attached(id);
         self.set_link(id, None);

@@ -10,16 +10,17 @@ use super::components::{
     Disabled, Drift, Identity, Link, Load, Motion, Party, Pose, Sleep, Target,
 };
 use super::contacts::Contacts;
+use super::joint::{Coupling, Effort, Reading};
 use super::options::{Balance, Confinement, Damping, Factor, Filter, Mass, Skin, SpeedCaps};
 use super::rules::MaterialRule;
 use super::storage::{BodySet, Column, Digest, Shared};
-use super::{CustomTags, Finding, PhysicsEvent, Settings, SpatialMap, Tick, TierId};
+use super::{CustomTags, Finding, PhysicsEvent, Settings, SolverKind, SpatialMap, Tick, TierId};
 use crate::codec::{DecodeError, FileReader, FileWriter};
 use crate::geometry::{BakedShape, Surface};
 use crate::math::precise::Bounds;
 use crate::math::{FxMat3, FxVec3};
 
-/// Counts of what was clamped to the supported range or dropped by the map's limits, since the frame's tick 0.
+/// Counts of what was clamped to the supported range or went past a limit, since the frame's tick 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diagnostics {
@@ -39,6 +40,8 @@ pub struct Diagnostics {
     pub dropped_pairs: u64,
     /// Steps of a contact in which one of its bodies had too many.
     pub dropped_contacts: u64,
+    /// Steps of an island that was too large for the direct solver, and was solved iteratively.
+    pub direct_fallbacks: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +49,8 @@ pub(crate) struct Counters {
     pub tick: Tick,
     /// How many bodies were ever spawned, which is the serial number of the last.
     pub spawned: u64,
+    /// The same for joints.
+    pub joined: u64,
     pub diagnostics: Diagnostics,
 }
 
@@ -114,6 +119,9 @@ sections! {
         b"skin" skins: Column<Skin> => Cause "surface",
         b"cust" custom_tags: Column<CustomTags> => Cause "custom_tags",
         b"tier" tiers: Column<Option<TierId>> => Cause "tier",
+        b"solv" solvers: Column<SolverKind> => Cause "solver",
+        /// By the slots of joints, as are their readings and efforts.
+        b"join" joints: Column<Shared<Coupling>> => Cause "",
         b"link" links: Column<Link> => Cause "local",
         /// Each pair stands under both its bodies.
         b"igno" ignored: Column<BodySet> => Cause "ignores",
@@ -124,6 +132,7 @@ sections! {
         /// Of awake bodies. One that is not dynamic is awake while it has a velocity.
         b"moti" motions: Column<Motion> => Velocity "",
         b"pose" poses: Column<Pose> => Pose "",
+        b"read" readings: Column<Reading> => Effect "",
         b"slee" sleeps: Column<Sleep> => Effect "sleep",
         /// Of sensors.
         b"occu" occupants: Column<BodySet> => Effect "occupants",
@@ -146,6 +155,7 @@ sections! {
         b"boun" bounds: Column<Bounds> => Effect "bounds",
         /// Every pair with an awake body.
         b"cont" contacts: Shared<Contacts> => Effect "",
+        b"effo" efforts: Column<Effort> => Effect "impulses",
         /// The contacts of each sleeping island, and of those woken since the last step.
         b"rest" resting: Column<Shared<Contacts>> => Effect "resting",
     }

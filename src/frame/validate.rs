@@ -7,12 +7,15 @@ use alloc::vec::Vec;
 
 use super::components::{Identity, Motion};
 use super::contacts::{ChildContact, Contacts, Manifold, Pair};
+use super::joint::{Effort, Reading};
 use super::limits::{Limiter, MAX_ACCELERATION, MAX_LEVER, MAX_SPEED, WORLD_EDGE};
 use super::rules::MaterialRule;
 use super::state::{Caches, State};
 use super::storage::{BodySet, Column};
 use super::tiers::check_focus_points;
-use super::{BodyId, BodyKind, BodyView, ContactRule, Frame, FrameError, Slot, SpatialMap};
+use super::{
+    BodyId, BodyKind, BodyView, ContactRule, Frame, FrameError, JointId, Slot, SpatialMap,
+};
 use crate::assets::AssetDb;
 use crate::codec::DecodeError;
 use crate::geometry::contact::MAX_POINTS;
@@ -72,6 +75,10 @@ impl Frame {
         for (slot, &identity) in identities.iter() {
             frame.admit_body(slot, identity).map_err(|fault| in_body(identity.id, fault))?;
         }
+        frame.validate_joints()?;
+        frame
+            .admit_joints()
+            .map_err(|(id, fault)| DecodeError::Invalid(format!("{id}: {fault}")))?;
         let Some(caches) = caches else {
             identities.iter().for_each(|(_, identity)| frame.refit(identity));
             frame.disturb_all();
@@ -150,6 +157,25 @@ impl Frame {
         require(is_ordered && material_rules.iter().all(is_sound), "a contact rule is invalid")?;
         require(self.is_mutual(ignored) && self.is_mutual(parting), "an ignored pair is invalid")?;
         self.validate_islands()
+    }
+
+    fn validate_joints(&self) -> Verdict {
+        let State { joints, readings, counters, .. } = &self.state;
+        let mut serials: Vec<_> = joints.iter().map(|(_, joint)| joint.id.serial()).collect();
+        serials.sort_unstable();
+        let are_distinct = serials.is_sorted_by(|a, b| a < b)
+            && serials.last() <= Some(&counters.joined)
+            && JointId::new(counters.joined, Slot::at(0)).is_some();
+        require(
+            are_distinct && joints.iter().all(|(slot, joint)| joint.id.slot() == slot),
+            "joints' handles are not distinct",
+        )?;
+        let is_sound = |(slot, reading): (Slot, &Reading)| {
+            joints.contains(slot)
+                && *reading != Reading::default()
+                && Vector::splat(reading.twist).is_within(Reading::MAX_TWIST)
+        };
+        require(readings.iter().all(is_sound), "a joint's reading is invalid")
     }
 
     fn is_mutual(&self, relation: &Column<BodySet>) -> bool {
@@ -276,7 +302,7 @@ impl Frame {
     }
 
     fn validate_caches(&self) -> Verdict {
-        let Caches { disturbed, former, exits: _, drifts, bounds, contacts, resting } =
+        let Caches { disturbed, former, exits: _, drifts, bounds, contacts, efforts, resting } =
             &self.caches;
         let state = &self.state;
         require(
@@ -307,6 +333,17 @@ impl Frame {
                 "a body's bounds are not around it",
             )?;
         }
+        let is_sound = |(slot, effort): (Slot, &Effort)| {
+            let impulses = effort.axes.as_flattened().iter().chain([&effort.swing]);
+            let is_stress = |part: &Real| (Real::ZERO..=Effort::MAX_IMPULSE * 2).contains(part);
+            state.joints.contains(slot)
+                && effort.mass.is_positive()
+                && effort.stress.iter().all(is_stress)
+                && impulses
+                    .into_iter()
+                    .all(|&impulse| Vector::splat(impulse).is_within(Effort::MAX_IMPULSE))
+        };
+        require(efforts.iter().all(is_sound), "a joint's impulses are invalid")?;
         self.validate_contacts(contacts)?;
         for (slot, contacts) in resting.iter() {
             let is_island = state.sleeps.get(slot).is_some_and(|sleep| sleep.island == slot);

@@ -11,6 +11,8 @@ use super::compound::{Compound, Part};
 use super::{Child, ChildKey, Collider, Shape, ShapeError};
 use crate::codec::asset_id::MaterialId;
 use crate::codec::hash_value;
+use crate::math::FxAabb;
+use crate::math::precise::Bounds;
 
 /// A shape that is checked and ready for collision, and cheap to clone.
 ///
@@ -55,6 +57,17 @@ impl BakedShape {
     /// One child of a compound.
     pub fn child(&self, key: impl Into<ChildKey>) -> Option<&Child> {
         Some(&self.compound()?.get(key.into())?.child)
+    }
+
+    /// The children of a compound whose boxes overlap or touch a box in its axes, in order of key. The
+    /// cost grows with the logarithm of the number of the others.
+    pub fn children_near(&self, aabb: FxAabb) -> Vec<&Child> {
+        let mut keys = Vec::new();
+        if let Some(compound) = self.compound() {
+            compound.by_place().overlapping(&Bounds::from_fx(aabb), &mut |key| keys.push(key));
+        }
+        keys.sort_unstable();
+        keys.into_iter().filter_map(|key| self.child(key)).collect()
     }
 
     fn of_compound(compound: Compound) -> Self {

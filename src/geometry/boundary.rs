@@ -146,7 +146,8 @@ impl Collider {
                 if half_way.is_within(HORIZON.half()) {
                     return transform;
                 }
-                half_way.try_normalize().unwrap_or_default() * HORIZON
+                // Across the world, even its square would overflow.
+                (half_way / 2).try_normalize().unwrap_or_default() * HORIZON
             }
         };
         Transform { translation: point - offset, ..transform }

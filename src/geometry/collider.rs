@@ -277,6 +277,13 @@ impl Collider {
         matches!(self.form, Form::Cylinder { .. })
     }
 
+    /// Whether it rolls on a curve whose centre is not its centre of mass, and so can rock.
+    #[inline]
+    pub fn is_lopsided(&self) -> bool {
+        matches!(self.form, Form::Rounded { .. } | Form::Cylinder { .. })
+            && self.mass.center != Vector::ZERO
+    }
+
     /// Whether it is made of triangles or children, each of which has contacts of its own.
     #[inline]
     pub fn is_composite(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Tools for games, built on the public API alone.
 
+pub mod blocks;
 mod character;
 mod interpolation;
 mod smoothing;

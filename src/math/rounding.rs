@@ -3,6 +3,11 @@
 /// `value / 2^shift`, for `shift` of at least 1.
 #[inline(always)]
 pub(super) const fn shift(value: i128, shift: u32) -> i128 {
+    if shift <= 64 {
+        // An offset of one word saves a carry.
+        return (value + (1u64 << (shift - 1)).wrapping_add((value >> 127) as u64) as i128)
+            >> shift;
+    }
     (value + ((1 << (shift - 1)) - (value < 0) as i128)) >> shift
 }
 

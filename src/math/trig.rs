@@ -3,7 +3,7 @@
 
 use fixed::types::I32F32;
 
-use super::precise::Real;
+use super::precise::{Real, real};
 use super::{Fx, rounding};
 
 /// Angles are reduced with this many fraction bits, so that the largest `Fx` stays accurate.
@@ -39,6 +39,38 @@ impl Real {
         let degrees = i128::from(degrees.to_bits());
         let rest = Real::ratio(degrees % half_turn, half_turn) * Real::FRAC_PI_2;
         rest.sin_cos_past(degrees / half_turn)
+    }
+
+    /// This angle, with the whole turns added that bring it nearest to another.
+    #[inline]
+    pub(crate) fn turned_towards(self, other: Real) -> Real {
+        let (apart, turn) = (other - self, (Real::PI * 2).to_bits());
+        if apart.abs() <= Real::PI {
+            return self;
+        }
+        self + Real::from_bits(rounding::quotient(apart.to_bits().into(), turn.into()) * turn)
+    }
+
+    /// The angle from −π/2 to π/2 that has this sine and cosine, within 10⁻⁸. It is for hot loops:
+    /// a Chebyshev fit of the arcsine up to √½, at a tenth of the cost of [`atan2`](Self::atan2).
+    #[inline]
+    pub(crate) fn angle_with(sin: Real, cos: Real) -> Real {
+        const FIT: [Real; 8] = [
+            real!(0.0946973496),
+            real!(-0.079720716),
+            real!(0.0637969764),
+            real!(0.010435326),
+            real!(0.0319902392),
+            real!(0.044538814),
+            real!(0.0750025216),
+            real!(0.1666666568),
+        ];
+        let leg = sin.abs().min(cos);
+        let square = leg * leg;
+        // Where the leg is short, the higher terms round away.
+        let terms = if square < real!(0.001) { &FIT[6..] } else { &FIT[..] };
+        let angle = leg + leg * terms.iter().fold(Real::ZERO, |sum, &term| (sum + term) * square);
+        (if leg == cos { Real::FRAC_PI_2 - angle } else { angle }).times_sign_of(sin)
     }
 
     /// The angle of the point (`x`, `y`), in any common scale.

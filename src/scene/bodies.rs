@@ -7,7 +7,7 @@ use super::table::{Item, Parsed, Table};
 use super::values::{BodyIds, Turn};
 use super::world::material_named;
 use crate::frame::{Body, BodyCollider, BodyId, BodyKind, CustomTags, Frame, FrameError};
-use crate::math::FxQuat;
+use crate::math::{FxQuat, FxVec3};
 
 /// From `shape` on, in the order in which they are suspected of a refusal.
 pub(super) const KEYS: &[&str] = &[
@@ -42,6 +42,7 @@ pub(super) const KEYS: &[&str] = &[
     "enabled",
     "sensor",
     "tier",
+    "solver",
     "parent",
     "deform",
     "ignore",
@@ -65,10 +66,10 @@ pub(super) struct Spawned<'a> {
     pub orphans: BTreeSet<BodyId>,
 }
 
-/// `inputs` tell which bodies will change their kind.
+/// Each collider comes with the origin that its shape calls for. `inputs` tell which bodies will change their kind.
 pub(super) fn spawn_all<'a>(
     tables: &[Table<'a>],
-    colliders: &[BodyCollider],
+    colliders: &[(BodyCollider, FxVec3)],
     inputs: &[Table<'a>],
     frame: &mut Frame,
 ) -> Parsed<Spawned<'a>> {
@@ -76,7 +77,7 @@ pub(super) fn spawn_all<'a>(
     let changing: BTreeSet<_> =
         changing.filter_map(|input| input.get("body")?.text().ok()).collect();
     let mut spawned = Spawned::default();
-    for (table, collider) in tables.iter().zip(colliders) {
+    for (table, (collider, origin)) in tables.iter().zip(colliders) {
         let (name, kind) = (
             table.require("name")?,
             table.apply("kind", BodyKind::Dynamic, |_, item| item.kind())?,
@@ -86,7 +87,12 @@ pub(super) fn spawn_all<'a>(
         let placed_parent = parent
             .and_then(|parent| spawned.ids.get(parent).copied())
             .filter(|id| !spawned.orphans.contains(id));
-        let id = spawn(table, Body::new(kind, collider.clone()), placed_parent, frame)?;
+        let id = spawn(
+            table,
+            Body::new(kind, collider.clone()).position(*origin),
+            placed_parent,
+            frame,
+        )?;
         if let Some(item) = table.get("deform") {
             let matrix = item.matrix()?;
             item.blame(frame.body_mut(id).and_then(|mut body| body.deform(matrix)))?;
@@ -189,6 +195,7 @@ fn set(body: Body, key: &str, item: &Item<'_>, frame: &Frame) -> Parsed<Body> {
         "one_way" => body.one_way(item.vector()?),
         "surface_velocity" => body.surface_velocity(item.vector()?),
         "sensor" if item.flag()? => body.sensor(),
+        "solver" => body.solver(item.solver()?),
         "tier" => body.tier(item.tier()?),
         "enabled" => body.enabled(item.flag()?),
         _ => body,

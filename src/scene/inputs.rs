@@ -5,8 +5,9 @@ use std::format;
 use std::string::String;
 use std::vec::Vec;
 
+use super::joints::{self, JointIds};
 use super::relations::IGNORES;
-use super::script::{Action, SceneCommand};
+use super::script::{Action, SceneCommand, Target};
 use super::shapes::Shapes;
 use super::table::{Item, Parsed, Table, choices};
 use super::values::BodyIds;
@@ -15,7 +16,7 @@ use crate::frame::{Body, BodyKind, Frame, Tick, WorldId};
 use crate::geometry::{ChildKey, Shape};
 
 /// After the first five come the actions on a body, in the order in which one input applies them.
-pub(super) const KEYS: &[&str] = &[
+const KEYS: &[&str] = &[
     "tick",
     "time_scale",
     "focus",
@@ -41,6 +42,7 @@ pub(super) const KEYS: &[&str] = &[
     "layers",
     "mask",
     "surface_velocity",
+    "solver",
     "ignore",
     "ignore_until_separated",
     "impulse",
@@ -51,10 +53,15 @@ pub(super) const KEYS: &[&str] = &[
 ];
 const ACTIONS: &[&str] = KEYS.split_at(5).1;
 
+pub(super) fn keys() -> Vec<&'static str> {
+    [KEYS, &["joint"], joints::SETTINGS].concat()
+}
+
 /// The commands of each tick, in the order of the file. All are tried on a copy of `frame`.
 pub(super) fn read_all(
     tables: &[Table<'_>],
     ids: &BodyIds<'_>,
+    joint_ids: &JointIds<'_>,
     shapes: &mut Shapes<'_>,
     frame: &Frame,
 ) -> Parsed<BTreeMap<Tick, Vec<SceneCommand>>> {
@@ -74,10 +81,20 @@ pub(super) fn read_all(
             } else {
                 Action::TimeScale(item.time_scale()?)
             };
-            let command = SceneCommand { id: None, body: String::new(), action };
+            let command = SceneCommand { target: Target::Frame, name: String::new(), action };
             item.blame(command.apply(&mut trial))?;
             commands.entry(tick).or_default().push(command);
         }
+        if let Some(joint) = table.get("joint") {
+            commands
+                .entry(tick)
+                .or_default()
+                .extend(on_joint(table, &joint, joint_ids, &mut trial)?);
+            continue;
+        }
+        joints::SETTINGS.iter().try_for_each(|key| {
+            table.forbid(key, "this acts on a `joint`, and the input names none")
+        })?;
         if !general.is_empty() && KEYS[3..].iter().all(|key| table.get(key).is_none()) {
             continue;
         }
@@ -100,13 +117,47 @@ pub(super) fn read_all(
         for (key, item) in items {
             check_kind(key, &item, trial.body(id).map_err(removed)?.kind())?;
             let command = SceneCommand {
-                id: Some(id),
-                body: name.into(),
+                target: Target::Body(id),
+                name: name.into(),
                 action: action(key, &item, table, ids, shapes, frame)?,
             };
             item.blame(command.apply(&mut trial))?;
             commands.entry(tick).or_default().push(command);
         }
+    }
+    Ok(commands)
+}
+
+/// The commands of an input that names a joint, which are tried on `trial`.
+fn on_joint(
+    table: &Table<'_>,
+    joint: &Item<'_>,
+    ids: &JointIds<'_>,
+    trial: &mut Frame,
+) -> Parsed<Vec<SceneCommand>> {
+    let (name, id, actions) =
+        (joint.text()?, joint.joint(ids)?, [joints::SETTINGS, &["solver", "remove"]].concat());
+    trial.joint(id).map_err(|_| joint.error(format!("{name:?} is removed before this input")))?;
+    let mut others = KEYS[3..].iter().filter(|key| !actions.contains(key));
+    others.try_for_each(|key| {
+        table.forbid(key, "an input acts on a `body` or on a `joint`, not both")
+    })?;
+    let mut commands = Vec::new();
+    for (key, item) in actions.iter().filter_map(|&key| Some((key, table.get(key)?))) {
+        let action = match key {
+            "solver" => Action::Solver(item.solver()?),
+            "remove" => {
+                item.flag()?.then_some(Action::Remove).ok_or_else(|| item.expected("true"))?
+            }
+            _ => joints::setting(key, &item, id, trial)?,
+        };
+        item.blame(action.apply_to_joint(trial, id))?;
+        commands.push(SceneCommand { target: Target::Joint(id), name: name.into(), action });
+    }
+    if commands.is_empty() {
+        return Err(table
+            .item
+            .error(format!("an input on a joint needs one of the keys {}", choices(actions))));
     }
     Ok(commands)
 }
@@ -136,6 +187,7 @@ fn action(
         return Ok(Action::Ignore { others: item.bodies(ids)?, until });
     }
     Ok(match key {
+        "solver" => Action::Solver(item.solver()?),
         "kind" => Action::Kind(item.kind()?),
         "enabled" => Action::Enabled(item.flag()?),
         "parent" if !item.is_text() && !item.flag()? => Action::Parent(None),

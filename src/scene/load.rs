@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::shapes::Shapes;
 use super::table::{Item, Parsed, Source, Table};
-use super::{Scene, bodies, inputs, relations, space, world};
+use super::{Scene, bodies, inputs, joints, relations, space, world};
 use crate::assets::AssetDb;
 use crate::frame::Frame;
 
@@ -42,15 +42,16 @@ pub(super) fn parse(text: &str, path: &Path) -> Parsed<Scene> {
         "map",
         "surface",
         "body",
+        "joint",
         "input",
     ])?;
     let (body_tables, input_tables) =
-        (root.tables("body", bodies::KEYS)?, root.tables("input", inputs::KEYS)?);
+        (root.tables("body", bodies::KEYS)?, root.tables("input", &inputs::keys())?);
 
     let mut assets = AssetDb::builder();
     world::add_materials(&root, &mut assets)?;
     let mut shapes = Shapes::new(&root)?;
-    let bake = |table: &Table<'_>| shapes.bake(&table.require("shape")?, &mut assets);
+    let bake = |table: &Table<'_>| shapes.bake(table, &mut assets);
     let colliders: Vec<_> = body_tables.iter().map(bake).collect::<Parsed<_>>()?;
     let assets = assets.build();
 
@@ -60,7 +61,8 @@ pub(super) fn parse(text: &str, path: &Path) -> Parsed<Scene> {
     let spawned = bodies::spawn_all(&body_tables, &colliders, &input_tables, &mut frame)?;
     relations::connect(&body_tables, &spawned, &mut frame)?;
     space::add_surfaces(&root, &mut frame)?;
-    let commands = inputs::read_all(&input_tables, &spawned.ids, &mut shapes, &frame)?;
+    let joints = joints::join_all(&root.tables("joint", joints::KEYS)?, &spawned.ids, &mut frame)?;
+    let commands = inputs::read_all(&input_tables, &spawned.ids, &joints, &mut shapes, &frame)?;
     Ok(Scene {
         frame,
         names: spawned.ids.into_iter().map(|(name, id)| (id, name.into())).collect(),

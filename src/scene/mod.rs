@@ -3,6 +3,7 @@
 mod bodies;
 mod error;
 mod inputs;
+mod joints;
 mod load;
 mod obj;
 mod relations;

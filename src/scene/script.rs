@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::assets::MaterialId;
 use crate::frame::{
-    BodyId, BodyKind, Frame, FrameError, Ignore, Layers, Locks, MapError, TimeScale, WorldId,
+    BodyId, BodyKind, Frame, FrameError, Freedom, Ignore, JointAxis, JointId, Layers, Locks,
+    MapError, SolverKind, TimeScale, WorldId,
 };
 use crate::geometry::{ChildKey, Shape, ShapeError};
 use crate::math::{Fx, FxMat3, FxPose, FxQuat, FxVec3};
@@ -22,11 +23,18 @@ pub struct SceneGame;
 /// One thing that an `[[input]]` does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SceneCommand {
-    /// `None` for what concerns the whole frame.
-    pub(super) id: Option<BodyId>,
-    /// For a diff to show.
-    pub(super) body: String,
+    pub(super) target: Target,
+    /// The body's or the joint's, for a diff to show.
+    pub(super) name: String,
     pub(super) action: Action,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Target {
+    Frame,
+    Body(BodyId),
+    Joint(JointId),
 }
 
 /// Replays hold these under the names of their variants and fields.
@@ -73,6 +81,14 @@ pub(super) enum Action {
     },
     AngularImpulse(FxVec3),
     Torque(FxVec3),
+    Solver(SolverKind),
+    Freedom {
+        axis: JointAxis,
+        freedom: Freedom,
+    },
+    SwingLimit(Option<Fx>),
+    BreakForce(Option<Fx>),
+    BreakTorque(Option<Fx>),
     Remove,
 }
 
@@ -86,21 +102,43 @@ pub(super) enum Refusal {
 
 impl SceneCommand {
     pub(super) fn apply(&self, frame: &mut Frame) -> Result<(), Refusal> {
-        match (self.id, &self.action) {
-            (Some(id), _) => self.apply_to_body(frame, id)?,
-            (None, &Action::TimeScale(scale)) => {
+        match (self.target, &self.action) {
+            (Target::Body(id), action) => action.apply_to_body(frame, id)?,
+            (Target::Joint(id), action) => action.apply_to_joint(frame, id)?,
+            (Target::Frame, &Action::TimeScale(scale)) => {
                 frame.set_settings(frame.settings().with_time_scale(scale))?
             }
-            (None, Action::Focus(points)) => frame.set_focus_points(points)?,
-            (None, _) => {}
+            (Target::Frame, Action::Focus(points)) => frame.set_focus_points(points)?,
+            (Target::Frame, _) => {}
+        }
+        Ok(())
+    }
+}
+
+impl Action {
+    pub(super) fn apply_to_joint(&self, frame: &mut Frame, id: JointId) -> Result<(), FrameError> {
+        let mut joint = frame.joint_mut(id)?;
+        match *self {
+            Self::Freedom { axis, freedom } => joint.set_freedom(axis, freedom)?,
+            Self::SwingLimit(limit) => joint.set_swing_limit(limit)?,
+            Self::BreakForce(force) => joint.set_break_force(force)?,
+            Self::BreakTorque(torque) => joint.set_break_torque(torque)?,
+            Self::Solver(solver) => joint.set_solver(solver),
+            Self::Remove => frame.remove_joint(id)?,
+            _ => {}
         }
         Ok(())
     }
 
     fn apply_to_body(&self, frame: &mut Frame, id: BodyId) -> Result<(), FrameError> {
         let mut body = frame.body_mut(id)?;
-        match self.action {
+        match *self {
             Action::TimeScale(_) | Action::Focus(_) => {}
+            Action::Freedom { .. }
+            | Action::SwingLimit(_)
+            | Action::BreakForce(_)
+            | Action::BreakTorque(_) => {}
+            Action::Solver(solver) => body.set_solver(solver),
             Action::Kind(kind) => body.set_kind(kind)?,
             Action::Enabled(is_enabled) => body.set_enabled(is_enabled),
             Action::Parent(parent) => body.set_parent(parent)?,
@@ -155,7 +193,7 @@ impl Game for SceneGame {
 
     fn before_step(&mut self, turn: &mut Turn<'_, Self>) {
         for command in turn.inputs.iter().flat_map(|player| &player.commands) {
-            // Loading has tried every command. One that fails in a forged replay changes nothing.
+            // Loading has tried every command. One on a joint that has broken since changes nothing.
             let _ = command.apply(turn.frame);
         }
     }

@@ -12,8 +12,11 @@ use super::world::unknown_material;
 use crate::assets::{AssetDbBuilder, AssetError, ColliderId, MaterialId};
 use crate::frame::BodyCollider;
 use crate::geometry::{BakedShape, Child, Shape, ShapeError};
+use crate::kit::blocks::{self, BlockVec, Part};
+use crate::math::{Fx, FxVec3};
 
-const KINDS: [&str; 7] = ["box", "sphere", "capsule", "cylinder", "hull", "mesh", "compound"];
+const KINDS: [&str; 8] =
+    ["box", "sphere", "capsule", "cylinder", "hull", "mesh", "compound", "blocks"];
 const OPTIONS: [&str; 2] = ["file_scale", "two_sided"];
 
 /// Bakes each distinct shape once. Names are not state, so a collider is named by number.
@@ -31,13 +34,37 @@ impl<'a> Shapes<'a> {
         Ok(Self { materials: root.apply("materials", BTreeSet::new(), names)?, ..Self::default() })
     }
 
-    pub fn bake(&mut self, item: &Item<'_>, assets: &mut AssetDbBuilder) -> Parsed<BodyCollider> {
+    /// The collider of a `[[body]]`, and the origin that goes with it.
+    pub fn bake(
+        &mut self,
+        body: &Table<'_>,
+        assets: &mut AssetDbBuilder,
+    ) -> Parsed<(BodyCollider, FxVec3)> {
+        let item = body.require("shape")?;
         if item.is_text() && item.text()? == "none" {
-            return Ok(BodyCollider::None);
+            return Ok((BodyCollider::None, FxVec3::ZERO));
         }
-        let (shape, value) = self.shape(item)?;
+        let (mut origin, (kind, value, table)) = (FxVec3::ZERO, kind_of(&item)?);
+        let shape = if kind == "blocks" {
+            body.forbid(
+                "position",
+                "blocks are placed by their `at`, which gives their body its origin",
+            )?;
+            let mut parts = self.parts(&value, &table)?;
+            // Under a parent they lie in its grid, and share its origin.
+            let corner = if body.get("parent").is_some() {
+                BlockVec::default()
+            } else {
+                blocks::origin_for(&parts)
+            };
+            parts.iter_mut().for_each(|part| part.at = part.at - corner);
+            origin = corner.to_metres();
+            value.blame(blocks::bake(&parts))?.shape().into_owned()
+        } else {
+            self.read(kind, &value, &table)?
+        };
         if let Some(&id) = self.baked.get(&shape) {
-            return Ok(id.into());
+            return Ok((id.into(), origin));
         }
         let id = assets
             .collider(&format!("shape {}", self.baked.len() + 1), shape.clone())
@@ -46,20 +73,28 @@ impl<'a> Shapes<'a> {
                 other => value.error(other),
             })?;
         self.baked.insert(shape, id);
-        Ok(id.into())
+        Ok((id.into(), origin))
     }
 
-    /// A shape, and the value to blame for it.
-    fn shape<'b>(&mut self, item: &Item<'b>) -> Parsed<(Shape, Item<'b>)> {
-        let table = item.table(&[&KINDS[..], &OPTIONS].concat())?;
-        let kinds: Vec<_> =
-            KINDS.into_iter().filter_map(|kind| Some((kind, table.get(kind)?))).collect();
-        let [(kind, value)] = &kinds[..] else {
-            return Err(
-                item.error(format!("a shape has exactly one of the keys {}", choices(KINDS)))
-            );
+    fn parts(&self, list: &Item<'_>, shape: &Table<'_>) -> Parsed<Vec<Part>> {
+        OPTIONS.iter().try_for_each(|key| shape.forbid(key, "blocks have no such option"))?;
+        let part = |(index, item): (u64, Item<'_>)| {
+            let table = item.table(&["at", "size", "material", "id"])?;
+            let id = table.apply("id", index, |_, item| item.whole())?;
+            let size = table.apply("size", BlockVec::new(1, 1, 1), |_, item| item.blocks())?;
+            Ok(Part::new(id, table.require("at")?.blocks()?, size).material(self.material(&table)?))
         };
-        Ok((self.read(kind, value, &table)?, value.clone()))
+        (0..).zip(list.list("a list of parts, each { at, size }")?).map(part).collect()
+    }
+
+    fn material(&self, table: &Table<'_>) -> Parsed<Option<MaterialId>> {
+        table.apply("material", None, |_, item| {
+            let known = self
+                .materials
+                .get(item.text()?)
+                .ok_or_else(|| unknown_material(item, self.materials.iter().copied()));
+            Ok(Some(MaterialId::from_name(known?)))
+        })
     }
 
     /// A child of a compound, which must have a `key` unless it has a default.
@@ -69,14 +104,9 @@ impl<'a> Shapes<'a> {
             Some(key) => key,
             None => table.require("key")?.whole()?,
         };
-        let material = table.apply("material", None, |_, item| {
-            let known = self
-                .materials
-                .get(item.text()?)
-                .ok_or_else(|| unknown_material(item, self.materials.iter().copied()));
-            Ok(Some(MaterialId::from_name(known?)))
-        })?;
-        let ((shape, value), pose) = (self.shape(&table.require("shape")?)?, table.pose()?);
+        let (material, (kind, value, options)) =
+            (self.material(&table)?, kind_of(&table.require("shape")?)?);
+        let (shape, pose) = (self.read(kind, &value, &options)?, table.pose()?);
         value.blame(BakedShape::new(shape.clone()))?;
         Ok(Child::new(key, shape)
             .position(pose.position)
@@ -111,6 +141,7 @@ impl<'a> Shapes<'a> {
                     (0..).zip(children).map(|(index, child)| self.child(&child, Some(index)));
                 Shape::compound(children.collect::<Parsed<Vec<_>>>()?)
             }
+            "blocks" => value.blame(blocks::bake(&self.parts(value, table)?))?.shape().into_owned(),
             "hull" if value.is_text() => self.file(value, table)?.to_hull(),
             "hull" => {
                 let points = value.list("the path of an OBJ file, or a list of points")?;
@@ -142,5 +173,24 @@ impl<'a> Shapes<'a> {
             );
         }
         Ok(&self.files[&key])
+    }
+}
+
+/// The kind of a shape, the value under that key, and the whole table.
+fn kind_of<'a>(item: &Item<'a>) -> Parsed<(&'static str, Item<'a>, Table<'a>)> {
+    let table = item.table(&[&KINDS[..], &OPTIONS].concat())?;
+    let mut kinds = KINDS.into_iter().filter_map(|kind| Some((kind, table.get(kind)?)));
+    match (kinds.next(), kinds.next()) {
+        (Some((kind, value)), None) => Ok((kind, value, table)),
+        _ => Err(item.error(format!("a shape has exactly one of the keys {}", choices(KINDS)))),
+    }
+}
+
+impl Item<'_> {
+    fn blocks(&self) -> Parsed<BlockVec> {
+        const WHAT: &str = "three whole numbers of blocks, as in [4, 0, -2]";
+        let numbers = self.numbers::<3>(WHAT)?;
+        let are_whole = numbers.iter().all(|number| number.frac() == 0);
+        are_whole.then(|| numbers.map(Fx::to_num::<i64>).into()).ok_or_else(|| self.expected(WHAT))
     }
 }

@@ -43,7 +43,7 @@ pub(super) struct Table<'a> {
 
 /// Lists choices for an error, up to a readable number.
 pub(super) fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST: usize = 40;
+    const MOST: usize = 50;
     let mut names: Vec<_> =
         names.into_iter().take(MOST + 1).map(|name| format!("`{}`", name.escape_debug())).collect();
     if let Some(last) = names.get_mut(MOST) {

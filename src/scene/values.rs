@@ -5,7 +5,7 @@ use std::format;
 use std::vec::Vec;
 
 use super::table::{Item, Parsed, Table, choices};
-use crate::frame::{BodyId, BodyKind, FrameError, Layers, Locks, TierId, TimeScale};
+use crate::frame::{BodyId, BodyKind, FrameError, Layers, Locks, SolverKind, TierId, TimeScale};
 use crate::math::precise::Rotation;
 use crate::math::{Fx, FxMat3, FxPose, FxQuat, FxVec3};
 
@@ -50,6 +50,10 @@ impl Item<'_> {
 
     pub fn kind(&self) -> Parsed<BodyKind> {
         self.one_of(KINDS)
+    }
+
+    pub fn solver(&self) -> Parsed<SolverKind> {
+        self.one_of(&[("iterative", SolverKind::Iterative), ("direct", SolverKind::Direct)])
     }
 
     pub fn turn(&self) -> Parsed<Turn> {

@@ -10,7 +10,7 @@ use super::{BodyNames, GameData, Snapshot};
 use crate::assets::{AssetKind, Change, ColliderId, MaterialId};
 use crate::codec::{Document, FieldChange, Trail};
 use crate::frame::state::Suspicion;
-use crate::frame::{BodyId, Finding, Frame, Owner, Slot, UserTag};
+use crate::frame::{BodyId, Finding, Frame, JointId, Owner, Slot, UserTag};
 use crate::math::precise::Real;
 
 /// A body, as a diff names it.
@@ -41,6 +41,8 @@ pub enum Subject {
     Body(Party),
     /// The contact of two bodies.
     Contact([Party; 2]),
+    /// A joint, with its two bodies.
+    Joint(JointId, [Party; 2]),
 }
 
 /// One field that has two values.
@@ -80,6 +82,7 @@ impl fmt::Display for Difference {
             Subject::Game => f.write_str("game"),
             Subject::Body(body) => body.fmt(f),
             Subject::Contact([a, b]) => write!(f, "contact of {a} and {b}"),
+            Subject::Joint(id, [a, b]) => write!(f, "{id} of {a} and {b}"),
         }?;
         let (field, [a, b]) =
             (if self.field.is_empty() { "value" } else { &self.field }, &self.values);
@@ -210,6 +213,10 @@ fn describe(
     let subject = match owner {
         Owner::Frame => Subject::Frame,
         Owner::Slot(slot) => in_slot(slot).map_or(Subject::Frame, |id| Subject::Body(party(id))),
+        Owner::Joint(slot) => frames
+            .iter()
+            .find_map(|frame| frame.state.joints.get(slot))
+            .map_or(Subject::Frame, |joint| Subject::Joint(joint.id, joint.bodies.map(party))),
         Owner::Pair(bodies) => Subject::Contact(bodies.map(party)),
     };
     if change.field.contains("material") || change.field == "collider" {

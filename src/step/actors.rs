@@ -9,7 +9,9 @@ use super::whirl;
 use crate::assets::PhysicsMaterial;
 use crate::frame::components::{Drift, Identity, Motion, Pose};
 use crate::frame::limits::{Limiter, MAX_SPEED_CHANGE};
-use crate::frame::{BodyId, BodyKind, ColliderPlace, Frame, Locks, Mobility, Slot, SpatialMap};
+use crate::frame::{
+    BodyId, BodyKind, ColliderPlace, Frame, JointId, Locks, Mobility, Slot, SpatialMap,
+};
 use crate::geometry::Collider;
 use crate::math::FxVec3;
 use crate::math::narrow::Narrow3;
@@ -66,6 +68,8 @@ pub(super) struct Actor {
     pub rotation: Matrix,
     /// From the origin to the centre of mass, in world axes.
     pub center_offset: Vector,
+    /// Added to its levers. A lopsided body takes those of the middle of the tick, or its rocking would grow.
+    pub lead: Vector,
     /// Zero unless the body is dynamic.
     pub mass: Real,
     /// Those that hold in this tick.
@@ -100,6 +104,26 @@ impl Actor {
         self.motion.velocity + self.motion.angular_velocity.cross(lever)
     }
 
+    /// In world axes.
+    #[inline]
+    pub fn surface_velocity(&self, frame: &Frame) -> Vector {
+        frame
+            .state
+            .skins
+            .get(self.identity.id.slot())
+            .map_or(Vector::ZERO, |skin| &self.rotation * Vector::from_fx(skin.velocity))
+    }
+
+    /// For a dynamic body and any other.
+    #[inline]
+    pub fn reduced_mass(&self, other: &Self) -> Real {
+        if other.mass.is_positive() {
+            self.mass.times(other.mass) / (self.mass + other.mass)
+        } else {
+            self.mass
+        }
+    }
+
     /// For a dynamic body.
     #[inline]
     pub fn mobility(&self, collider: &Collider) -> Mobility {
@@ -122,6 +146,7 @@ impl Actor {
             pose,
             rotation,
             center_offset: if center == Vector::ZERO { center } else { &rotation * center },
+            lead: Vector::ZERO,
             mass: frame.derived.masses.value(slot),
             locks,
             planarity,
@@ -168,7 +193,15 @@ impl Actor {
         let Drift { shift, turn: turned, ticks } =
             frame.caches.drifts.get(slot).copied().unwrap_or_default();
         let tolerance = drift_tolerance(collider);
-        let is_stale = (turned.get() + turn).length_bound() > tolerance * 3
+        // The lag of old levers would drive a body that rocks by its own weight, or that a joint holds
+        // on a curved support.
+        let may_rock = collider.is_lopsided() || frame.derived.joints.contains(slot);
+        let most_turn = if may_rock { tolerance / 16 } else { tolerance * 3 };
+        if collider.is_lopsided() && !self.is_whirling {
+            self.lead =
+                self.center_offset.cross(self.motion.angular_velocity / (clock.tick_rate * 2));
+        }
+        let is_stale = (turned.get() + turn).length_bound() > most_turn
             || forced > tolerance
             || ticks >= MAX_DRIFT_TICKS;
         let has_shifted =
@@ -213,6 +246,8 @@ pub(super) struct Cast {
     actors: Vec<Actor>,
     by_slot: Vec<Option<ActorId>>,
     pub map: Option<Bounds>,
+    /// Those that act in this tick, with their first and second bodies.
+    pub joints: Vec<(JointId, [ActorId; 2])>,
 }
 
 impl Cast {

@@ -76,7 +76,7 @@ impl<'a> Spot<'a> {
         let event = self.describe([Party { center: subject.center + way, ..subject }, other]);
         PhysicsEvent::ContactBegan(ContactEvent {
             approach_speed,
-            impulse: reduced_mass(actors).times(impulse).to_fx(),
+            impulse: actors[0].reduced_mass(actors[1]).times(impulse).to_fx(),
             ..event
         })
     }
@@ -166,14 +166,6 @@ pub(super) fn report_changes(
                 impulse,
             ));
         }
-    }
-}
-
-fn reduced_mass([subject, other]: [&Actor; 2]) -> Real {
-    if other.mass.is_positive() {
-        subject.mass.times(other.mass) / (subject.mass + other.mass)
-    } else {
-        subject.mass
     }
 }
 

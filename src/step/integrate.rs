@@ -25,8 +25,11 @@ const SURPRISE: Real = real!(0.005);
 pub(super) struct Outcome {
     pub travel: [Vector; 2],
     pub velocity: [Vector; 2],
-    /// Whether any contact acted on it.
+    /// Its new orientation, if the solver has followed that through the sub-steps.
+    pub rotation: Option<Rotation>,
+    /// Whether any contact or joint acted on it, and whether a motor moves it.
     pub is_pushed: bool,
+    pub is_driven: bool,
     /// Whether it is deep in a body that does not yield.
     pub is_pressed: bool,
     /// Whether it is deep in any body, or has a manifold with one that whirls.
@@ -63,7 +66,9 @@ impl Outcome {
                 },
             ],
             velocity: [velocity + linear, angular_velocity + angular],
+            rotation: None,
             is_pushed: false,
+            is_driven: false,
             is_pressed: false,
             is_beset: false,
         }
@@ -148,6 +153,8 @@ fn advance(actor: &Actor, collider: &Collider, outcome: &Outcome) -> (Pose, Vect
     let ([shift, turn], spin) = (outcome.travel, outcome.velocity[1]);
     let (rotation, spin) = if turn == Vector::ZERO {
         (actor.pose.rotation, spin)
+    } else if let Some(rotation) = outcome.rotation {
+        (rotation, spin)
     } else if actor.identity.kind == BodyKind::Dynamic
         && !collider.mass.is_isotropic()
         && !actor.locks.intersects(Locks::ROTATION)

@@ -114,6 +114,7 @@ impl<'a> Meeting<'a> {
         let mut points = [Point::default(); MAX_POINTS];
         for (point, on_subject) in patch.points().iter().zip(&mut points) {
             *on_subject = self.on_subject(bearings, point);
+            on_subject.position += subject.lead;
         }
         let mut manifold = Manifold::default();
         let gap = set_points(&mut manifold, &points[..patch.points().len()], normal, closing);
@@ -126,7 +127,7 @@ impl<'a> Meeting<'a> {
         manifold.normal = Narrow3::new(normal);
         manifold.tangent = Narrow3::new(normal.perpendicular());
         manifold.apart = Narrow3::new(subject.center() - other.center());
-        manifold.other_offset = Narrow3::new(to_other - normal * gap);
+        manifold.other_offset = Narrow3::new(to_other - normal * gap + other.lead - subject.lead);
         let yields = other.mass.is_positive();
         manifold.share = if yields {
             Narrow::new(other.mass / (other.mass + subject.mass))

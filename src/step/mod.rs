@@ -11,6 +11,7 @@ mod crowd;
 mod events;
 mod guidance;
 mod integrate;
+mod joints;
 mod manifold;
 mod narrow_phase;
 mod restraints;
@@ -107,6 +108,7 @@ impl Stepper {
         let has_dropped = frame.diagnostics() != before_limits;
         wake::wake_touched(frame, cast, &clock, &mut contacts);
         contact_rules::block_returns(frame, cast, &contacts);
+        joints::gather(frame, cast);
         solver.solve(self.instruction_set, frame, cast, &clock, &contacts);
         events::report_changes(frame, cast, &clock, solver, &mut contacts, events);
         solver.store(&mut contacts);
@@ -126,6 +128,7 @@ impl Stepper {
         }
         sensors::report_changes(frame, cast, &clock, &mut maker.finder, events);
         islands.put_to_sleep(frame, cast, &clock, &mut contacts);
+        joints::record(frame, solver, events);
 
         let old = core::mem::replace(&mut frame.caches.contacts, Shared::new(contacts));
         self.spare_contacts = old.into_unique().unwrap_or_default();

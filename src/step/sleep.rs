@@ -35,7 +35,8 @@ pub(super) fn idle_after(
         !linear.is_longer_than(limit)
             && !collider.mass.spin_speed(actor.pose.rotation, angular * 2).is_longer_than(limit)
     };
-    let is_idle = is_slow(outcome.velocity)
+    let is_idle = !outcome.is_driven
+        && is_slow(outcome.velocity)
         && is_slow(outcome.travel.map(|travel| travel * clock.tick_rate))
         && (outcome.is_pushed || actor.gain[0] == Vector::ZERO);
     let (idle, velocity, needed) = (actor.motion.idle, outcome.velocity[0], clock.ticks_to_sleep());
@@ -116,14 +117,19 @@ impl Islands {
         self.parents.clear();
         self.parents.extend(cast.ids());
         let linked = contacts.pairs.iter().filter(|pair| pair.manifolds > 0);
-        for [subject, other] in linked.filter_map(|pair| cast.sides_of(pair.bodies)) {
+        let touching = linked.filter_map(|pair| cast.sides_of(pair.bodies));
+        let is_conveyed =
+            |sides: &[ActorId; 2]| sides.iter().any(|&side| cast.role(side).is_conveyor);
+        let joined = cast.joints.iter().map(|&(_, actors)| (cast.sides(actors), false));
+        for ([subject, other], is_conveyed) in
+            touching.map(|sides| (sides, is_conveyed(&sides))).chain(joined)
+        {
             let (mut root, other_root) = (self.root(subject), self.root(other));
-            // A kinematic body joins no island, but keeps awake whatever it touches while it moves. So
-            // does a conveyor.
+            // A kinematic body joins no island, but keeps awake what it touches or is joined to while
+            // it moves. So does a conveyor with what it touches.
             let is_restless = self.is_restless[root.index()]
                 || self.is_restless[other_root.index()]
-                || cast.role(subject).is_conveyor
-                || cast.role(other).is_conveyor;
+                || is_conveyed;
             if cast.role(other).is_dynamic {
                 self.parents[root.max(other_root).index()] = root.min(other_root);
                 root = root.min(other_root);

@@ -287,3 +287,23 @@ fn a_far_target_takes_several_steps_at_the_speed_cap() {
         (fx3!(3, 0, 0), FxVec3::ZERO)
     );
 }
+
+#[test]
+fn a_weighted_ball_rocks_without_gaining_swing_and_with_damping_comes_to_rest_upright() {
+    for (offset, damping) in [(0.05, 0.0), (0.2, 0.0), (0.2, 2.0)] {
+        let mut setup = Setup::new().ground();
+        let toy = setup.dynamic(ball(0.5), |b| {
+            let tilted = b.position(fx3!(0, 0.5, 0)).rotation_degrees(FxVec3::Z, fx!(20));
+            tilted.local_center_of_mass(at(0.0, -offset, 0.0)).angular_damping(fx(damping))
+        });
+        let mut sim = setup.start();
+        let swing = |sim: &Sim| sim.energy(toy) / sim.mass(toy) / G - (0.5 - offset);
+        let start = swing(&sim);
+        sim.watch(30.0, |sim| assert!(swing(sim) < start * 1.02));
+        assert!(
+            if damping > 0.0 { sim.body(toy).is_asleep() } else { swing(&sim) > start * 0.4 },
+            "{}",
+            swing(&sim) / start
+        );
+    }
+}

@@ -99,6 +99,9 @@ fn beginnings_and_ends_alternate_in_order_of_creation() {
                         ([s.sensor.min(s.body), s.sensor.max(s.body)], [None; 2]),
                         inside.remove(&(s.sensor, s.body)),
                     ),
+                    PhysicsEvent::JointBroke(JointEvent { bodies: [a, b], joint, .. }) => {
+                        (([a.min(b), a.max(b)], [None; 2]), state.frame.joint(joint).is_err())
+                    }
                     _ => unreachable!(),
                 };
                 assert!(is_in_turn, "{event:?}");

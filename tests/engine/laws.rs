@@ -40,7 +40,10 @@ fn outcome(frame: &Frame, director: &Director) -> impl PartialEq + std::fmt::Deb
         }
         _ => None,
     });
-    (bodies, events.filter(|event| event.1.x.abs() < 2000).collect::<Vec<_>>())
+    let joints = director.bodies.iter().flat_map(|&id| frame.body(id).unwrap().joints().to_vec());
+    let loads: Vec<_> =
+        joints.map(|id| frame.joint(id).map(|joint| [joint.force(), joint.torque()])).collect();
+    (bodies, loads, events.filter(|event| event.1.x.abs() < 2000).collect::<Vec<_>>())
 }
 
 proptest! {
@@ -103,8 +106,17 @@ proptest! {
                 shown.gyration().inspect(|&gyration| body.set_gyration(gyration).unwrap());
                 shown.target().inspect(|&target| body.set_target(target).unwrap());
                 shown.mass().inspect(|&mass| body.set_mass(mass).unwrap());
+                body.set_solver(shown.solver());
                 body.apply_impulse(FxVec3::ZERO);
                 body.apply_torque(FxVec3::ZERO);
+            }
+            for shown in frame.joints() {
+                let mut joint = same.joint_mut(shown.id()).unwrap();
+                JointAxis::ALL.into_iter().for_each(|axis| joint.set_freedom(axis, shown.freedom(axis)).unwrap());
+                joint.set_local_frames(shown.local_frames()).and(joint.set_bodies(shown.bodies())).unwrap();
+                joint.set_break_force(shown.break_force()).unwrap();
+                joint.set_solver(shown.solver());
+                joint.set_collide(shown.collide());
             }
             assert_eq!((same.checksum(), same.to_bytes()), (frame.checksum(), frame.to_bytes()));
 
@@ -189,16 +201,27 @@ proptest! {
 }
 
 #[test]
-fn generated_scenes_sleep_wake_and_collide() {
+fn generated_scenes_sleep_wake_collide_and_break() {
     let (mut wakings, mut events, mut last) = (0, 0, 0);
+    let (mut loaded_joints, mut breaks) = (0, 0);
     for seed in 0..8 {
         play(seed, |frame| {
             let asleep = frame.bodies().filter(BodyRef::is_asleep).count();
             wakings += usize::from(asleep < std::mem::replace(&mut last, asleep));
             events += frame.events().len();
+            loaded_joints += frame.joints().filter(|joint| joint.force() != FxVec3::ZERO).count();
+            breaks += frame
+                .events()
+                .into_iter()
+                .filter(|event| matches!(event, PhysicsEvent::JointBroke(_)))
+                .count();
         });
     }
     assert!(wakings > 30 && events > 1000, "{wakings} wakings and {events} events");
+    assert!(
+        loaded_joints > 1000 && breaks > 0,
+        "{loaded_joints} loaded joints and {breaks} breaks"
+    );
 }
 
 #[test]

@@ -11,9 +11,13 @@ mod extremes;
 mod forgery;
 #[path = "../generated/golden.rs"]
 mod golden;
+#[path = "../../benches/common/ragdoll.rs"]
+mod ragdoll;
 mod support;
 
 mod assets;
+mod blocks;
+mod blueprints;
 mod character;
 mod components;
 mod compounds;
@@ -21,6 +25,7 @@ mod contact_rules;
 mod cues;
 mod cylinders;
 mod desyncs;
+mod direct;
 mod editing;
 mod events;
 mod fast_bodies;
@@ -28,10 +33,13 @@ mod flight;
 mod friction;
 #[cfg(feature = "ggrs_0_13")]
 mod ggrs;
+mod joint_edits;
+mod joints;
 mod laws;
 mod map;
 mod maths;
 mod meshes;
+mod motors;
 mod parents;
 mod planar;
 mod queries;

@@ -9,6 +9,8 @@ pub use lockframe::prelude::*;
 
 pub const G: f64 = 9.81;
 
+pub const SOLVERS: [SolverKind; 2] = [SolverKind::Iterative, SolverKind::Direct];
+
 pub fn fx(value: f64) -> Fx {
     Fx::from_num(value)
 }
@@ -201,6 +203,11 @@ impl Setup {
         self.body(BodyKind::Dynamic, shape, finish)
     }
 
+    /// Adds a static body without a collider, to join others to.
+    pub fn anchor(&mut self) -> usize {
+        self.add(Body::fixed(BodyCollider::None))
+    }
+
     pub fn start(self) -> Sim {
         let mut frame = Frame::new(self.assets.build(), self.settings);
         let ids = self.bodies.into_iter().map(|body| frame.spawn(body).unwrap()).collect();
@@ -239,6 +246,24 @@ impl Sim {
         self.frame.body_mut(self.ids[index]).unwrap()
     }
 
+    pub fn join(&mut self, first: usize, second: usize, joint: Joint) -> JointId {
+        self.frame.join(self.ids[first], self.ids[second], joint).unwrap()
+    }
+
+    pub fn joint(&self, id: JointId) -> lockframe::frame::JointRef<'_> {
+        self.frame.joint(id).unwrap()
+    }
+
+    pub fn coordinate(&self, id: JointId, axis: JointAxis) -> f64 {
+        self.joint(id).position(axis).to_num()
+    }
+
+    /// How far apart a joint's two anchors are.
+    pub fn gap(&self, id: JointId) -> f64 {
+        let [first, second] = self.joint(id).frames();
+        V::of(second.position - first.position).length()
+    }
+
     pub fn position(&self, index: usize) -> V {
         V::of(self.body(index).position())
     }
@@ -272,10 +297,10 @@ impl Sim {
     }
 
     /// The error of an edit that must fail and change nothing.
-    pub fn refusal<T: std::fmt::Debug>(
+    pub fn refusal<T: std::fmt::Debug, E: std::error::Error>(
         &mut self,
-        edit: impl FnOnce(&mut Self) -> Result<T, FrameError>,
-    ) -> FrameError {
+        edit: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> E {
         let before = self.frame.clone();
         let error = edit(self).unwrap_err();
         assert_eq!(step(&self.frame).checksum(), step(&before).checksum(), "{error}");

@@ -1,5 +1,8 @@
-//! Plays out a scene from a seed: every kind of body and shape, with spawns, removals, edits and
+//! Plays out a scene from a seed: every kind of body, shape and joint, with spawns, removals, edits and
 //! sleep. A new feature joins the laws' tests and the golden checksums by joining this file.
+
+#[path = "mechanic.rs"]
+mod mechanic;
 
 use std::sync::{Arc, LazyLock};
 
@@ -144,6 +147,10 @@ impl Director {
                 .unwrap();
         }
         (0..14).for_each(|_| director.spawn(frame));
+        if seed & 1 != 0 {
+            director.build_machine(frame);
+            (0..5).for_each(|index| director.join(frame, director.bodies[index]));
+        }
         director
     }
 
@@ -195,6 +202,7 @@ impl Director {
             2 => body.one_way(FxVec3::Y),
             4 => body.sensor().gravity_factor(fx!(0)).linear_damping(fx!(2)).scale(fx!(2)),
             5 if kind == BodyKind::Dynamic => body.angular_velocity(self.vector(fx!(30))),
+            6..=9 => body.solver(SolverKind::Direct),
             3 => body.local_center_of_mass(self.vector(fx!(0.05))).custom_tags(CustomTags(5)),
             _ => body,
         };
@@ -212,10 +220,11 @@ impl Director {
     pub fn edit(&mut self, frame: &mut Frame) {
         while frame.tick().0 / 100 % 2 == 1 && self.rng.chance(fx!(0.25)) {
             let index = self.rng.below(self.bodies.len() as u64) as usize;
-            match self.rng.below(11) {
+            match self.rng.below(14) {
                 0 => self.spawn(frame),
                 1 if self.bodies.len() > 4 => frame.remove(self.bodies.remove(index)).unwrap(),
                 2..=4 => self.remake(frame, self.bodies[index]),
+                5..=7 => self.tinker(frame, self.bodies[index]),
                 _ => self.change(frame, self.bodies[index]),
             }
         }

@@ -162,7 +162,7 @@ fn edit(
 ) -> Result<(), lockframe::Error> {
     let id = dice.pick(ids);
     let place = origin + dice.vector().clamp_length(dice.size());
-    match dice.0() % 40 {
+    match dice.0() % 48 {
         0..=6 if frame.body_count() < 24 => {
             let body = Body::new(dice.kind(), dice.collider())
                 .position(place)
@@ -170,6 +170,7 @@ fn edit(
             let body = match dice.0() % 8 {
                 0 => body.parent(id).position(dice.vector()),
                 1 => body.scale(dice.scale()),
+                3..=5 => body.solver(SolverKind::Direct),
                 2 => {
                     body.gyration(dice.vector().abs() + fx3!(0.001, 0.001, 0.001), dice.rotation())
                 }
@@ -177,6 +178,7 @@ fn edit(
             };
             ids.push(frame.spawn(body.mass(dice.pick(&[fx!(0.001), fx!(1), fx!(1e9)])))?);
         }
+        40.. => rig(frame, [id, dice.pick(ids)], place, dice)?,
         24.. => remake(frame, [id, dice.pick(ids)], place, dice)?,
         7 => frame.remove(id)?,
         8 => frame.body_mut(id)?.set_position(place)?,
@@ -258,6 +260,47 @@ fn remake(
         }
         24 | 25 => ask(frame, place, dice)?,
         _ => frame.set_ignored(id, other, dice.pick(&[Ignore::Always, Ignore::UntilSeparated]))?,
+    }
+    Ok(())
+}
+
+fn rig(
+    frame: &mut Frame,
+    [id, other]: [BodyId; 2],
+    place: FxVec3,
+    dice: &mut Dice<impl FnMut() -> u8>,
+) -> Result<(), lockframe::Error> {
+    use JointKind::*;
+    let solver = dice.pick(&[SolverKind::Iterative, SolverKind::Direct]);
+    let Some(&joint) = frame.body(id)?.joints().last().filter(|_| !dice.0().is_multiple_of(3))
+    else {
+        let kind = dice.pick(&[Fixed, Ball, Hinge, Slider, Distance, Wheel, SixAxis]);
+        let frames = [(); 2]
+            .map(|()| FxPose::new(dice.vector().clamp_length(dice.size()), FxQuat::IDENTITY));
+        let joint = match dice.0() % 4 {
+            0 => Joint::hinge(place, dice.vector()),
+            1 => Joint::rod(place, frame.body(other)?.position()),
+            _ => Joint::with_local_frames(kind, frames),
+        };
+        return Ok(frame.join(id, other, joint.solver(solver)).map(drop)?);
+    };
+    let mut joint = frame.joint_mut(joint)?;
+    let (any, main) = (dice.pick(&JointAxis::ALL), joint.kind().main_axis());
+    let axis = if joint.kind().has_axis(any) { any } else { main };
+    std::hint::black_box((joint.position(axis), joint.velocity(axis), joint.frames()));
+    match dice.0() % 10 {
+        0 => joint.set_limits(axis, [dice.number(), dice.size()])?,
+        1 => joint.set_spring(axis, Spring::new(dice.size(), dice.size()).target(dice.number()))?,
+        2 => joint.set_spring(axis, Spring::tuned(dice.size(), dice.size()))?,
+        3 => joint.set_motor(axis, Motor::new(dice.number(), dice.size()))?,
+        4 => joint.set_motor(axis, Motor::servo(dice.number(), dice.size(), dice.size()))?,
+        5 => joint.set_swing_limit(dice.size())?,
+        6 => joint.set_break_torque(dice.size())?,
+        7 => {
+            joint.set_local_frames([(); 2].map(|()| FxPose::new(dice.vector(), dice.rotation())))?
+        }
+        8 => joint.set_freedom(axis, Freedom::FREE)?,
+        _ => joint.set_bodies([other, id])?,
     }
     Ok(())
 }

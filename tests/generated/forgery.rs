@@ -2,7 +2,7 @@
 
 use twox_hash::XxHash3_64;
 
-/// For a snapshot or an asset file.
+/// For a snapshot, an asset file or a blueprint.
 pub fn reseal(file: &mut [u8]) {
     if let Some((content, checksum)) = file.split_last_chunk_mut() {
         *checksum = XxHash3_64::oneshot(content).to_le_bytes();

@@ -2,6 +2,7 @@
 
 mod body_keys;
 mod checks;
+mod joint_keys;
 mod obj;
 mod run;
 mod scene_errors;

@@ -4,13 +4,18 @@
 
 #[path = "../../common/engine.rs"]
 mod engine;
+#[path = "../../common/ragdoll.rs"]
+#[allow(dead_code, reason = "lockframe's joints are not made here")]
+mod ragdoll;
 #[path = "../../common/scenes.rs"]
 mod scenes;
 
 use engine::{Engine, Run};
 use lockframe::prelude::{Fx, FxVec3, Shape};
+use ragdoll::{Articulation, Link};
 use rapier3d::prelude::{
-    ColliderBuilder, PhysicsWorld, QueryFilter, Ray, RigidBodyBuilder, RigidBodyHandle, Vector,
+    ColliderBuilder, GenericJointBuilder, JointAxesMask, JointAxis, PhysicsWorld, QueryFilter, Ray,
+    RigidBodyBuilder, RigidBodyHandle, Vector,
 };
 use scenes::Scene;
 
@@ -43,6 +48,28 @@ fn collider(shape: &Shape) -> ColliderBuilder {
     }
 }
 
+/// No body starts rotated, so its axes are the world's.
+fn joint(link: &Link, scene: &Scene) -> GenericJointBuilder {
+    let (joint, axis, limits) = match link.articulation {
+        Articulation::Ball { axis, swing, twist } => {
+            let cone = GenericJointBuilder::new(JointAxesMask::LOCKED_SPHERICAL_AXES)
+                .coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z)
+                .limits(JointAxis::AngY, [0.0, swing.to_num()]);
+            (cone, axis, [-twist, twist])
+        }
+        Articulation::Hinge { axis, limits } => {
+            (GenericJointBuilder::new(JointAxesMask::LOCKED_REVOLUTE_AXES), axis, limits)
+        }
+    };
+    let [first, second] = link.bodies.map(|body| vector(link.anchor - scene.bodies[body].position));
+    let joint = joint
+        .local_axis1(vector(axis))
+        .local_axis2(vector(axis))
+        .local_anchor1(first)
+        .local_anchor2(second);
+    joint.limits(JointAxis::AngX, limits.map(Fx::to_num)).contacts_enabled(false)
+}
+
 /// Fixed-width integers, which bincode writes fastest.
 const FORMAT: bincode::config::Configuration<
     bincode::config::LittleEndian,
@@ -66,7 +93,15 @@ impl Engine for Rapier {
             let body = body.linvel(vector(placed.velocity)).angvel(vector(placed.angular_velocity));
             world.insert(body, colliders[placed.shape].clone()).0
         });
-        Self { bodies: bodies.collect(), world, tick: 0 }
+        let bodies: Vec<_> = bodies.collect();
+        for link in &scene.links {
+            world.insert_impulse_joint(
+                bodies[link.bodies[0]],
+                bodies[link.bodies[1]],
+                joint(link, scene),
+            );
+        }
+        Self { bodies, world, tick: 0 }
     }
 
     fn step(&mut self, scene: &Scene) {

@@ -137,6 +137,7 @@ fn note_diagnostics(diagnostics: Diagnostics) {
         (diagnostics.dropped_cells, "a cell was left out of a body's sample"),
         (diagnostics.dropped_pairs, "a body had more pairs than its limit"),
         (diagnostics.dropped_contacts, "a contact was dropped by a limit"),
+        (diagnostics.direct_fallbacks, "an island was too large for the direct solver"),
     ];
     for (count, what) in counts.into_iter().filter(|&(count, _)| count > 0) {
         eprintln!("note: {what} ({count}×)");

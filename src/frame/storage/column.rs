@@ -1,4 +1,4 @@
-//! One optional value for each body slot, in pages under a two-level table.
+//! One optional value for each slot, in pages under a two-level table.
 //!
 //! Page boundaries depend on slots alone and empty pages are dropped, so equal contents have equal
 //! structure and equal hashes, and a component costs no memory where it is absent.

@@ -1,16 +1,16 @@
 //! Copy-on-write containers that cache their hashes. Cloning one costs a reference count, and
 //! hashing it again costs what has changed.
 
-mod body_sets;
 mod column;
+mod id_sets;
 mod shared;
 
 use alloc::vec::Vec;
 
 use serde::Serialize;
 
-pub(crate) use self::body_sets::BodySet;
 pub(crate) use self::column::Column;
+pub(crate) use self::id_sets::{BodySet, IdSet};
 pub(crate) use self::shared::Shared;
 use crate::codec::encode_fixed;
 use crate::geometry::BakedShape;

@@ -68,6 +68,12 @@ impl<T> Clone for Shared<T> {
     }
 }
 
+impl<T: PartialEq> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
 impl<T> Deref for Shared<T> {
     type Target = T;
 

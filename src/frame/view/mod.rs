@@ -13,7 +13,7 @@ use core::ops::Deref;
 use super::components::{Identity, Motion, Party, Pose};
 use super::makeup::Makeup;
 use super::options::Options;
-use super::{BodyId, BodyKind, Frame, FrameError, Slot, UserTag};
+use super::{Body, BodyId, BodyKind, Frame, FrameError, Slot, UserTag};
 use crate::assets::MaterialId;
 use crate::geometry::Collider;
 use crate::math::FxVec3;
@@ -73,6 +73,21 @@ impl<F: Deref<Target = Frame>> BodyView<F> {
     /// Whether the body sleeps. Only dynamic bodies do.
     pub fn is_asleep(&self) -> bool {
         self.frame.state.sleeps.contains(self.slot())
+    }
+
+    /// The description of a body that is just like this one, where it is now and with its velocities.
+    /// It has no parent, and none of this one's joints, ignored pairs, target or forces.
+    pub fn to_body(&self) -> Body {
+        let is_static = self.kind() == BodyKind::Static;
+        Body {
+            makeup: self.makeup(),
+            tag: self.tag(),
+            parent: None,
+            position: self.position(),
+            rotation: Some(self.stored_pose().rotation),
+            velocity: if is_static { FxVec3::ZERO } else { self.velocity() },
+            angular_velocity: if is_static { FxVec3::ZERO } else { self.angular_velocity() },
+        }
     }
 
     fn slot(&self) -> Slot {

@@ -4,7 +4,9 @@ use core::ops::Deref;
 
 use super::{BodyMut, BodyView};
 use crate::frame::options::Factor;
-use crate::frame::{BodyId, CustomTags, Frame, FrameError, Layers, Locks, TierId, WorldId};
+use crate::frame::{
+    BodyId, CustomTags, Frame, FrameError, JointId, Layers, Locks, SolverKind, TierId, WorldId,
+};
 use crate::math::{Fx, FxVec3};
 
 impl<F: Deref<Target = Frame>> BodyView<F> {
@@ -84,6 +86,16 @@ impl<F: Deref<Target = Frame>> BodyView<F> {
         self.frame.state.tiers.value(self.slot())
     }
 
+    /// See [`Body::solver`](crate::frame::Body::solver).
+    pub fn solver(&self) -> SolverKind {
+        self.frame.state.solvers.value(self.slot())
+    }
+
+    /// The body's joints, in order of creation.
+    pub fn joints(&self) -> &[JointId] {
+        self.frame.derived.joints.members(self.slot())
+    }
+
     /// The tolerance in metres, if the body is [planar](crate::frame::Body::planar).
     pub fn planar_tolerance(&self) -> Option<Fx> {
         self.frame.state.confinements.value(self.slot()).planar_tolerance
@@ -136,7 +148,13 @@ impl BodyMut<'_> {
         self.revise_freely(|makeup| makeup.options.confinement.locks = locks);
     }
 
-    /// See [`Body::world`](crate::frame::Body::world). Bodies under this one stay in their own.
+    /// See [`Body::solver`](crate::frame::Body::solver).
+    pub fn set_solver(&mut self, solver: SolverKind) {
+        self.revise_freely(|makeup| makeup.options.solver = solver);
+    }
+
+    /// See [`Body::world`](crate::frame::Body::world). Bodies under this one stay in their own, and
+    /// a joint does nothing while its bodies are in different ones.
     pub fn set_world(&mut self, world: impl Into<WorldId>) {
         self.revise_freely(|makeup| makeup.options.filter.world = world.into());
     }

@@ -2,7 +2,7 @@
 
 use super::portable::{Portable, each};
 use super::{Bits, Isa, Lanes, Lanes3, WIDTH};
-use crate::math::narrow::{Narrow, Narrow3};
+use crate::math::narrow::{LIMIT, Narrow, Narrow3};
 use crate::math::precise::{Real, Vector};
 use crate::math::rounding;
 
@@ -25,6 +25,12 @@ impl<const F: u32> Row<F> {
     #[inline(always)]
     pub fn parts(&self) -> [Vector; 2] {
         [Vector::from_fn(|i| self.get(i).get()), Vector::from_fn(|i| self.get(i + 3).get())]
+    }
+
+    /// Saturates.
+    #[inline(always)]
+    pub fn minus(&self, other: &Self) -> Self {
+        Self(each(|i| (self.0[i] - other.0[i]).clamp(-LIMIT, LIMIT)))
     }
 
     #[inline(always)]

@@ -51,6 +51,13 @@ impl InverseRoot {
         Real::from_bits(rounding::saturate(rounding::shift(root, self.exponent + 1)))
     }
 
+    /// One over the root.
+    #[inline]
+    pub fn inverse(self) -> Real {
+        let scaled = i128::from(self.inverse) << self.exponent;
+        Real::from_bits(rounding::saturate(rounding::shift(scaled, 61)))
+    }
+
     /// `value` over the root, where `value²` is no greater than the square.
     #[inline(always)]
     pub fn divide(self, value: Real) -> Real {

@@ -28,6 +28,7 @@ impl Real {
     pub(in crate::math) const FRACTION_BITS: u32 = 32;
     pub const ZERO: Self = Self(0);
     pub const ONE: Self = Self::from_int(1);
+    pub(super) const CAP: Self = Self(1 << 60);
     pub const PI: Self = Self(I32F32::PI.to_bits());
     pub const FRAC_PI_2: Self = Self(I32F32::FRAC_PI_2.to_bits());
 
@@ -177,6 +178,10 @@ impl Wide {
         Real(rounded as i64)
     }
 
+    pub fn is_positive(self) -> bool {
+        self.0 > 0
+    }
+
     pub fn saturate(self) -> Real {
         Real(rounding::saturate(rounding::shift(self.0, Real::FRACTION_BITS)))
     }
@@ -210,6 +215,28 @@ impl Wide {
             let trial = root + Real(1 << bit);
             if trial.times(trial).scale(trial) <= self { trial } else { root }
         })
+    }
+
+    /// One over the root. Saturates, and gives 0 for a number that is not positive.
+    #[inline]
+    pub fn inverse_sqrt(self) -> Real {
+        InverseRoot::of(self).map_or(Real::ZERO, InverseRoot::inverse)
+    }
+
+    /// Rounded, and held within ±2²⁸, so that a few such can be added and many products summed.
+    #[inline(always)]
+    pub fn cap(self) -> Real {
+        const WHOLE: i64 = Real::CAP.0 >> Real::FRACTION_BITS;
+        if (-WHOLE..WHOLE).contains(&((self.0 >> 64) as i64)) {
+            self.round()
+        } else {
+            self.capped()
+        }
+    }
+
+    #[cold]
+    fn capped(self) -> Real {
+        if self.is_positive() { Real::CAP } else { -Real::CAP }
     }
 
     /// The root, to a relative 2⁻³⁷. A negative number gives 0.

@@ -121,10 +121,22 @@ impl Vector {
         self.zip(other, |a, b| Real::from_bits(a.to_bits().midpoint(-b.to_bits())))
     }
 
+    /// The sum, held within the range of [`Wide::cap`].
+    #[inline(always)]
+    pub fn capped_sum(self, other: Self) -> Self {
+        self.zip(other, |a, b| (a + b).clamp(-Real::CAP, Real::CAP))
+    }
+
     /// The product of each pair of components.
     #[inline(always)]
     pub fn scale(self, factors: Self) -> Self {
         self.zip(factors, Real::mul)
+    }
+
+    /// The same, held within the range of [`Wide::cap`].
+    #[inline(always)]
+    pub fn capped_scale(self, factors: Self) -> Self {
+        self.zip(factors, |a, b| a.times(b).cap())
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use crate::math::precise::{Real, real};
 
 /// Overlap is pushed apart at no more than this, in m/s. The deep overlaps of one body share it, or
 /// a clump that was spawned in one place would burst.
-const MAX_PUSH: Real = real!(1.5);
+pub(super) const MAX_PUSH: Real = real!(1.5);
 
 /// The spin parts of one row's Jacobian, for the subject and for the other body.
 pub(super) type Arms = [Row3<RATIO>; 2];

@@ -50,6 +50,9 @@ pub(super) struct Bodies {
     pub travels: Vec<Row<GAP>>,
     /// Until then all travels are zero, and need not be read.
     pub have_moved: bool,
+    /// Whether any manifold can bounce, and whether one has since the bodies last moved.
+    pub may_kick: bool,
+    pub has_kicked: bool,
     /// Whether any body is locked along an axis, is a conveyor, or whirls.
     pub have_locks: bool,
     pub have_conveyors: bool,
@@ -108,12 +111,6 @@ impl Bodies {
         let collider = frame.collider_at(actor.collider);
         let spin = spin_frame(actor, collider);
         let SpinFrame { axes, inverse_radii, .. } = &spin;
-        let surface_velocity = || {
-            Narrow3::new(
-                &actor.rotation
-                    * Vector::from_fx(frame.state.skins.value(actor.identity.id.slot()).velocity),
-            )
-        };
         self.have_locks |= actor.locks.intersects(Locks::TRANSLATION);
         self.have_conveyors |= is_conveyor;
         self.have_whirls |= actor.is_whirling;
@@ -143,7 +140,11 @@ impl Bodies {
             inner_radius: collider.inner_radius,
             locks: actor.locks,
             is_whirling: actor.is_whirling,
-            surface_velocity: if is_conveyor { surface_velocity() } else { Narrow3::default() },
+            surface_velocity: if is_conveyor {
+                Narrow3::new(actor.surface_velocity(frame))
+            } else {
+                Narrow3::default()
+            },
             ..Given::default()
         });
         index
@@ -167,7 +168,20 @@ impl Bodies {
         self.exact_travels[body]
             .add(&Row::from_parts(change.map(|part| -part * time)), self.sub_step);
         self.travels[body] = self.exact_travels[body].round();
-        self.have_moved = true;
+        (self.have_moved, self.has_kicked) = (true, true);
+    }
+
+    /// Gives a body new speeds, which are no part of the next warm start.
+    #[inline]
+    pub fn overrule(&mut self, body: u32, speed: Row<SPEED>) {
+        let old = core::mem::replace(&mut self.speeds[body as usize], speed);
+        self.speeds_before[body as usize] =
+            self.speeds_before[body as usize].minus(&old.minus(&speed));
+    }
+
+    #[inline]
+    pub fn travel(&self, body: u32) -> [Vector; 2] {
+        self.exact_travels[body as usize].parts()
     }
 
     pub fn warm_start<I: Isa>(&mut self, isa: I) {
@@ -184,7 +198,7 @@ impl Bodies {
 
     /// Moves every body through one sub-step.
     pub fn drift<I: Isa>(&mut self, isa: I, rates: &Rates) {
-        self.have_moved = true;
+        (self.have_moved, self.has_kicked) = (true, false);
         isa.run(
             #[inline(always)]
             || {

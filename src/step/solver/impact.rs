@@ -17,7 +17,7 @@ use crate::math::precise::{Real, Vector, Wide, real};
 /// What still approaches after this many sweeps meets without bouncing.
 pub(super) const MAX_SWEEPS: u32 = 32;
 /// Slower impacts do not bounce, in m/s. It is a hair under ½, so that ½ itself does.
-const THRESHOLD: Narrow<SPEED> = Narrow::new(real!(0.499));
+pub(super) const THRESHOLD: Narrow<SPEED> = Narrow::new(real!(0.499));
 /// Points with no more gap than this, in metres, when the first one touches strike together with it.
 const TOGETHER: Real = real!(0.001);
 const ITERATIONS: u32 = 16;

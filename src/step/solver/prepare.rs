@@ -9,9 +9,9 @@ use crate::math::narrow::{LEVER, Narrow, RATIO, SPEED};
 use crate::math::precise::real;
 
 /// A contact that slips slower than this, in m/s, has static friction.
-const GRIP_SPEED: Narrow<SPEED> = Narrow::new(real!(0.01));
+pub(super) const GRIP_SPEED: Narrow<SPEED> = Narrow::new(real!(0.01));
 /// The same for one that bears no load yet: a body set down on a slope slips a little as it lands.
-const LANDING_GRIP_SPEED: Narrow<SPEED> = Narrow::new(real!(0.15));
+pub(super) const LANDING_GRIP_SPEED: Narrow<SPEED> = Narrow::new(real!(0.15));
 
 /// What turns levers into Jacobians, and Jacobians into masses.
 struct Inertia<I: Isa, const SIDES: usize> {

@@ -7,6 +7,7 @@
 use alloc::vec::Vec;
 
 use super::bodies::{Bodies, STILL};
+use super::linkage::Linkage;
 use crate::frame::Frame;
 use crate::frame::contacts::Contacts;
 use crate::math::lanes::WIDTH;
@@ -54,6 +55,7 @@ impl Schedule {
         frame: &Frame,
         cast: &Cast,
         contacts: &Contacts,
+        linkage: &Linkage,
         bodies: &mut Bodies,
     ) -> impl Iterator<Item = &'a [Job]> + use<'a> {
         self.palettes.clear();
@@ -69,7 +71,12 @@ impl Schedule {
         for pair in contacts.pairs.iter().filter(|pair| pair.manifolds > 0) {
             let manifolds = end..end + u32::from(pair.manifolds);
             end = manifolds.end;
-            let Some(sides) = cast.sides_of(pair.bodies) else { continue };
+            let Some(sides) = cast
+                .sides_of(pair.bodies)
+                .filter(|_| !linkage.has_manifold(manifolds.start as usize))
+            else {
+                continue;
+            };
             let (indices, other_yields) = (
                 [index_of(sides[0], bodies), index_of(sides[1], bodies)],
                 cast.role(sides[1]).is_dynamic,

@@ -1,4 +1,4 @@
-//! A set of bodies for each body.
+//! A set of handles for each body.
 
 use alloc::vec::Vec;
 
@@ -8,18 +8,20 @@ use super::{Column, Digest, Shared};
 use crate::frame::{BodyId, Slot};
 
 /// In order of creation, and never empty.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct BodySet(Shared<Vec<BodyId>>);
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct IdSet<Id>(Shared<Vec<Id>>);
 
-impl BodySet {
-    pub fn ids(&self) -> &[BodyId] {
+pub(crate) type BodySet = IdSet<BodyId>;
+
+impl<Id> IdSet<Id> {
+    pub fn ids(&self) -> &[Id] {
         &self.0
     }
 }
 
-impl PartialEq for BodySet {
-    fn eq(&self, other: &Self) -> bool {
-        self.ids() == other.ids()
+impl<Id> Default for IdSet<Id> {
+    fn default() -> Self {
+        Self(Shared::default())
     }
 }
 
@@ -29,19 +31,19 @@ impl Digest for BodySet {
     }
 }
 
-impl Column<BodySet> {
+impl<Id: Copy + Ord> Column<IdSet<Id>> {
     #[inline]
-    pub fn members(&self, owner: Slot) -> &[BodyId] {
-        self.get(owner).map_or(&[], BodySet::ids)
+    pub fn members(&self, owner: Slot) -> &[Id] {
+        self.get(owner).map_or(&[], IdSet::ids)
     }
 
     #[inline]
-    pub fn has(&self, owner: Slot, member: BodyId) -> bool {
+    pub fn has(&self, owner: Slot, member: Id) -> bool {
         self.members(owner).binary_search(&member).is_ok()
     }
 
     /// Adds a member or takes it out.
-    pub fn set_member(&mut self, owner: Slot, member: BodyId, is_member: bool) {
+    pub fn set_member(&mut self, owner: Slot, member: Id, is_member: bool) {
         let place = self.members(owner).binary_search(&member);
         if place.is_ok() == is_member {
             return;
@@ -53,7 +55,9 @@ impl Column<BodySet> {
         }
         self.assign(owner, (!set.0.is_empty()).then_some(set));
     }
+}
 
+impl Column<BodySet> {
     /// For a relation that is stored with both of its bodies.
     pub fn set_pair(&mut self, [a, b]: [BodyId; 2], is_related: bool) {
         self.set_member(a.slot(), b, is_related);

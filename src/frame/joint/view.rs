@@ -1,0 +1,316 @@
+//! Reading and editing one joint.
+
+use core::fmt;
+use core::ops::Deref;
+
+use super::{
+    Attitude, Coupling, Design, Freedom, Joint, JointAxis, JointKind, Motor, Mount, Mounting,
+    Reading, Spring,
+};
+use crate::frame::storage::Shared;
+use crate::frame::{BodyId, Frame, FrameError, JointId, SolverKind, UserTag};
+use crate::math::precise::{Real, Rotation, Vector};
+use crate::math::{Fx, FxPose, FxVec3};
+
+/// A joint in a borrowed frame. Use it as [`JointRef`] or [`JointMut`].
+///
+/// An edit wakes the joint's bodies, unless it sets what was there already. One that fails changes nothing.
+#[derive(Clone)]
+pub struct JointView<F> {
+    frame: F,
+    pub(in crate::frame) coupling: Shared<Coupling>,
+}
+
+/// A joint that can be read, from [`Frame::joint`].
+pub type JointRef<'a> = JointView<&'a Frame>;
+/// A joint that can be read and edited, from [`Frame::joint_mut`].
+pub type JointMut<'a> = JointView<&'a mut Frame>;
+
+impl<F: Deref<Target = Frame>> JointView<F> {
+    pub(super) fn new(frame: F, coupling: Shared<Coupling>) -> Self {
+        Self { frame, coupling }
+    }
+
+    /// The handle.
+    pub fn id(&self) -> JointId {
+        self.coupling.id
+    }
+
+    /// What the joint is.
+    pub fn kind(&self) -> JointKind {
+        self.coupling.design.kind
+    }
+
+    /// The first body and the second.
+    pub fn bodies(&self) -> [BodyId; 2] {
+        self.coupling.bodies
+    }
+
+    /// The game's own number for the joint.
+    pub fn tag(&self) -> UserTag {
+        self.coupling.design.tag
+    }
+
+    /// What restrains one axis.
+    pub fn freedom(&self, axis: JointAxis) -> Freedom {
+        self.coupling.design.freedoms[axis as usize]
+    }
+
+    /// See [`Joint::swing_limit`].
+    pub fn swing_limit(&self) -> Option<Fx> {
+        self.coupling.design.swing_limit
+    }
+
+    /// See [`Joint::break_force`].
+    pub fn break_force(&self) -> Option<Fx> {
+        self.coupling.design.break_force
+    }
+
+    /// See [`Joint::break_torque`].
+    pub fn break_torque(&self) -> Option<Fx> {
+        self.coupling.design.break_torque
+    }
+
+    /// See [`Joint::collide`].
+    pub fn collide(&self) -> bool {
+        self.coupling.design.collide
+    }
+
+    /// See [`Joint::solver`].
+    pub fn solver(&self) -> SolverKind {
+        self.coupling.design.solver
+    }
+
+    /// The anchor and the axes in each body's own axes, at scale 1.
+    pub fn local_frames(&self) -> [FxPose; 2] {
+        self.coupling.mounts.map(Mount::to_fx)
+    }
+
+    /// Where each body holds the anchor and the axes, in world space.
+    pub fn frames(&self) -> [FxPose; 2] {
+        [0, 1]
+            .map(|side| self.placed(side))
+            .map(|(anchor, axes)| FxPose::new(anchor.to_fx_point(), axes.to_fx()))
+    }
+
+    /// How far the joint has moved along or about one axis, in metres or radians.
+    pub fn position(&self, axis: JointAxis) -> Fx {
+        let ([(from, first), (to, second)], index) =
+            ([0, 1].map(|side| self.placed(side)), axis as usize);
+        let (half_way, attitude) = (to.half_way_from(from), Attitude::between([first, second]));
+        match axis {
+            JointAxis::X if self.kind() == JointKind::Distance => {
+                (to.to_fx_point() - from.to_fx_point()).length()
+            }
+            JointAxis::X | JointAxis::Y | JointAxis::Z => {
+                (half_way.wide_dot(first.to_matrix().column(index) * 2)).to_fx()
+            }
+            JointAxis::RotationX => attitude
+                .twist
+                .turned_towards(self.coupling.design.twist_center(self.reading().twist))
+                .to_fx(),
+            JointAxis::RotationY | JointAxis::RotationZ => attitude.swing_about(index - 3).to_fx(),
+        }
+    }
+
+    /// How fast [`position`](Self::position) changes, in m/s or rad/s.
+    pub fn velocity(&self, axis: JointAxis) -> Fx {
+        let [Ok(first), Ok(second)] = self.bodies().map(|id| self.frame.body(id)) else {
+            return Fx::ZERO;
+        };
+        let ([from, to], index) = (self.frames().map(|frame| frame.position), axis as usize);
+        let axes = [0, 1].map(|side| self.placed(side).1);
+        let (sliding, turning) = (
+            second.velocity_at(to) - first.velocity_at(to),
+            second.angular_velocity() - first.angular_velocity(),
+        );
+        let (gradient, relative) = match axis {
+            JointAxis::X if self.kind() == JointKind::Distance => {
+                return Vector::direction_of(to - from).unwrap_or_default().dot_fx(sliding);
+            }
+            JointAxis::X | JointAxis::Y | JointAxis::Z => (Vector::AXES[index], sliding),
+            JointAxis::RotationX => (Attitude::between(axes).twist_gradient(), turning),
+            JointAxis::RotationY | JointAxis::RotationZ => {
+                (Attitude::between(axes).swing_gradient(index - 3), turning)
+            }
+        };
+        axes[0].rotate(gradient).dot_fx(relative)
+    }
+
+    /// The mean force on the second body in the last step, in newtons along world axes, with those of
+    /// limits, springs and motors. The first body bears the opposite. It lasts while the bodies sleep.
+    pub fn force(&self) -> FxVec3 {
+        self.reading().force
+    }
+
+    /// As [`force`](Self::force), the torque about the second body's anchor in N·m.
+    pub fn torque(&self) -> FxVec3 {
+        self.reading().torque
+    }
+
+    /// The description of a joint that is just like this, with the same local frames.
+    pub fn to_joint(&self) -> Joint {
+        Joint {
+            design: self.coupling.design.clone(),
+            mounting: Mounting::Given(self.coupling.mounts.map(Some)),
+        }
+    }
+
+    fn reading(&self) -> Reading {
+        let reading = self.frame.state.readings.value(self.id().slot());
+        let is_dynamic = |id: &BodyId| self.frame.derived.masses.contains(id.slot());
+        let acts =
+            self.frame.can_act(&self.coupling) && self.coupling.bodies.iter().any(is_dynamic);
+        if acts { reading } else { Reading { twist: reading.twist, ..Reading::default() } }
+    }
+
+    fn placed(&self, side: usize) -> (Vector, Rotation) {
+        let (slot, mount) = (self.coupling.bodies[side].slot(), self.coupling.mounts[side]);
+        let (pose, scale) = (
+            self.frame.state.poses.value(slot),
+            Real::from_fx(self.frame.state.scales.value(slot).0),
+        );
+        (pose.transform().apply(mount.anchor * scale), pose.rotation * mount.rotation)
+    }
+}
+
+impl JointMut<'_> {
+    /// Sets all that restrains one axis.
+    ///
+    /// # Errors
+    /// The joint lacks that axis, the limits are inverted, or a value is out of range.
+    pub fn set_freedom(&mut self, axis: JointAxis, freedom: Freedom) -> Result<(), FrameError> {
+        self.redesign(|design| design.freedoms[axis as usize] = freedom)
+    }
+
+    /// Sets or clears the least and the greatest value of one axis.
+    ///
+    /// # Errors
+    /// As for [`set_freedom`](Self::set_freedom).
+    pub fn set_limits(
+        &mut self,
+        axis: JointAxis,
+        limits: impl Into<Option<[Fx; 2]>>,
+    ) -> Result<(), FrameError> {
+        self.set_freedom(axis, Freedom { limits: limits.into(), ..self.freedom(axis) })
+    }
+
+    /// Sets or clears the spring of one axis.
+    ///
+    /// # Errors
+    /// As for [`set_freedom`](Self::set_freedom).
+    pub fn set_spring(
+        &mut self,
+        axis: JointAxis,
+        spring: impl Into<Option<Spring>>,
+    ) -> Result<(), FrameError> {
+        self.set_freedom(axis, self.freedom(axis).spring(spring))
+    }
+
+    /// Sets or clears the motor of one axis.
+    ///
+    /// # Errors
+    /// As for [`set_freedom`](Self::set_freedom).
+    pub fn set_motor(
+        &mut self,
+        axis: JointAxis,
+        motor: impl Into<Option<Motor>>,
+    ) -> Result<(), FrameError> {
+        self.set_freedom(axis, self.freedom(axis).motor(motor))
+    }
+
+    /// See [`Joint::swing_limit`].
+    ///
+    /// # Errors
+    /// The joint cannot swing, or the angle is out of range.
+    pub fn set_swing_limit(&mut self, radians: impl Into<Option<Fx>>) -> Result<(), FrameError> {
+        self.redesign(|design| design.swing_limit = radians.into())
+    }
+
+    /// See [`Joint::break_force`].
+    ///
+    /// # Errors
+    /// The force is negative.
+    pub fn set_break_force(&mut self, newtons: impl Into<Option<Fx>>) -> Result<(), FrameError> {
+        self.redesign(|design| design.break_force = newtons.into())
+    }
+
+    /// See [`Joint::break_torque`].
+    ///
+    /// # Errors
+    /// The torque is negative.
+    pub fn set_break_torque(
+        &mut self,
+        newton_metres: impl Into<Option<Fx>>,
+    ) -> Result<(), FrameError> {
+        self.redesign(|design| design.break_torque = newton_metres.into())
+    }
+
+    /// See [`Joint::collide`].
+    pub fn set_collide(&mut self, bodies_collide: bool) {
+        self.revise(|coupling| coupling.design.collide = bodies_collide);
+    }
+
+    /// See [`Joint::solver`].
+    pub fn set_solver(&mut self, solver: SolverKind) {
+        self.revise(|coupling| coupling.design.solver = solver);
+    }
+
+    /// Sets the game's own number for the joint.
+    pub fn set_tag(&mut self, tag: impl Into<UserTag>) {
+        self.revise(|coupling| coupling.design.tag = tag.into());
+    }
+
+    /// Moves the anchor and the axes within each body.
+    ///
+    /// # Errors
+    /// An anchor is out of range, or a quaternion is zero.
+    pub fn set_local_frames(&mut self, frames: [FxPose; 2]) -> Result<(), FrameError> {
+        let (shown, old) = (self.local_frames(), self.coupling.mounts);
+        let given = [0, 1].map(|side| {
+            if frames[side] == shown[side] { Some(old[side]) } else { Mount::from_fx(frames[side]) }
+        });
+        let mounts = self.frame.mounts_for(self.bodies(), Mounting::Given(given))?;
+        self.revise(|coupling| coupling.mounts = mounts);
+        Ok(())
+    }
+
+    /// Hands the joint to other bodies, with the same handle and the same local frames.
+    ///
+    /// # Errors
+    /// A handle is stale, or both are the same or in different worlds.
+    pub fn set_bodies(&mut self, bodies: [BodyId; 2]) -> Result<(), FrameError> {
+        if bodies != self.bodies() {
+            self.frame.check_joinable(bodies)?;
+            self.revise(|coupling| coupling.bodies = bodies);
+        }
+        Ok(())
+    }
+
+    fn redesign(&mut self, edit: impl FnOnce(&mut Design)) -> Result<(), FrameError> {
+        let mut design = self.coupling.design.clone();
+        edit(&mut design);
+        design.check()?;
+        self.revise(|coupling| coupling.design = design);
+        Ok(())
+    }
+
+    fn revise(&mut self, edit: impl FnOnce(&mut Coupling)) {
+        let mut new = self.coupling.clone();
+        edit(new.edit());
+        if new != self.coupling {
+            self.frame.replace_joint(new.id, Some(new.clone()));
+            self.coupling = new;
+        }
+    }
+}
+
+impl<F: Deref<Target = Frame>> fmt::Debug for JointView<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Joint")
+            .field("id", &self.id())
+            .field("kind", &self.kind())
+            .field("bodies", &self.bodies())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,143 @@
+//! Machines that are stored apart from any frame, and their file.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+use super::{BlockError, atomically};
+use crate::codec::{DecodeError, FileKind, FileReader, FileWriter, Tag};
+use crate::frame::records::{BodyRecord, JointRecord};
+use crate::frame::{BodyId, Frame, FrameError, JointId};
+use crate::math::FxPose;
+
+const BLUEPRINT: FileKind = FileKind { name: "blueprint", magic: *b"LOCKBLUE", version: 1 };
+const BODIES: Tag = *b"body";
+const JOINTS: Tag = *b"join";
+
+/// Bodies with their parts, options and origins, and the joints between them. It holds no velocity and
+/// nothing of the solver's, and no parents or ignored pairs. Assets are named, and not embedded.
+///
+/// ```
+/// use lockframe::kit::blocks::{self, Blueprint, Part};
+/// use lockframe::prelude::*;
+///
+/// let mut frame = Frame::new(AssetDb::builder().build(), Settings::default());
+/// let slab = blocks::spawn(&mut frame, Body::dynamic(BodyCollider::None), &[Part::new(1, [20, 0, 0], [4, 1, 4])])?;
+/// let bytes = Blueprint::of_machine(&frame, slab)?.to_bytes();
+///
+/// let higher = FxPose::new(fx3!(0, 0.3, 0), FxQuat::IDENTITY);
+/// let copy = Blueprint::from_bytes(&bytes)?.paste(&mut frame, higher)?;
+/// assert_eq!(frame.body(copy.bodies[0])?.position(), fx3!(4, 0.3, 0));
+/// # Ok::<(), lockframe::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Blueprint {
+    bodies: Vec<BodyRecord>,
+    /// Each with the places of its two bodies.
+    joints: Vec<([u32; 2], JointRecord)>,
+}
+
+/// The handles of what a blueprint has made, in the order in which their originals were created.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pasted {
+    /// The bodies.
+    pub bodies: Vec<BodyId>,
+    /// The joints.
+    pub joints: Vec<JointId>,
+}
+
+impl Blueprint {
+    /// Stores some bodies, and the joints that have both their bodies among them.
+    ///
+    /// # Errors
+    /// A handle is stale.
+    pub fn of(frame: &Frame, bodies: impl IntoIterator<Item = BodyId>) -> Result<Self, FrameError> {
+        let places: BTreeMap<_, _> = BTreeSet::from_iter(bodies).into_iter().zip(0u32..).collect();
+        let (mut blueprint, mut joints) =
+            (Self { bodies: Vec::new(), joints: Vec::new() }, BTreeSet::<JointId>::new());
+        for &id in places.keys() {
+            let body = frame.body(id)?;
+            joints.extend(body.joints());
+            blueprint.bodies.push(BodyRecord::of(&body));
+        }
+        for id in joints {
+            let joint = frame.joint(id)?;
+            if let [Some(&first), Some(&second)] = joint.bodies().map(|body| places.get(&body)) {
+                blueprint.joints.push(([first, second], JointRecord::of(&joint)));
+            }
+        }
+        Ok(blueprint)
+    }
+
+    /// Stores a body with all the dynamic ones that joints connect it to.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn of_machine(frame: &Frame, body: BodyId) -> Result<Self, FrameError> {
+        let (mut found, mut waiting) = (BTreeSet::from([body]), Vec::from([body]));
+        while let Some(next) = waiting.pop() {
+            for &joint in frame.body(next)?.joints() {
+                for other in frame.joint(joint)?.bodies() {
+                    waiting.extend(
+                        (frame.body(other)?.mass().is_some() && found.insert(other))
+                            .then_some(other),
+                    );
+                }
+            }
+        }
+        Self::of(frame, found)
+    }
+
+    /// Each body's origin and orientation, as they were stored.
+    pub fn origins(&self) -> impl Iterator<Item = FxPose> {
+        self.bodies.iter().map(BodyRecord::pose)
+    }
+
+    /// Adds its bodies and joints to a frame, at rest. Each body has its stored origin, moved by
+    /// `transform`, and the grid plays no part. To bring the first body to some pose, use
+    /// `pose * origin.inverse()`.
+    ///
+    /// # Errors
+    /// The frame lacks an asset, or refuses a body or a joint.
+    pub fn paste(&self, frame: &mut Frame, transform: FxPose) -> Result<Pasted, BlockError> {
+        atomically(frame, |frame| {
+            let bodies: Vec<_> = self
+                .bodies
+                .iter()
+                .map(|body| frame.spawn(body.moved_by(transform)))
+                .collect::<Result<_, _>>()?;
+            let join = |([first, second], joint): &([u32; 2], JointRecord)| {
+                frame.join(bodies[*first as usize], bodies[*second as usize], joint.to_joint())
+            };
+            let joints = self.joints.iter().map(join).collect::<Result<_, _>>()?;
+            Ok(Pasted { bodies, joints })
+        })
+    }
+
+    /// The blueprint as canonical bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let mut file = FileWriter::new(&BLUEPRINT, &mut bytes);
+        file.section(BODIES, &self.bodies);
+        file.section(JOINTS, &self.joints);
+        file.finish();
+        bytes
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    ///
+    /// # Errors
+    /// The bytes are damaged, foreign, too new or impossible.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let file = FileReader::open(&BLUEPRINT, bytes)?;
+        let blueprint = Self { bodies: file.section(BODIES)?, joints: file.section(JOINTS)? };
+        blueprint.bodies.iter().try_for_each(BodyRecord::check).map_err(DecodeError::invalid)?;
+        for ([first, second], joint) in &blueprint.joints {
+            if first == second || *first.max(second) as usize >= blueprint.bodies.len() {
+                return Err(DecodeError::invalid("a joint is not between two of the bodies"));
+            }
+            joint.check().map_err(DecodeError::invalid)?;
+        }
+        Ok(blueprint)
+    }
+}

@@ -1,0 +1,147 @@
+//! Box-shaped parts, which are children of a compound, and the grid that gives a new body its origin.
+
+use core::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{BlockError, BlockVec, Blocks};
+use crate::assets::MaterialId;
+use crate::fx;
+use crate::geometry::{Child, ChildKey, Shape};
+use crate::math::{FxAabb, FxPose, FxQuat, FxVec3};
+
+/// The game's own number for a part, which no other part of its body may have. It stays the same while
+/// others come and go, and when its body splits. Events and queries report it as a [`ChildKey`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PartId(pub u64);
+
+impl From<u64> for PartId {
+    fn from(id: u64) -> Self {
+        Self(id)
+    }
+}
+
+impl From<ChildKey> for PartId {
+    fn from(key: ChildKey) -> Self {
+        Self(key.0)
+    }
+}
+
+impl From<PartId> for ChildKey {
+    fn from(id: PartId) -> Self {
+        Self(id.0)
+    }
+}
+
+impl fmt::Display for PartId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "part {}", self.0)
+    }
+}
+
+/// A box of whole blocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+#[must_use]
+pub struct Part {
+    /// What it is called.
+    pub id: PartId,
+    /// Its −X −Y −Z corner, relative to its body's origin.
+    pub at: BlockVec,
+    /// Its edges, each of at least one block.
+    pub size: BlockVec,
+    /// Its material. Without one, it has its body's.
+    pub material: Option<MaterialId>,
+}
+
+impl Part {
+    /// A part by its −X −Y −Z corner and its size.
+    pub fn new(id: impl Into<PartId>, at: impl Into<BlockVec>, size: impl Into<BlockVec>) -> Self {
+        Self { id: id.into(), at: at.into(), size: size.into(), material: None }
+    }
+
+    /// Sets its material.
+    pub fn material(self, material: impl Into<Option<MaterialId>>) -> Self {
+        Self { material: material.into(), ..self }
+    }
+
+    /// Its −X −Y −Z corner in the world, on a body of scale 1 with this pose: origin + rotation × `at` / 4.
+    pub fn world_corner(&self, body: FxPose) -> FxVec3 {
+        body.transform_point(self.at.to_metres())
+    }
+
+    /// The same for its centre.
+    pub fn world_center(&self, body: FxPose) -> FxVec3 {
+        body.transform_point(self.aabb().center())
+    }
+
+    /// Its box in its body's axes, in metres.
+    pub fn aabb(&self) -> FxAabb {
+        FxAabb::new(self.at.to_metres(), (self.at + self.size).to_metres())
+    }
+
+    /// The part that a child of a compound is, if it is a box of whole blocks on the grid.
+    pub fn from_child(child: &Child) -> Option<Self> {
+        let Shape::Cuboid { size } = child.shape else { return None };
+        let at = BlockVec::from_metres(child.pose.position - size / fx!(2))?;
+        let part = Self {
+            id: child.key.into(),
+            at,
+            size: BlockVec::from_metres(size)?,
+            material: child.material,
+        };
+        (child.pose.rotation == FxQuat::IDENTITY).then_some(part)
+    }
+
+    pub(super) fn to_child(self) -> Result<Child, BlockError> {
+        if self.size.to_array().iter().any(|&edge| edge < 1) {
+            return Err(BlockError::EmptyPart(self.id));
+        }
+        let center = self.at.to_metres() + self.size.to_metres() / fx!(2);
+        Ok(Child::new(self.id, Shape::cuboid(self.size.to_metres()))
+            .position(center)
+            .material(self.material))
+    }
+
+    /// Along each axis, the length that both parts span. It is negative where they lie apart.
+    fn shared(&self, other: &Self) -> [i64; 3] {
+        let [own, theirs] =
+            [self, other].map(|part| [part.at, part.at + part.size].map(BlockVec::to_array));
+        [0, 1, 2].map(|axis| {
+            own[1][axis].min(theirs[1][axis]).saturating_sub(own[0][axis].max(theirs[0][axis]))
+        })
+    }
+
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        self.shared(other).iter().all(|&length| length > 0)
+    }
+
+    /// Whether they share some of a face. An edge or a corner holds nothing.
+    pub(super) fn holds(&self, other: &Self) -> bool {
+        let mut shared = self.shared(other);
+        shared.sort_unstable();
+        shared[0] >= 0 && shared[1] > 0
+    }
+}
+
+/// The origin of a new body with these parts, whose corners are given in the world's grid.
+///
+/// Of the positioning cells that the parts overlap, it takes the one nearest the world's origin, and
+/// of that cell the corner nearest the world's origin. Of corners that are equally near, the least
+/// along X wins, and then along Y and Z. Without parts it is the world's origin.
+pub fn origin_for(parts: &[Part]) -> BlockVec {
+    let cell = Blocks::CELL.0;
+    let corner_for = |part: &Part| {
+        let [min, max] = [part.at, part.at + part.size].map(BlockVec::to_array);
+        // Its point nearest the world's origin, rounded towards that to a corner of the cells.
+        BlockVec::from([0, 1, 2].map(|axis| (min[axis].max(0) + max[axis].min(0)) / cell * cell))
+    };
+    let distance = |corner: &BlockVec| {
+        corner.to_array().into_iter().map(|c| u128::from(c.unsigned_abs()).pow(2)).sum::<u128>()
+    };
+    parts
+        .iter()
+        .map(corner_for)
+        .min_by_key(|corner| (distance(corner), *corner))
+        .unwrap_or_default()
+}
