@@ -2,8 +2,10 @@
 //!
 //! Rapier is built twice, for this processor: with `simd8` for the step, and with
 //! `enhanced-determinism` for the rollback frame. The engines take turns, and the best of each
-//! counts.
+//! counts. `LOCKFRAME_CHART=FILE` also draws the ratios as an SVG.
 
+#[path = "common/chart.rs"]
+mod chart;
 mod common;
 
 use std::path::{Path, PathBuf};
@@ -79,7 +81,7 @@ fn main() {
         compare_rays(&["terrain", "sleepy"], &peers[0]);
     }
     println!("\n| Scene | Step (µs) | Rollback frame (µs) | Snapshot (bytes) |\n|---|--:|--:|--:|");
-    let mut busy = Vec::new();
+    let (mut busy, mut ratios) = (Vec::new(), Vec::new());
     for scene in common::scenes::NAMES
         .iter()
         .filter(|&name| chosen.is_empty() || chosen.iter().any(|c| c == name))
@@ -88,7 +90,11 @@ fn main() {
         let cells =
             figures.map(|[ours, theirs]| format!("{ours:.0} / {theirs:.0} = {:.3}", ours / theirs));
         println!("| `{scene}` | {} |", cells.join(" | "));
+        ratios.push((*scene, figures.map(|[ours, theirs]| ours / theirs)));
         busy.extend((*scene != "sleepy").then_some(figures));
+    }
+    if let Some(path) = std::env::var_os("LOCKFRAME_CHART") {
+        std::fs::write(path, chart::draw(&ratios)).expect("the chart can be written");
     }
     if !busy.is_empty() {
         let mean = |i: usize| {

@@ -34,7 +34,10 @@ pub struct Run<E: Engine> {
 
 impl<E: Engine> Run<E> {
     pub fn settled(name: &str) -> Self {
-        let scene = Scene::named(name);
+        Self::of(Scene::named(name))
+    }
+
+    pub fn of(scene: Scene) -> Self {
         let mut engine = E::build(&scene);
         (0..scene.settling_ticks).for_each(|_| engine.step(&scene));
         Self { scene, engine, saves: Default::default() }

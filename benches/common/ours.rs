@@ -8,7 +8,7 @@ use super::scenes::Scene;
 
 pub struct Lockframe {
     pub frame: Frame,
-    stepper: Stepper,
+    pub stepper: Stepper,
     pub bodies: Vec<BodyId>,
 }
 
@@ -17,6 +17,15 @@ pub fn instruction_set() -> InstructionSet {
     let Ok(name) = std::env::var("LOCKFRAME_ISA") else { return InstructionSet::best() };
     let named = InstructionSet::available().into_iter().find(|set| set.name() == name);
     named.expect("LOCKFRAME_ISA names an instruction set of this processor")
+}
+
+impl Lockframe {
+    pub fn kick(&mut self, scene: &Scene) {
+        for (index, kick) in scene.kicks(self.frame.tick().0) {
+            let mut body = self.frame.body_mut(self.bodies[index]).unwrap();
+            body.set_velocity(body.velocity() + kick);
+        }
+    }
 }
 
 impl Engine for Lockframe {
@@ -44,10 +53,7 @@ impl Engine for Lockframe {
     }
 
     fn step(&mut self, scene: &Scene) {
-        for (index, kick) in scene.kicks(self.frame.tick().0) {
-            let mut body = self.frame.body_mut(self.bodies[index]).unwrap();
-            body.set_velocity(body.velocity() + kick);
-        }
+        self.kick(scene);
         self.stepper.advance(&mut self.frame);
     }
 

@@ -18,6 +18,12 @@ pub struct Link {
 }
 
 impl Link {
+    /// The same in a copy whose bodies begin at `first`.
+    #[allow(dead_code, reason = "the tests make no copies")]
+    pub fn moved(self, first: usize, offset: FxVec3) -> Self {
+        Self { bodies: self.bodies.map(|body| first + body), anchor: self.anchor + offset, ..self }
+    }
+
     pub fn joint(&self) -> Joint {
         match self.articulation {
             Articulation::Ball { axis, swing, twist } => {

@@ -1,11 +1,14 @@
 //! The benchmark scenes, described so that any engine can build them.
 
+use std::ops::Range;
+
 use lockframe::prelude::*;
 
 use super::ragdoll::{Link, ragdoll};
 
 pub const NAMES: [&str; 6] = ["arena", "pyramids", "pile", "terrain", "ragdolls", "sleepy"];
 
+#[derive(Clone, Copy)]
 pub struct Placed {
     /// An index into the scene's shapes.
     pub shape: usize,
@@ -25,6 +28,9 @@ pub struct Scene {
     /// Ticks over which a step is measured.
     pub measured_ticks: u64,
     kicks_per_tick: usize,
+    /// The bodies that may be kicked, in each of its copies.
+    kicked: Range<usize>,
+    copies: usize,
 }
 
 /// The first three shapes of every scene are those of a mix.
@@ -45,6 +51,8 @@ impl Scene {
             settling_ticks: 300,
             measured_ticks: 300,
             kicks_per_tick: 0,
+            kicked: 0..0,
+            copies: 1,
         };
         match name {
             "arena" => {
@@ -71,20 +79,42 @@ impl Scene {
             "sleepy" => scene.add_sleepers(),
             _ => panic!("the scenes are {NAMES:?}"),
         }
+        scene.kicked =
+            scene.bodies.iter().take_while(|body| !body.is_dynamic).count()..scene.bodies.len();
         scene
+    }
+
+    /// So many of it, side by side.
+    pub fn repeated(self, copies: usize) -> Self {
+        Self { copies, ..self.with_copies(copies, |_| true) }
+    }
+
+    /// The same, but what starts in motion is there only once.
+    pub fn with_idle_copies(self, copies: usize) -> Self {
+        self.with_copies(copies, |body| body.velocity == FxVec3::ZERO)
+    }
+
+    fn with_copies(mut self, copies: usize, is_copied: impl Fn(&Placed) -> bool) -> Self {
+        let (bodies, links) = (self.bodies.clone(), self.links.clone());
+        for copy in 1..copies as i32 {
+            let (offset, first) =
+                (FxVec3::from_ints(copy % 20, 0, copy / 20) * fx!(220), self.bodies.len());
+            let copied = bodies.iter().filter(|body| is_copied(body));
+            self.bodies
+                .extend(copied.map(|&body| Placed { position: body.position + offset, ..body }));
+            self.links.extend(links.iter().map(|link| link.moved(first, offset)));
+        }
+        self
     }
 
     /// The bodies that get a 2 m/s kick at a tick, each with its change of velocity.
     pub fn kicks(&self, tick: u64) -> impl Iterator<Item = (usize, FxVec3)> + use<> {
-        let mut rng = FxRng::new(tick);
-        let first = self
-            .bodies
-            .iter()
-            .take_while(|body| self.kicks_per_tick > 0 && !body.is_dynamic)
-            .count();
-        let choices = (self.bodies.len() - first) as u64;
-        (0..self.kicks_per_tick)
-            .map(move |_| (first + rng.below(choices) as usize, rng.direction() * fx!(2)))
+        let (mut rng, Range { start, end }, count) =
+            (FxRng::new(tick), self.kicked.clone(), self.kicks_per_tick);
+        (0..count * self.copies).map(move |kick| {
+            let body = kick / count * end + start + rng.below((end - start) as u64) as usize;
+            (body, rng.direction() * fx!(2))
+        })
     }
 
     fn add(&mut self, shape: usize, is_dynamic: bool, position: FxVec3) -> &mut Placed {
@@ -162,11 +192,7 @@ impl Scene {
             for (shape, (_, position)) in (first_shape..).zip(&limbs) {
                 self.add(shape, true, feet + *position);
             }
-            self.links.extend(links.iter().map(|&link| Link {
-                bodies: link.bodies.map(|body| first + body),
-                anchor: feet + link.anchor,
-                ..link
-            }));
+            self.links.extend(links.iter().map(|link| link.moved(first, feet)));
         }
     }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{BodyId, BodyKind, CustomTags, Placement, Slot, UserTag};
 use crate::assets::{ColliderId, MaterialId};
 use crate::math::narrow::{GAP, Narrow3, SPEED};
-use crate::math::precise::{Real, Rotation, Transform, Vector};
+use crate::math::precise::{Matrix, Real, Rotation, Transform, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Identity {
@@ -28,7 +28,13 @@ pub(crate) struct Pose {
 impl Pose {
     #[inline]
     pub fn transform(&self) -> Transform {
-        Transform { rotation: self.rotation.to_matrix(), translation: self.position }
+        // Most static bodies are not turned.
+        let rotation = if self.rotation.axis == Vector::ZERO {
+            Matrix::IDENTITY
+        } else {
+            self.rotation.to_matrix()
+        };
+        Transform { rotation, translation: self.position }
     }
 }
 

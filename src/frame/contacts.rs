@@ -115,6 +115,13 @@ impl Contacts {
         self.manifolds.extend_from_slice(manifolds);
     }
 
+    /// Moves all of a list that follows this one in order.
+    pub fn append(&mut self, later: &mut Self) {
+        self.pairs.append(&mut later.pairs);
+        self.manifolds.append(&mut later.manifolds);
+        self.children.append(&mut later.children);
+    }
+
     pub fn clear(&mut self) {
         self.pairs.clear();
         self.manifolds.clear();

@@ -146,6 +146,11 @@ impl Frame {
         self.state.identities.len()
     }
 
+    /// The number of bodies that the next step will move. It costs by these, and not by the others.
+    pub fn awake_count(&self) -> usize {
+        self.state.motions.len()
+    }
+
     /// Every body, in order of creation.
     pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
         let mut identities: Vec<_> =

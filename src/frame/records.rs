@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::joint::{Design, Mount, Mounting};
+use super::joint::{Design, Mount, Mounting, Reading};
 use super::makeup::Makeup;
-use super::{Body, BodyRef, FrameError, Joint, JointRef, UserTag, limits};
-use crate::math::precise::Rotation;
-use crate::math::{FxPose, FxVec3};
+use super::{
+    Body, BodyId, BodyRef, Frame, FrameError, Joint, JointAxis, JointId, JointRef, UserTag, limits,
+};
+use crate::math::precise::{Real, Rotation};
+use crate::math::{Fx, FxPose, FxVec3};
 
 /// What a body is and where, at rest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,18 +64,35 @@ impl BodyRecord {
 pub(crate) struct JointRecord {
     mounts: [Mount; 2],
     design: Design,
+    /// The angle of a hinge or a wheel, for its whole turns.
+    twist: Fx,
 }
 
 impl JointRecord {
     pub fn of(joint: &JointRef<'_>) -> Self {
-        Self { mounts: joint.coupling.mounts, design: joint.coupling.design.clone() }
+        let twist = if joint.kind().counts_turns() {
+            joint.position(JointAxis::RotationX)
+        } else {
+            Fx::ZERO
+        };
+        Self { mounts: joint.coupling.mounts, design: joint.coupling.design.clone(), twist }
     }
 
     pub fn check(&self) -> Result<(), FrameError> {
         self.mounts.iter().try_for_each(Mount::check).and(self.design.check())
     }
 
-    pub fn to_joint(&self) -> Joint {
-        Joint { design: self.design.clone(), mounting: Mounting::Given(self.mounts.map(Some)) }
+    pub fn join(
+        &self,
+        frame: &mut Frame,
+        [first, second]: [BodyId; 2],
+    ) -> Result<JointId, FrameError> {
+        let joint =
+            Joint { design: self.design.clone(), mounting: Mounting::Given(self.mounts.map(Some)) };
+        let (id, twist) = (frame.join(first, second, joint)?, Real::from_fx(self.twist));
+        if self.design.kind.counts_turns() && twist.abs() < Reading::MAX_TWIST {
+            frame.state.readings.store(id.slot(), Reading { twist, ..Reading::default() });
+        }
+        Ok(id)
     }
 }

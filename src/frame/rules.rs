@@ -184,6 +184,20 @@ impl Frame {
         Ok(())
     }
 
+    /// The bodies that one ignores, for good or until they have separated.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn ignored_by(&self, id: BodyId) -> Result<Vec<(BodyId, Ignore)>, FrameError> {
+        self.identity(id)?;
+        let sets =
+            [(&self.state.ignored, Ignore::Always), (&self.state.parting, Ignore::UntilSeparated)];
+        Ok(sets
+            .into_iter()
+            .flat_map(|(set, how)| set.members(id.slot()).iter().map(move |&other| (other, how)))
+            .collect())
+    }
+
     /// Whether filters, ignored pairs and joints let two living bodies collide.
     #[inline]
     pub(crate) fn lets_collide(&self, a: BodyId, b: BodyId) -> bool {

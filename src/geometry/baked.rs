@@ -11,8 +11,8 @@ use super::compound::{Compound, Part};
 use super::{Child, ChildKey, Collider, Shape, ShapeError};
 use crate::codec::asset_id::MaterialId;
 use crate::codec::hash_value;
-use crate::math::FxAabb;
 use crate::math::precise::Bounds;
+use crate::math::{Fx, FxAabb};
 
 /// A shape that is checked and ready for collision, and cheap to clone.
 ///
@@ -47,6 +47,11 @@ impl BakedShape {
             .source
             .as_ref()
             .map_or_else(|| Cow::Owned(Shape::compound(self.children().cloned())), Cow::Borrowed)
+    }
+
+    /// In cubic metres. A compound's is the sum of its children's, and a mesh has none.
+    pub fn volume(&self) -> Fx {
+        self.collider().volume().to_fx()
     }
 
     /// The children of a compound, in order of key. Any other shape has none.

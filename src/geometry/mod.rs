@@ -29,3 +29,6 @@ pub(crate) use mass::{MassProperties, SpinFrame};
 pub(crate) use ray::{LocalRay, RayHit};
 pub use shape::{Shape, ShapeError};
 pub(crate) use tree::Tree;
+
+/// A list that is mostly short, and then costs no allocation.
+pub(crate) type Few<T> = smallvec::SmallVec<[T; 16]>;

@@ -30,8 +30,12 @@ impl<T> Default for Tree<T> {
     }
 }
 
-/// The branches to take from the root, last first, and then the place in the leaf.
-type Path = Vec<usize>;
+/// The branches to take from the root and then the place in the leaf, in four bits each from the lowest.
+/// A root splits only after several times as many insertions as the last, so 32 levels are never reached.
+type Path = u128;
+
+/// The items that an edit has left without a place: one that moved, and those of a dissolved leaf.
+type Orphans<T> = [Option<(Bounds, T)>; MIN_ENTRIES];
 
 impl<T: Copy + PartialEq> Tree<T> {
     /// Reports every item whose box overlaps `bounds`.
@@ -56,7 +60,7 @@ impl<T: Copy + PartialEq> Tree<T> {
     /// Reports the items whose boxes a ray meets within `limit`, mostly nearest first. `report` may
     /// lower the limit.
     pub fn cast(&self, ray: &Ray, limit: &Cell<Distance>, report: &mut impl FnMut(T, Span)) {
-        self.root.cast(ray, limit, report);
+        self.root.cast(ray, Span::up_to(limit.get()), limit, report);
     }
 
     /// A tree of many items at once. Unlike inserting and updating, this is no slower where they overlap.
@@ -87,19 +91,16 @@ impl<T: Copy + PartialEq> Tree<T> {
     }
 
     fn replace(&mut self, old: &Bounds, item: T, new: Option<Bounds>) {
-        let mut path = Path::new();
-        if !self.root.locate(old, item, &mut path) {
-            return;
-        }
-        let mut orphans = Vec::new();
-        Arc::make_mut(&mut self.root).replace(&path, new, &mut orphans);
+        let Some(path) = self.root.locate(old, item) else { return };
+        let mut orphans = [None; MIN_ENTRIES];
+        Arc::make_mut(&mut self.root).replace(path, new, &mut orphans);
         while let Node::Branch(children) = &*self.root
             && children.len() <= 1
         {
             self.root =
                 children.first().map_or_else(|| Self::default().root, |only| only.1.clone());
         }
-        for (bounds, item) in orphans {
+        for (bounds, item) in orphans.into_iter().flatten() {
             self.insert(bounds, item);
         }
     }
@@ -130,18 +131,45 @@ impl<T: Copy + PartialEq> Node<T> {
         }
     }
 
-    fn cast(&self, ray: &Ray, limit: &Cell<Distance>, report: &mut impl FnMut(T, Span)) {
-        match self {
-            Self::Leaf(items) => nearest_first::<MAX_ENTRIES>(
-                items.iter().map(|item| ray.span(&item.0, limit.get())),
-                limit,
-                |index, span| report(items[index].1, span),
-            ),
-            Self::Branch(children) => nearest_first::<MAX_ENTRIES>(
-                children.iter().map(|child| ray.span(&child.0, limit.get())),
-                limit,
-                |index, _| children[index].1.cast(ray, limit, report),
-            ),
+    /// `span` is the ray's within this node.
+    fn cast(
+        &self,
+        ray: &Ray,
+        span: Span,
+        limit: &Cell<Distance>,
+        report: &mut impl FnMut(T, Span),
+    ) {
+        #[inline(always)]
+        fn near<E>(entries: &[(Bounds, E)], corridor: &Bounds) -> u32 {
+            entries
+                .iter()
+                .rev()
+                .fold(0, |bits, entry| bits << 1 | u32::from(entry.0.overlaps(corridor)))
+        }
+        let (mut node, corridor) =
+            (self, ray.corridor_bounds(Span { exit: span.exit.min(limit.get()), ..span }));
+        loop {
+            let children = match node {
+                Self::Branch(children) => children,
+                Self::Leaf(items) => {
+                    let span_of = |index: usize| ray.span(&items[index].0, limit.get());
+                    return nearest_first::<MAX_ENTRIES>(
+                        near(items, &corridor),
+                        span_of,
+                        limit,
+                        |index, span| report(items[index].1, span),
+                    );
+                }
+            };
+            // Where there is no choice, the corridor needs no narrowing.
+            let near = near(children, &corridor);
+            if !near.is_power_of_two() {
+                let span_of = |index: usize| ray.span(&children[index].0, limit.get());
+                return nearest_first::<MAX_ENTRIES>(near, span_of, limit, |index, span| {
+                    children[index].1.cast(ray, span, limit, report)
+                });
+            }
+            node = &children[near.trailing_zeros() as usize].1;
         }
     }
 
@@ -154,15 +182,16 @@ impl<T: Copy + PartialEq> Node<T> {
         Self::Branch(children.map(|child| (child.bounds(), child)).collect())
     }
 
-    fn locate(&self, bounds: &Bounds, item: T, path: &mut Path) -> bool {
-        let place = match self {
-            Self::Leaf(items) => items.iter().position(|entry| entry.1 == item),
-            Self::Branch(children) => children.iter().position(|(outer, child)| {
-                outer.contains(bounds) && child.locate(bounds, item, path)
-            }),
-        };
-        path.extend(place);
-        place.is_some()
+    fn locate(&self, bounds: &Bounds, item: T) -> Option<Path> {
+        match self {
+            Self::Leaf(items) => {
+                items.iter().position(|entry| entry.1 == item).map(|place| place as Path)
+            }
+            Self::Branch(children) => {
+                let mut around = (0..).zip(children).filter(|(_, child)| child.0.contains(bounds));
+                around.find_map(|(place, child)| Some(child.1.locate(bounds, item)? << 4 | place))
+            }
+        }
     }
 
     /// Returns the new sibling if this node had to split.
@@ -186,8 +215,8 @@ impl<T: Copy + PartialEq> Node<T> {
     }
 
     /// Changes or removes the item at the end of `path`. Items that lose their place go to `orphans`.
-    fn replace(&mut self, path: &[usize], new: Option<Bounds>, orphans: &mut Vec<(Bounds, T)>) {
-        let Some((&place, rest)) = path.split_last() else { return };
+    fn replace(&mut self, path: Path, new: Option<Bounds>, orphans: &mut Orphans<T>) {
+        let (place, rest) = (path as usize % 16, path >> 4);
         match self {
             Self::Leaf(items) => {
                 let (_, item) = items.swap_remove(place);
@@ -195,7 +224,7 @@ impl<T: Copy + PartialEq> Node<T> {
                 let stays = |new: &Bounds| !items.is_empty() && enclose(items).overlaps(new);
                 match new {
                     Some(new) if stays(&new) => items.push((new, item)),
-                    _ => orphans.extend(new.map(|new| (new, item))),
+                    _ => orphans[0] = new.map(|new| (new, item)),
                 }
             }
             Self::Branch(children) => {
@@ -203,7 +232,12 @@ impl<T: Copy + PartialEq> Node<T> {
                 let child = Arc::make_mut(child);
                 child.replace(rest, new, orphans);
                 match child {
-                    Self::Leaf(items) if items.len() < MIN_ENTRIES => orphans.append(items),
+                    Self::Leaf(items) if items.len() < MIN_ENTRIES => {
+                        orphans[1..]
+                            .iter_mut()
+                            .zip(items)
+                            .for_each(|(orphan, item)| *orphan = Some(*item));
+                    }
                     Self::Branch(below) if below.is_empty() => {}
                     _ => return *outer = child.bounds(),
                 }
@@ -213,24 +247,42 @@ impl<T: Copy + PartialEq> Node<T> {
     }
 }
 
-/// Visits those of up to `N` boxes that a ray meets, by their index, as long as they are within `limit`.
+/// Of up to `N` boxes, tests those whose bits are set in `near`, and visits those that a ray meets, as long
+/// as they are within `limit`.
 #[inline(always)]
 pub(super) fn nearest_first<const N: usize>(
-    spans: impl Iterator<Item = Option<Span>>,
+    mut near: u32,
+    span_of: impl Fn(usize) -> Option<Span>,
     limit: &Cell<Distance>,
     mut visit: impl FnMut(usize, Span),
 ) {
-    let (mut met, mut count) = ([const { None }; N], 0);
-    for (index, span) in spans.enumerate() {
-        if let Some(span) = span {
-            met[count] = Some((index, span));
-            count += 1;
-        }
+    if near == 0 {
+        return;
+    } else if near.is_power_of_two() {
+        let only = near.trailing_zeros() as usize;
+        return span_of(only).into_iter().for_each(|span| visit(only, span));
     }
-    met[..count].sort_unstable_by_key(|entry| entry.map(|(_, span): (usize, Span)| span.enter));
-    for &(index, span) in
-        met[..count].iter().flatten().take_while(|(_, span)| span.enter <= limit.get())
-    {
+    let (mut spans, mut met) = ([None; N], 0u32);
+    while near != 0 {
+        let index = near.trailing_zeros() as usize;
+        near &= near - 1;
+        spans[index] = span_of(index);
+        met |= u32::from(spans[index].is_some()) << index;
+    }
+    // Mostly the first or the second ends the search, so they are picked and not sorted.
+    while met != 0 {
+        let rest = core::iter::successors(Some(met), |bits| {
+            Some(bits & (bits - 1)).filter(|&bits| bits != 0)
+        });
+        let entries = rest
+            .map(|bits| bits.trailing_zeros() as usize)
+            .filter_map(|index| Some((index, spans[index]?)));
+        let Some((index, span)) =
+            entries.min_by_key(|entry| entry.1.enter).filter(|entry| entry.1.enter <= limit.get())
+        else {
+            return;
+        };
+        met &= !(1 << index);
         visit(index, span);
     }
 }

@@ -34,9 +34,15 @@ impl<const F: u32> Narrow<F> {
     pub const fn new(value: Real) -> Self {
         let limit = (LIMIT as i64) << (Real::FRACTION_BITS - F);
         let bits = value.to_bits();
-        let bits = if bits > limit { limit } else { bits };
-        let bits = if bits < -limit { -limit } else { bits };
+        if bits.wrapping_add(limit) as u64 > 2 * limit as u64 {
+            return Self::beyond(bits);
+        }
         Self(rounding::shift_i64(bits, Real::FRACTION_BITS - F) as i32)
+    }
+
+    #[cold]
+    const fn beyond(bits: i64) -> Self {
+        Self(if bits < 0 { -LIMIT } else { LIMIT })
     }
 
     #[inline(always)]

@@ -34,7 +34,9 @@ impl Search<'_> {
         self.outwards(|hit, limit| {
             // Whatever rounds to the same distance must still be seen.
             limit.set(limit.get().min(Distance::from_fx(hit.distance + Fx::DELTA)));
-            nearest = nearest.into_iter().chain([hit]).min_by_key(Hit::preference);
+            if nearest.as_ref().is_none_or(|best| hit.preference() < best.preference()) {
+                nearest = Some(hit);
+            }
         });
         nearest
     }

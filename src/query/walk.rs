@@ -64,16 +64,25 @@ impl Walk<'_> {
     fn ray(&mut self, ray: &Ray) {
         self.along(
             ray,
-            Real::ZERO,
+            None,
             |walk, identity, Stretch { collider, transform, start, skipped, length }| {
-                let local = LocalRay {
-                    origin: transform.unapply(start),
-                    direction: transform.rotation.unrotate(ray.direction),
-                    length,
+                let is_turned = transform.rotation != Matrix::IDENTITY;
+                let local = if is_turned {
+                    LocalRay {
+                        origin: transform.unapply(start),
+                        direction: transform.rotation.unrotate(ray.direction),
+                        length,
+                    }
+                } else {
+                    LocalRay {
+                        origin: start - transform.translation,
+                        direction: ray.direction,
+                        length,
+                    }
                 };
                 collider.cast_ray(&local, &mut |RayHit { distance, normal, label }| {
                     let normal = normal
-                        .map(|normal| &transform.rotation * normal)
+                        .map(|normal| if is_turned { &transform.rotation * normal } else { normal })
                         .or((!walk.query.escapes).then_some(-ray.direction));
                     if let Some(normal) = normal {
                         walk.found(
@@ -98,7 +107,7 @@ impl Walk<'_> {
         let radius = around.farthest_from(Vector::ZERO).length();
         self.along(
             &Ray::new(from.translation, direction, &around),
-            radius,
+            Some(radius),
             |walk, identity, Stretch { collider, transform, start, skipped, length }| {
                 let placement = transform.relate(&Transform { translation: start, ..*from });
                 let approach = Approach::cast(
@@ -146,18 +155,23 @@ impl Walk<'_> {
         }
     }
 
-    /// Visits the bodies along a ray whose shape lies within `radius` of its origin.
+    /// Visits the bodies along a ray, or a shape that lies within `radius` of its origin.
     fn along(
         &mut self,
         ray: &Ray,
-        radius: Real,
+        radius: Option<Real>,
         mut visit: impl FnMut(&mut Self, &Identity, Stretch<'_>),
     ) {
         let (query, limit, reach) =
             (self.query, self.limit, Distance::from_fx(self.reach + Fx::DELTA));
         for tree in query.trees() {
-            tree.cast(ray, limit, &mut |proxy, _| {
-                if let Some((identity, stretch)) = query.stretch(proxy.id, ray, radius, reach) {
+            tree.cast(ray, limit, &mut |proxy, span| {
+                // A cast's result depends on the length of its stretch, which the walk so far must not shorten.
+                let whole = || ray.span(query.frame.caches.bounds.get(proxy.id.slot())?, reach);
+                let span = if radius.is_some() { whole() } else { Some(span) };
+                if let Some((identity, stretch)) = span
+                    .and_then(|span| query.stretch(proxy.id, ray, radius.unwrap_or_default(), span))
+                {
                     visit(self, identity, stretch);
                 }
             });
@@ -211,19 +225,18 @@ impl Walk<'_> {
 }
 
 impl<'a> Query<'a> {
-    /// The part of a cast up to `reach` that can meet a body, unless the filter refuses that.
+    /// The part of a cast's span that can meet a body, unless the filter refuses that.
     #[inline]
     fn stretch(
         &self,
         id: BodyId,
         ray: &Ray,
         radius: Real,
-        reach: Distance,
+        Span { mut enter, exit }: Span,
     ) -> Option<(&'a Identity, Stretch<'a>)> {
         let (frame, identity) = (self.frame, self.admit(id)?);
         let (collider, transform) =
             (frame.collider_of(identity), frame.state.poses.value(id.slot()).transform());
-        let Span { mut enter, exit } = ray.span(frame.caches.bounds.get(id.slot())?, reach)?;
         if let Some((normal, height)) = collider.plane_under(&transform, ray.origin) {
             let (clearance, closing) =
                 (height - (radius + Real::ONE).widen(), -normal.dot(ray.direction));

@@ -84,6 +84,16 @@ impl Scene {
         }]
     }
 
+    /// Applies those of a frame's tick to it, for a caller that steps the frame itself.
+    pub fn apply_inputs(&self, frame: &mut Frame) {
+        // As in a replay, a command that the frame refuses by now does nothing.
+        self.commands
+            .get(&frame.tick())
+            .into_iter()
+            .flatten()
+            .for_each(|command| drop(command.apply(frame)));
+    }
+
     /// Every body's name.
     pub fn names(&self) -> &BodyNames {
         &self.names

@@ -53,6 +53,7 @@ pub(super) struct Role {
     /// Its surface moves, whether or not it does.
     pub is_conveyor: bool,
     pub is_cylinder: bool,
+    pub has_ball_joint: bool,
     pub is_sensor: bool,
     /// It lies outside the spatial map, and so meets surfaces alone.
     pub is_off_map: bool,
@@ -137,7 +138,7 @@ impl Actor {
         let material = identity.material.or(frame.state.settings.default_material());
         let pose = *frame.state.poses.get(slot)?;
         let (rotation, center) =
-            (pose.rotation.to_matrix(), frame.collider_at(collider).mass.center);
+            (pose.transform().rotation, frame.collider_at(collider).mass.center);
         let (locks, planarity) = restraints::confine(frame, slot, &pose);
         Some(Self {
             identity,
@@ -326,6 +327,7 @@ impl Cast {
             has_shifted: false,
             has_new_bounds: false,
             is_cylinder,
+            has_ball_joint: false,
             is_sensor: frame.state.filters.get(id.slot()).is_some_and(|filter| filter.is_sensor),
             is_off_map,
             is_conveyor: frame

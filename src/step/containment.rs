@@ -3,16 +3,14 @@
 //! tick, swept round by a paddle, or crushed by a far heavier one could be driven through a thin
 //! wall. Its *core*, a small ball in its thickest part, is stopped short of that.
 
-use alloc::vec::Vec;
-
 use super::actors::{Actor, ActorId, Cast};
 use super::integrate::{Outcome, keep_in_bounds};
 use crate::frame::components::{Identity, Pose};
 use crate::frame::contacts::Contacts;
 use crate::frame::limits::WORLD_EDGE;
 use crate::frame::{BodyId, Frame, Proxy};
-use crate::geometry::Collider;
 use crate::geometry::contact::{Approach, ContactFinder};
+use crate::geometry::{Collider, Few};
 use crate::math::precise::{Bounds, Matrix, Real, Rotation, Transform, Vector, real};
 
 /// A wall's turn is followed in pieces of about this angle, in radians.
@@ -71,7 +69,7 @@ pub(super) fn contain_among_movers(
     struck: &mut [ActorId],
 ) {
     struck.sort_unstable();
-    let corrected: Vec<_> = struck
+    let corrected: Few<_> = struck
         .iter()
         .filter_map(|&id| {
             Some((
@@ -116,8 +114,8 @@ impl<'a> Core<'a> {
     }
 
     /// The bodies near a straight way that the body collides with, in order of creation.
-    fn walls(&self, travel: Vector, are_moving: bool) -> Vec<&'a Identity> {
-        let (frame, role, mut walls) = (self.frame, self.cast.role(self.id), Vec::<BodyId>::new());
+    fn walls(&self, travel: Vector, are_moving: bool) -> Few<&'a Identity> {
+        let (frame, role, mut walls) = (self.frame, self.cast.role(self.id), Few::<BodyId>::new());
         let path = Bounds::around(self.center, Vector::splat(self.radius)).sweep(travel);
         frame.neighbors(role.id.slot(), &path, are_moving, &mut |Proxy { id, is_dynamic }| {
             let is_moving = is_dynamic || (are_moving && frame.state.motions.contains(id.slot()));
@@ -168,8 +166,8 @@ impl<'a> Core<'a> {
     }
 
     /// What the ball meets of the still bodies on its way.
-    fn planes(&self, finder: &mut ContactFinder, travel: Vector) -> Vec<Plane> {
-        let mut planes = Vec::new();
+    fn planes(&self, finder: &mut ContactFinder, travel: Vector) -> Few<Plane> {
+        let mut planes = Few::new();
         for identity in self.walls(travel, false) {
             let (wall, transform) = self.frame.placed_near(identity, self.center);
             let approach = Approach::new(

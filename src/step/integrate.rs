@@ -5,11 +5,12 @@ use alloc::vec::Vec;
 use super::actors::{Actor, ActorId, Cast, outline_turn};
 use super::clock::Clock;
 use super::containment::{Scenery, contain};
+use super::crew::{Crew, at_least};
 use super::sleep::idle_after;
 use super::solver::Solver;
 use super::tumble::tumble;
 use super::{guidance, restraints};
-use crate::frame::components::{Identity, Motion, Pose};
+use crate::frame::components::{Drift, Identity, Motion, Pose};
 use crate::frame::contacts::Contacts;
 use crate::frame::limits::{Limiter, MAX_SPEED, WORLD_EDGE};
 use crate::frame::{BodyKind, Frame, Locks};
@@ -75,76 +76,131 @@ impl Outcome {
     }
 }
 
-/// Returns the bodies whose contacts may not have kept them out of others that move.
-pub(super) fn move_bodies(
-    frame: &mut Frame,
-    cast: &mut Cast,
-    clock: &Clock,
-    solver: &Solver,
-    contacts: &Contacts,
-    finder: &mut ContactFinder,
-) -> Vec<ActorId> {
-    let mut struck = Vec::new();
-    for id in cast.ids() {
-        if !cast.role(id).is_awake {
-            continue;
+/// Where a body ends the tick.
+struct Arrival {
+    id: ActorId,
+    pose: Pose,
+    motion: Motion,
+    drift: Drift,
+    /// Whether its contacts may not have kept it out of others that move.
+    is_struck: bool,
+    may_have_left_bounds: bool,
+    is_clamped: bool,
+    is_at_edge: bool,
+}
+
+/// Fewer bodies than this are not worth a thread's fork.
+const GRAIN: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Integrator {
+    /// One for each thread's stretch of the actors.
+    workers: Vec<(ContactFinder, Vec<Arrival>)>,
+    /// The bodies whose contacts may not have kept them out of others that move.
+    pub struck: Vec<ActorId>,
+}
+
+impl Integrator {
+    pub fn move_bodies(
+        &mut self,
+        crew: Crew,
+        frame: &mut Frame,
+        cast: &mut Cast,
+        clock: &Clock,
+        solver: &Solver,
+        contacts: &Contacts,
+    ) {
+        let workers = at_least(&mut self.workers, crew.pieces(cast.roles.len(), GRAIN));
+        let (scenery, share) =
+            (Scenery { frame, cast, contacts }, cast.roles.len().div_ceil(workers.len()));
+        crew.each(workers, 1, |index, (finder, arrivals)| {
+            let awake =
+                cast.ids().skip(index * share).take(share).filter(|&id| cast.role(id).is_awake);
+            arrivals.clear();
+            awake.for_each(|id| arrivals.push(Arrival::of(scenery, finder, id, clock, solver)));
+        });
+
+        self.struck.clear();
+        for arrival in workers.iter().flat_map(|worker| &worker.1) {
+            let (actor, diagnostics) =
+                (&mut cast[arrival.id], &mut frame.state.counters.diagnostics);
+            let slot = actor.identity.id.slot();
+            diagnostics.clamped_speeds =
+                diagnostics.clamped_speeds.saturating_add(arrival.is_clamped.into());
+            diagnostics.clamped_positions =
+                diagnostics.clamped_positions.saturating_add(arrival.is_at_edge.into());
+            frame.state.poses.set(slot, arrival.pose);
+            frame.state.motions.set(slot, arrival.motion);
+            frame.caches.drifts.set(slot, arrival.drift);
+            if arrival.may_have_left_bounds {
+                keep_in_bounds(frame, &actor.identity, &arrival.pose);
+            }
+            actor.motion = arrival.motion;
+            self.struck.extend(arrival.is_struck.then_some(arrival.id));
         }
-        let actor = &cast[id];
-        let (slot, collider) = (actor.identity.id.slot(), frame.collider_at(actor.collider));
+    }
+}
+
+impl Arrival {
+    #[inline(always)]
+    fn of(
+        scenery: Scenery<'_>,
+        finder: &mut ContactFinder,
+        id: ActorId,
+        clock: &Clock,
+        solver: &Solver,
+    ) -> Self {
+        let (frame, actor) = (scenery.frame, &scenery.cast[id]);
+        let (is_dynamic, collider) =
+            (actor.identity.kind == BodyKind::Dynamic, frame.collider_at(actor.collider));
         let mut outcome = Outcome::of(id, actor, collider, clock, solver);
         restraints::restrain_outcome(actor, frame, clock, &mut outcome);
-        if actor.identity.kind == BodyKind::Dynamic {
-            contain(Scenery { frame, cast, contacts }, finder, id, collider, &mut outcome);
+        if is_dynamic {
+            contain(scenery, finder, id, collider, &mut outcome);
         }
-        let surprise = (outcome.travel[0] - actor.travel).length_bound();
-        if outcome.is_pushed
-            && (surprise > collider.inner_radius.half() || outcome.is_beset)
-            && !collider.is_empty()
-        {
-            struck.push(id);
-        }
-
         let (mut pose, spin) = advance(actor, collider, &outcome);
-        guidance::arrive(frame, slot, &mut pose);
         let mut limiter = Limiter::default();
         outcome.velocity = [
             limiter.clamp(outcome.velocity[0], MAX_SPEED),
             limiter.clamp_spin(spin, collider.reach),
         ];
+        guidance::arrive(frame, actor.identity.id.slot(), &mut pose);
         let is_at_edge = !pose.position.is_within(WORLD_EDGE);
         if is_at_edge {
-            let is_outside = |axis: usize| pose.position[axis].abs() > WORLD_EDGE;
-            outcome.velocity[0] =
-                Vector::from_fn(
-                    |i| if is_outside(i) { Real::ZERO } else { outcome.velocity[0][i] },
-                );
+            outcome.velocity[0] = outcome.velocity[0].zip(pose.position, |speed, place| {
+                if place.abs() > WORLD_EDGE { Real::ZERO } else { speed }
+            });
             pose.position =
                 pose.position.map(|coordinate| coordinate.clamp(-WORLD_EDGE, WORLD_EDGE));
         }
 
-        let [velocity, angular_velocity] = outcome.velocity;
-        let may_sleep = frame.state.settings.sleep() && actor.identity.kind == BodyKind::Dynamic;
+        let may_sleep = is_dynamic && frame.state.settings.sleep();
         let idle = if may_sleep {
             idle_after(actor, collider, &outcome, clock)
         } else {
             Default::default()
         };
-        let motion = Motion { velocity, angular_velocity, idle };
-        let turn = outline_turn(outcome.travel[1], &actor.rotation, collider);
-        let diagnostics = &mut frame.state.counters.diagnostics;
-        diagnostics.clamped_speeds =
-            diagnostics.clamped_speeds.saturating_add(limiter.has_clamped.into());
-        diagnostics.clamped_positions =
-            diagnostics.clamped_positions.saturating_add(is_at_edge.into());
-        frame.state.poses.set(slot, pose);
-        frame.state.motions.set(slot, motion);
-        frame.caches.drifts.set(slot, actor.drift_after(outcome.travel[0], turn));
-        if surprise + turn.length_bound() > SURPRISE {
-            keep_in_bounds(frame, &actor.identity, &pose);
+        let (turn, surprise) = (
+            outline_turn(outcome.travel[1], &actor.rotation, collider),
+            (outcome.travel[0] - actor.travel).length_bound(),
+        );
+        Self {
+            id,
+            pose,
+            motion: Motion {
+                velocity: outcome.velocity[0],
+                angular_velocity: outcome.velocity[1],
+                idle,
+            },
+            drift: actor.drift_after(outcome.travel[0], turn),
+            is_struck: outcome.is_pushed
+                && (surprise > collider.inner_radius.half() || outcome.is_beset)
+                && !collider.is_empty(),
+            may_have_left_bounds: surprise + turn.length_bound() > SURPRISE,
+            is_clamped: limiter.has_clamped,
+            is_at_edge,
         }
-        cast[id].motion = motion;
     }
-    struck
 }
 
 /// The new pose, and the angular velocity there.

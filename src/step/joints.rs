@@ -3,9 +3,10 @@
 use alloc::vec::Vec;
 
 use super::actors::Cast;
+use super::clock::Clock;
 use super::solver::{Report, Solver};
 use crate::frame::joint::Reading;
-use crate::frame::{BodyId, Frame, JointEvent, PhysicsEvent};
+use crate::frame::{BodyId, Frame, JointEvent, JointKind, PhysicsEvent};
 
 /// Lists the joints that act in this tick, in order of creation.
 pub(super) fn gather(frame: &Frame, cast: &mut Cast) {
@@ -29,6 +30,10 @@ pub(super) fn gather(frame: &Frame, cast: &mut Cast) {
                     (cast.find_or_add(frame, first), cast.find_or_add(frame, second))
             {
                 cast.joints.push((coupling.id, [first, second]));
+                for actor in [first, second] {
+                    cast.roles[actor.index()].has_ball_joint |=
+                        coupling.design.kind == JointKind::Ball;
+                }
             }
         }
     }
@@ -36,9 +41,14 @@ pub(super) fn gather(frame: &Frame, cast: &mut Cast) {
 }
 
 /// Stores forces and warm starts, and removes the joints that broke.
-pub(super) fn record(frame: &mut Frame, solver: &Solver, events: &mut Vec<PhysicsEvent>) {
+pub(super) fn record(
+    frame: &mut Frame,
+    clock: &Clock,
+    solver: &Solver,
+    events: &mut Vec<PhysicsEvent>,
+) {
     let mut broken = Vec::new();
-    for Report { id, reading, effort, is_broken } in solver.reports() {
+    for Report { id, reading, effort, is_broken } in solver.reports(clock) {
         frame.state.readings.store(id.slot(), reading);
         frame.caches.efforts.set(id.slot(), effort);
         broken.extend(is_broken.then_some((id, reading)));

@@ -7,6 +7,7 @@ mod clock;
 mod contact_maker;
 mod contact_rules;
 mod containment;
+mod crew;
 mod crowd;
 mod events;
 mod guidance;
@@ -19,6 +20,7 @@ mod seams;
 mod sensors;
 mod sleep;
 mod solver;
+mod stage;
 mod tumble;
 mod wake;
 mod whirl;
@@ -29,13 +31,19 @@ use core::fmt;
 use self::actors::Cast;
 use self::broad_phase::BroadPhase;
 use self::clock::Clock;
-use self::contact_maker::ContactMaker;
+use self::crew::Crew;
+use self::integrate::Integrator;
+use self::narrow_phase::NarrowPhase;
 use self::sleep::Islands;
 use self::solver::Solver;
+pub use self::stage::Stage;
 use crate::frame::contacts::Contacts;
-use crate::frame::storage::Shared;
-use crate::frame::{Frame, PhysicsEvent};
+use crate::frame::{BodyId, Frame, PhysicsEvent};
+use crate::geometry::contact::ContactFinder;
 use crate::math::InstructionSet;
+
+/// With fewer awake bodies, waking other threads costs more than they save.
+const LEAST_BODIES_FOR_THREADS: usize = 200;
 
 /// The frame one tick after `frame`, which stays as it is.
 ///
@@ -50,12 +58,16 @@ pub fn step(frame: &Frame) -> Frame {
 #[derive(Default)]
 pub struct Stepper {
     instruction_set: InstructionSet,
+    is_parallel: bool,
     cast: Cast,
     broad_phase: BroadPhase,
-    maker: ContactMaker,
+    narrow_phase: NarrowPhase,
     solver: Solver,
+    integrator: Integrator,
+    finder: ContactFinder,
     islands: Islands,
     events: Vec<PhysicsEvent>,
+    sensed_pairs: Vec<[BodyId; 2]>,
     spare_contacts: Contacts,
 }
 
@@ -70,6 +82,13 @@ impl Stepper {
         Self { instruction_set, ..Self::default() }
     }
 
+    /// Lets it share large scenes out among the threads of rayon's current pool. The bits stay the same.
+    #[cfg(feature = "rayon")]
+    #[must_use]
+    pub fn parallel(self) -> Self {
+        Self { is_parallel: true, ..self }
+    }
+
     /// The frame one tick after `frame`.
     pub fn step(&mut self, frame: &Frame) -> Frame {
         let mut next = frame.clone();
@@ -79,41 +98,74 @@ impl Stepper {
 
     /// Replaces `frame` by the next. This copies nothing that no snapshot shares.
     pub fn advance(&mut self, frame: &mut Frame) {
+        self.advance_in_stages(frame, &mut |_| {});
+    }
+
+    /// As [`advance`](Self::advance), and tells a profiler whenever a stage has ended.
+    pub fn advance_in_stages(&mut self, frame: &mut Frame, ended: &mut (dyn FnMut(Stage) + Send)) {
         let (passes, loads) =
             (frame.settings().time_scale().passes(), core::mem::take(&mut frame.state.loads));
-        for passes_left in (1..=passes).rev() {
-            frame.state.loads = loads.clone();
-            let earlier = self.events.len();
-            self.pass(frame, passes_left);
-            self.events[earlier..].sort_by_key(PhysicsEvent::order);
-        }
+        Crew::muster(self.is_parallel && frame.awake_count() >= LEAST_BODIES_FOR_THREADS, |crew| {
+            for passes_left in (1..=passes).rev() {
+                frame.state.loads = loads.clone();
+                let earlier = self.events.len();
+                self.pass(crew, frame, passes_left, ended);
+                self.events[earlier..].sort_by_key(PhysicsEvent::order);
+            }
+        });
         events::publish(frame, &mut self.events);
         frame.state.counters.tick = frame.tick().next();
     }
 
-    fn pass(&mut self, frame: &mut Frame, passes_left: u32) {
-        let Self { cast, broad_phase, maker, solver, islands, events, .. } = self;
-        let (clock, limits) = (Clock::new(&frame.settings()), frame.limits());
-        let mut contacts = core::mem::take(&mut self.spare_contacts);
+    fn pass(
+        &mut self,
+        crew: Crew,
+        frame: &mut Frame,
+        passes_left: u32,
+        ended: &mut dyn FnMut(Stage),
+    ) {
+        let Self {
+            cast,
+            broad_phase,
+            narrow_phase,
+            solver,
+            integrator,
+            finder,
+            islands,
+            events,
+            ..
+        } = self;
+        let (clock, limits) = (&Clock::new(&frame.settings()), frame.limits());
+        let contacts = &mut self.spare_contacts;
 
         limits.inspect(|_| frame.omit_awake());
         guidance::steer(frame, passes_left);
-        contact_rules::release_separated(frame, &mut maker.finder);
+        contact_rules::release_separated(frame, finder);
         wake::resume_disturbed(frame);
-        cast.gather(frame, &clock);
+        cast.gather(frame, clock);
+        ended(Stage::Gather);
+
         let before_limits = frame.diagnostics();
         let candidates = broad_phase.find_pairs(frame, cast, limits.as_ref());
-        narrow_phase::collide(frame, cast, &clock, candidates, maker, &mut contacts, events);
-        limits.inspect(|limits| crowd::limit_contacts(frame, cast, limits, &mut contacts, events));
+        ended(Stage::BroadPhase);
+
+        narrow_phase.collide(crew, frame, cast, clock, candidates, contacts, events);
+        limits.inspect(|limits| crowd::limit_contacts(frame, cast, limits, contacts, events));
         let has_dropped = frame.diagnostics() != before_limits;
-        wake::wake_touched(frame, cast, &clock, &mut contacts);
-        contact_rules::block_returns(frame, cast, &contacts);
+        wake::wake_touched(frame, cast, clock, contacts);
+        contact_rules::block_returns(frame, cast, contacts);
+        ended(Stage::NarrowPhase);
+
         joints::gather(frame, cast);
-        solver.solve(self.instruction_set, frame, cast, &clock, &contacts);
-        events::report_changes(frame, cast, &clock, solver, &mut contacts, events);
-        solver.store(&mut contacts);
-        let mut struck =
-            integrate::move_bodies(frame, cast, &clock, solver, &contacts, &mut maker.finder);
+        solver.prepare(crew, frame, cast, clock, contacts);
+        ended(Stage::Prepare);
+
+        solver.solve(self.instruction_set, crew, frame, cast, clock, contacts);
+        ended(Stage::Solve);
+
+        events::report_changes(frame, cast, clock, solver, contacts, events);
+        solver.store(contacts);
+        integrator.move_bodies(crew, frame, cast, clock, solver, contacts);
         guidance::carry_descendants(frame, cast);
         limits.inspect(|_| frame.file_awake());
         // Bodies that the limits have kept from meeting must not meet by this way instead.
@@ -121,17 +173,18 @@ impl Stepper {
             containment::contain_among_movers(
                 frame,
                 cast,
-                &contacts,
-                &mut maker.finder,
-                &mut struck,
+                contacts,
+                finder,
+                &mut integrator.struck,
             );
         }
-        sensors::report_changes(frame, cast, &clock, &mut maker.finder, events);
-        islands.put_to_sleep(frame, cast, &clock, &mut contacts);
-        joints::record(frame, solver, events);
+        ended(Stage::Integrate);
 
-        let old = core::mem::replace(&mut frame.caches.contacts, Shared::new(contacts));
-        self.spare_contacts = old.into_unique().unwrap_or_default();
+        sensors::report_changes(frame, cast, clock, finder, &mut self.sensed_pairs, events);
+        islands.put_to_sleep(frame, cast, clock, contacts);
+        joints::record(frame, clock, solver, events);
+        frame.caches.contacts.exchange(contacts);
+        ended(Stage::Finish);
     }
 }
 
@@ -139,6 +192,7 @@ impl fmt::Debug for Stepper {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Stepper")
             .field("instruction_set", &self.instruction_set.name())
+            .field("is_parallel", &self.is_parallel)
             .finish_non_exhaustive()
     }
 }

@@ -1,11 +1,10 @@
 //! Makes a floor of many still bodies act as one, since the narrow phase sees one pair at a time.
 
-use alloc::vec::Vec;
-
 use super::actors::{Actor, ActorId, Cast};
 use super::manifold::set_points;
 use crate::frame::Frame;
 use crate::frame::contacts::{Manifold, ManifoldPoint};
+use crate::geometry::Few;
 use crate::geometry::contact::{Patch, Point};
 use crate::math::narrow::{GAP, Narrow};
 use crate::math::precise::{Real, Vector, real};
@@ -92,7 +91,7 @@ fn join_landing(subject: &Actor, own: &[Footing], manifolds: &mut [Manifold]) ->
         return false;
     }
     let points = alike.chain([&lead]).flat_map(Manifold::points);
-    let points: Vec<_> =
+    let points: Few<_> =
         points.map(|point| Point { position: point.lever.get(), gap: point.gap.get() }).collect();
     set_points(
         &mut manifolds[first],

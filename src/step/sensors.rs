@@ -89,8 +89,8 @@ fn has_crossed(finder: &mut ContactFinder, [sensor, body]: &[Journey<'_>; 2]) ->
 }
 
 /// Each sensor with each body, where either has moved or was edited and they were or are near.
-fn candidates(frame: &Frame, cast: &Cast) -> Vec<[BodyId; 2]> {
-    let mut pairs = Vec::new();
+fn find_candidates(frame: &Frame, cast: &Cast, pairs: &mut Vec<[BodyId; 2]>) {
+    pairs.clear();
     for id in cast.ids().filter(|&id| cast.role(id).is_awake || cast.role(id).has_new_bounds) {
         let (role, slot) = (cast.role(id), cast.role(id).id.slot());
         pairs.extend(frame.sensed_pairs(role.id));
@@ -114,14 +114,15 @@ fn candidates(frame: &Frame, cast: &Cast) -> Vec<[BodyId; 2]> {
     }
     pairs.sort_unstable();
     pairs.dedup();
-    pairs
 }
 
+/// `pairs` is scratch.
 pub(super) fn report_changes(
     frame: &mut Frame,
     cast: &Cast,
     clock: &Clock,
     finder: &mut ContactFinder,
+    pairs: &mut Vec<[BodyId; 2]>,
     events: &mut Vec<PhysicsEvent>,
 ) {
     if !frame.caches.exits.is_empty() {
@@ -130,7 +131,8 @@ pub(super) fn report_changes(
     if frame.state.occupants.is_empty() && !frame.worlds.has_sensors() {
         return;
     }
-    for pair in candidates(frame, cast) {
+    find_candidates(frame, cast, pairs);
+    for &pair in &*pairs {
         let [Ok(sensor), Ok(body)] = pair.map(|id| frame.identity(id)) else { continue };
         let was_inside = frame.state.occupants.has(sensor.id.slot(), body.id);
         let journeys = frame

@@ -82,6 +82,14 @@ fn the_origin_turns_with_the_body_and_stays_while_mass_follows_the_parts() {
 }
 
 #[test]
+fn a_given_mass_grows_with_the_parts() {
+    let mut sim = Setup::new().start();
+    let beam = build(&mut sim, dynamic().mass(fx!(30)), &row(6));
+    blocks::add_part(&mut sim.frame, sim.ids[beam], Part::new(9, [0, 1, 0], [2, 2, 1])).unwrap();
+    assert_near!(sim.mass(beam), 50.0, 0.0001);
+}
+
+#[test]
 fn blocks_and_metres_convert_by_type() {
     assert_eq!((Blocks(-6).to_metres(), Blocks::containing(fx!(-0.1))), (fx!(-1.5), Blocks(-1)));
     assert_eq!([fx!(0.75), fx!(0.8)].map(Blocks::from_metres), [Some(Blocks(3)), None]);
@@ -123,6 +131,7 @@ fn a_cut_splits_a_body_keeps_every_velocity_and_moves_its_joints() {
             |x: i64| Joint::distance(fx3!(0, 9, 0), row(9)[x as usize].aabb().center() * scale);
         let joints = [1, 3, 7].map(|x| sim.join(post, beam, tether(x)));
         sim.run(0.3);
+        sim.frame.set_ignored(sim.ids[post], sim.ids[beam], Ignore::Always).unwrap();
         let (before, mass) = (sim.frame.clone(), sim.mass(beam));
         let cut = blocks::cut_part(&mut sim.frame, sim.ids[beam], 3).unwrap();
 
@@ -136,6 +145,7 @@ fn a_cut_splits_a_body_keeps_every_velocity_and_moves_its_joints() {
             [joints[0], joints[2]].map(|joint| sim.joint(joint).bodies()[1]),
             [piece.body, sim.ids[beam]]
         );
+        assert_eq!(sim.frame.ignored_by(piece.body).unwrap(), [(sim.ids[post], Ignore::Always)]);
         let whole = before.body(sim.ids[beam]).unwrap();
         for (id, parts) in [(piece.body, &row(9)[..3]), (sim.ids[beam], &row(9)[4..])] {
             let body = sim.frame.body(id).unwrap();

@@ -35,7 +35,9 @@ fn a_blueprint_holds_no_motion_and_no_solver_state() {
     let mut sim = track();
     let (chassis, _) = car(&mut sim);
     let poses: Vec<_> = sim.frame.bodies().map(|body| (body.id(), body.pose())).collect();
-    let [sooner, later] = [0.5, 1.0].map(|seconds| {
+    let start = sim.frame.clone();
+    let [sooner, later] = [0.1, 0.2].map(|seconds| {
+        sim.frame = start.clone();
         sim.run(seconds);
         poses
             .iter()
@@ -81,4 +83,26 @@ fn pasting_needs_the_assets_that_a_blueprint_names() {
     let error =
         Setup::new().start().refusal(|bare| blueprint.paste(&mut bare.frame, FxPose::IDENTITY));
     assert!(error.to_string().contains("collider"), "{error}");
+}
+
+#[test]
+fn a_pasted_hinge_keeps_its_whole_turns() {
+    let mut setup = Setup::weightless();
+    let (base, drum) = (setup.anchor(), setup.dynamic(cube(1.0), |body| body));
+    let mut sim = setup.start();
+    let winch = Joint::hinge(FxVec3::ZERO, FxVec3::X).limits(fx!(7), fx!(9)).motor(Motor::servo(
+        fx!(8),
+        fx!(5),
+        fx!(1e5),
+    ));
+    sim.join(base, drum, winch);
+    sim.run(3.0);
+    let blueprint =
+        Blueprint::from_bytes(&Blueprint::of(&sim.frame, sim.ids.clone()).unwrap().to_bytes())
+            .unwrap();
+    let copy =
+        blueprint.paste(&mut sim.frame, FxPose::new(fx3!(5, 0, 0), FxQuat::IDENTITY)).unwrap();
+    sim.watch(0.2, |sim| {
+        assert_near!(sim.coordinate(copy.joints[0], JointAxis::RotationX), 8.0, 0.001)
+    });
 }

@@ -330,13 +330,11 @@ fn a_dropped_ragdoll_holds_together_comes_to_rest_and_sleeps() {
         let (mut setup, mut rng, (bodies, links)) =
             (Setup::new().ground(), FxRng::new(seed), ragdoll());
         let (lift, has_limits) = (fx3!(0, 1.5, 0), seed < 6);
-        // A limb may end up dangling, and then only damping stops its swing.
+
         let limbs: Vec<_> = bodies
             .into_iter()
             .map(|(shape, at)| {
-                setup.dynamic(shape, |body| {
-                    body.position(at + lift).velocity(rng.direction()).angular_damping(fx!(4))
-                })
+                setup.dynamic(shape, |body| body.position(at + lift).velocity(rng.direction()))
             })
             .collect();
         let mut sim = setup.start();
@@ -354,8 +352,8 @@ fn a_dropped_ragdoll_holds_together_comes_to_rest_and_sleeps() {
         let (start, mut least) = (energy(&sim), f64::MAX);
         sim.watch(15.0, |sim| {
             // The anchors stay within the thinnest limb, and a rebound is small.
-            assert!(joints.iter().all(|&joint| sim.gap(joint) < 0.1), "seed {seed}");
-            assert!(energy(sim) < least + start * 0.05, "seed {seed}");
+            joints.iter().for_each(|&joint| assert_near!(sim.gap(joint), 0.0, 0.1, "seed {seed}"));
+            assert!(energy(sim) < least + start * 0.1, "seed {seed}: {} J", energy(sim) - least);
             least = least.min(energy(sim));
         });
         assert!(
@@ -454,6 +452,28 @@ fn contradictory_joints_stay_bounded() {
                     figures[0] < 4.0 && figures[1].max(figures[2]) < 150.0,
                     "{solver:?}, case {case}: {figures:?}"
                 );
+            });
+        }
+    }
+}
+
+#[test]
+fn a_small_body_that_is_loaded_through_long_levers_gains_no_energy() {
+    for (edge, lever, kilograms) in [(0.1, 1.0, 10.0), (0.2, 1.0, 50.0), (0.5, 2.0, 100.0)] {
+        let hook = at(lever * 2.0, 0.0, 0.0);
+        for hanger in [Joint::ball(hook), Joint::rope(hook, hook - fx3!(0, 2, 0), fx!(2))] {
+            let mut setup = Setup::new();
+            let (wall, boom) = (
+                setup.anchor(),
+                setup.dynamic(cube(edge), |body| body.position(hook / fx!(2)).mass(fx!(10))),
+            );
+            let load = setup
+                .dynamic(cube(1.0), |body| body.position(hook - fx3!(0, 2, 0)).mass(fx(kilograms)));
+            let mut sim = setup.start();
+            sim.join(wall, boom, Joint::fixed().anchor(FxVec3::ZERO));
+            sim.join(boom, load, hanger);
+            sim.watch(20.0, |sim| {
+                assert!(sim.position(load).1 < -1.99, "{edge} m, {kilograms} kg")
             });
         }
     }

@@ -54,5 +54,7 @@ mod sensors;
 mod sleep;
 mod snapshots;
 mod surfaces;
+#[cfg(feature = "rayon")]
+mod threads;
 mod time_scale;
 mod timeline;

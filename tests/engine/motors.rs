@@ -262,3 +262,28 @@ fn a_car_sits_on_its_springs_drives_at_its_wheels_speed_and_steers_round_a_circl
         assert_near!(radius, 2.4 / 0.2f64.tan(), 1.8, "{solver:?}");
     }
 }
+
+#[test]
+fn an_arm_of_servos_holds_still_and_sleeps() {
+    for (solver, links) in
+        SOLVERS.into_iter().flat_map(|solver| [2, 3, 5].map(|links| (solver, links)))
+    {
+        let mut setup = Setup::new();
+        setup.anchor();
+        for link in 0..links {
+            setup.dynamic(Shape::cuboid(fx3!(1, 0.2, 0.2)), |body| {
+                body.position(at(link as f64 + 0.5, 0.0, 0.0)).mass(fx!(10))
+            });
+        }
+        let (mut sim, servo) = (setup.start(), Motor::servo(fx!(0), fx!(2), fx!(1e4)));
+        for link in 0..links {
+            sim.join(
+                link,
+                link + 1,
+                Joint::hinge(at(link as f64, 0.0, 0.0), FxVec3::Z).motor(servo).solver(solver),
+            );
+        }
+        sim.watch(30.0, |sim| assert!(sim.position(links).1 < 0.001, "{solver:?}, {links} links"));
+        assert!(sim.body(links).is_asleep(), "{solver:?}, {links} links");
+    }
+}

@@ -1,5 +1,6 @@
 //! The `lockframe` tool, run as users run it.
 
+mod bench;
 mod body_keys;
 mod checks;
 mod joint_keys;

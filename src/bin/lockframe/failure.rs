@@ -18,6 +18,8 @@ pub enum Failure {
     Scene(#[from] SceneError),
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
 }

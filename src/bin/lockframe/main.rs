@@ -1,9 +1,11 @@
 //! The `lockframe` tool: runs scenes, and checks and compares what they leave.
 
+mod bench;
 mod check;
 mod failure;
 mod print;
 mod run;
+mod threads;
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -36,6 +38,8 @@ enum Command {
         #[arg(long, value_name = "N")]
         ticks: u64,
     },
+    /// Measure a step, its stages, a rollback frame and a snapshot on a scene.
+    Bench(bench::Options),
     /// Play a scene's replay, and name the first tick whose checksum differs.
     Verify {
         /// A file from `run --record`.
@@ -60,6 +64,7 @@ fn execute(command: Command, out: &mut impl Write) -> Result<Finding, Failure> {
     match command {
         Command::Run(options) => run::run(&options, out),
         Command::Synctest { scene, ticks } => check::sync_test(&scene, ticks, out),
+        Command::Bench(options) => bench::bench(&options, out),
         Command::Verify { replay } => check::verify(&replay, out),
         Command::Diff { a, b, assets, all } => {
             check::diff([&a, &b], assets.as_deref(), if all { usize::MAX } else { 40 }, out)

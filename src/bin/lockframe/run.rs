@@ -15,6 +15,7 @@ use lockframe::scene::{Scene, SceneGame};
 
 use crate::failure::{About, Failure, Finding};
 use crate::print;
+use crate::threads::Threads;
 
 type State = GameState<SceneGame>;
 
@@ -40,13 +41,16 @@ pub struct Options {
     /// Write the last frame as a snapshot.
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 pub fn run(options: &Options, out: &mut impl Write) -> Result<Finding, Failure> {
     let scene = Scene::load(&options.scene)?;
     let mut recording =
         options.record.as_deref().map(|path| Recording::start(path, &scene)).transpose()?;
-    let (mut state, mut stepper, mut saves) = (scene.start(), Stepper::new(), VecDeque::new());
+    let (mut state, mut stepper, mut saves) =
+        (scene.start(), options.threads.stepper()?, VecDeque::new());
     for tick in 1..=options.ticks {
         let inputs = scene.inputs(state.tick());
         match options.rollback {

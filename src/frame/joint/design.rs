@@ -140,6 +140,18 @@ impl Design {
         &mut self.freedoms[self.kind.main_axis() as usize]
     }
 
+    /// Whether it is a ball or a hinge with limits.
+    pub fn has_stops(&self) -> bool {
+        let twist = self.freedoms[JointAxis::RotationX as usize];
+        matches!(self.kind, JointKind::Ball | JointKind::Hinge)
+            && (twist.limits.is_some() || self.swing_limit.is_some())
+    }
+
+    #[inline]
+    pub fn has_no_swing(&self) -> bool {
+        self.freedoms[4..].iter().all(|freedom| freedom.lock() == Some(Fx::ZERO))
+    }
+
     /// The joint's twist lies within half a turn of this. `last` is the one that it had a moment ago.
     #[inline]
     pub fn twist_center(&self, last: Real) -> Real {
@@ -212,4 +224,21 @@ pub(crate) struct Effort {
 impl Effort {
     /// The load of 10⁸ times its mass, under the Earth's gravity.
     pub const MAX_IMPULSE: Real = real!(4000000);
+    pub const NONE: Self = Self {
+        mass: Real::ZERO,
+        axes: [[Real::ZERO; 3]; 6],
+        swing: Real::ZERO,
+        stress: [Real::ZERO; 2],
+    };
+
+    /// The impulse of an axis's limits, or after the six axes that of the swing limit.
+    #[inline]
+    pub fn of_limits(&self, coordinate: usize) -> Real {
+        self.axes.get(coordinate).map_or(self.swing, |impulses| impulses[0])
+    }
+
+    #[inline]
+    pub fn of_limits_mut(&mut self, coordinate: usize) -> &mut Real {
+        self.axes.get_mut(coordinate).map_or(&mut self.swing, |impulses| &mut impulses[0])
+    }
 }

@@ -40,9 +40,18 @@ impl<T> Shared<T> {
         &mut hashed.value
     }
 
-    /// The value, if nothing else shares it.
-    pub fn into_unique(self) -> Option<T> {
-        Arc::try_unwrap(self.0).ok().map(|hashed| hashed.value)
+    /// Takes a new value, and leaves the old one in its place for its buffers, unless that is shared.
+    pub fn exchange(&mut self, value: &mut T)
+    where
+        T: Default,
+    {
+        match Arc::get_mut(&mut self.0) {
+            Some(hashed) => {
+                hashed.hash.clear();
+                core::mem::swap(&mut hashed.value, value);
+            }
+            None => *self = Self::new(core::mem::take(value)),
+        }
     }
 
     /// The hash of the bytes that `write` appends to `buffer`, which is left as it was.

@@ -1,13 +1,12 @@
 //! Takes compounds apart into pairs of convex shapes, visiting only the children that are near.
 
 use alloc::borrow::Cow;
-use alloc::vec::Vec;
 
 use super::patches::Label;
 use super::{Approach, ContactFinder};
-use crate::geometry::Collider;
 use crate::geometry::collider::Form;
 use crate::geometry::compound::{Compound, Part};
+use crate::geometry::{Collider, Few};
 use crate::math::precise::{Bounds, Real, Transform, Vector, real};
 
 /// A search takes in this much more, in metres, so that rounding cannot make it refuse a branch
@@ -52,7 +51,7 @@ impl Piece<'_> {
             bounds.overlaps(&path)
                 && other.collider.may_overlap(into_other.enclose(&bounds).sweep(back))
         };
-        let mut parts = Vec::new();
+        let mut parts = Few::new();
         compound.by_place().search(&|bounds| is_near(bounds, margin + SEARCH_SLACK), &mut |key| {
             parts.extend(compound.get(key).filter(|part| is_near(&part.bounds(), margin)));
         });

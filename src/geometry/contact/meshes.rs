@@ -42,7 +42,6 @@ impl<Extent: Fn(Vector) -> Real> Guest<'_, Extent> {
                 mesh.find_along(
                     &Ray::new(Vector::ZERO, direction, &Bounds { min, max }),
                     host.unscaled(length),
-                    &path,
                     triangles,
                 );
             }

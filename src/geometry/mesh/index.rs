@@ -6,7 +6,7 @@ use core::cell::Cell;
 use core::ops::ControlFlow;
 
 use crate::geometry::tree::nearest_first;
-use crate::math::precise::{Distance, Ray};
+use crate::math::precise::{Distance, Ray, Span};
 use crate::math::{FxAabb, FxVec3};
 
 const BRANCHES: usize = 8;
@@ -14,10 +14,15 @@ const BRANCHES: usize = 8;
 /// `Fx` bits, which fit since a mesh lies within 20 km of its origin.
 type Corner = [i32; 3];
 
+#[inline(always)]
+fn corner_of_bits([x, y, z]: [i64; 3]) -> Corner {
+    let narrow = |bits: i64| bits.clamp(i64::from(i32::MIN + 1), i64::from(i32::MAX - 1)) as i32;
+    [narrow(x), narrow(y), narrow(z)]
+}
+
+#[inline]
 fn corner(point: FxVec3) -> Corner {
-    point
-        .to_array()
-        .map(|c| c.to_bits().clamp(i64::from(i32::MIN + 1), i64::from(i32::MAX - 1)) as i32)
+    corner_of_bits([point.x.to_bits(), point.y.to_bits(), point.z.to_bits()])
 }
 
 #[derive(Clone, Copy)]
@@ -101,41 +106,41 @@ impl TriangleIndex {
     }
 
     /// Reports the triangles whose boxes a ray meets within `limit`, which `report` may lower.
-    /// `path` holds all that the ray can meet.
-    pub fn cast(
-        &self,
-        ray: &Ray,
-        path: FxAabb,
-        limit: &Cell<Distance>,
-        report: &mut impl FnMut(u32),
-    ) {
-        self.cast_from(self.0.len() - 1, ray, &[corner(path.min), corner(path.max)], limit, report);
+    pub fn cast(&self, ray: &Ray, limit: &Cell<Distance>, report: &mut impl FnMut(u32)) {
+        self.cast_from(self.0.len() - 1, ray, Span::up_to(limit.get()), limit, report);
     }
 
+    /// `span` is the ray's within the node.
     fn cast_from(
         &self,
         node: usize,
         ray: &Ray,
-        path: &[Corner; 2],
+        span: Span,
         limit: &Cell<Distance>,
         report: &mut impl FnMut(u32),
     ) {
-        let node = &self.0[node];
-        let near = node.overlaps(&path[0], &path[1]);
+        let [min, max] = ray.corridor(Span { exit: span.exit.min(limit.get()), ..span });
+        let (mut node, min, max) = (&self.0[node], corner_of_bits(min), corner_of_bits(max));
+        let mut near = node.overlaps(&min, &max);
+        // Where there is no choice, the corridor needs no narrowing.
+        while near.is_power_of_two() && !node.is_leaf {
+            node = &self.0[node.children[near.trailing_zeros() as usize] as usize];
+            near = node.overlaps(&min, &max);
+        }
         let bits = |corners: &[[i32; BRANCHES]; 3], branch: usize| {
-            [0, 1, 2].map(|axis| i64::from(corners[axis][branch]))
+            [corners[0][branch].into(), corners[1][branch].into(), corners[2][branch].into()]
         };
-        let span = |branch: usize| {
-            (near >> branch & 1 == 1).then(|| {
+        nearest_first::<BRANCHES>(
+            near,
+            |branch| {
                 ray.span_of_bits(bits(&node.min, branch), bits(&node.max, branch), limit.get())
-            })?
-        };
-        nearest_first::<BRANCHES>((0..BRANCHES).map(span), limit, |branch, _| {
-            match node.children[branch] {
+            },
+            limit,
+            |branch, span| match node.children[branch] {
                 triangle if node.is_leaf => report(triangle),
-                child => self.cast_from(child as usize, ray, path, limit, report),
-            }
-        });
+                child => self.cast_from(child as usize, ray, span, limit, report),
+            },
+        );
     }
 
     fn descend(

@@ -79,15 +79,12 @@ impl Mesh {
         found.sort_unstable();
     }
 
-    /// As [`find`](Self::find), for those along a ray's path, which `bounds` holds.
-    pub fn find_along(&self, ray: &Ray, length: Real, bounds: &Bounds, found: &mut Vec<u32>) {
+    /// As [`find`](Self::find), for those along a ray's path.
+    pub fn find_along(&self, ray: &Ray, length: Real, found: &mut Vec<u32>) {
         found.clear();
-        self.index.cast(
-            ray,
-            bounds.to_fx(),
-            &Cell::new(Distance::from_real(length)),
-            &mut |triangle| found.push(triangle),
-        );
+        self.index.cast(ray, &Cell::new(Distance::from_real(length)), &mut |triangle| {
+            found.push(triangle)
+        });
         found.sort_unstable();
     }
 
@@ -102,19 +99,17 @@ impl Mesh {
             Ray::new(origin, direction, &Bounds::around(Vector::ZERO, Vector::splat(CRACK))),
             Cell::new(Distance::from_real(length)),
         );
-        let path = Bounds::around(origin, Vector::splat(CRACK)).sweep(direction * length);
         let mut nearest: Option<(Real, u32, Vector)> = None;
-        self.index.cast(&ray, path.to_fx(), &limit, &mut |index| {
+        self.index.cast(&ray, &limit, &mut |index| {
             let packed = &self.triangles[index as usize];
-            let (normal, corners) = (
-                packed.normal.get(),
-                packed.corners.map(|corner| self.vertices[corner as usize] - origin),
-            );
+            let (normal, corner) = (packed.normal.get(), |i: usize| {
+                self.vertices[packed.corners[i] as usize] - origin
+            });
             let closing = -normal.dot(direction);
             if closing == Real::ZERO || (closing.is_negative() && !self.two_sided) {
                 return;
             }
-            let distance = -normal.wide_dot(corners[0]) / closing;
+            let distance = -normal.wide_dot(corner(0)) / closing;
             if !(-CRACK..=length).contains(&distance)
                 || nearest.is_some_and(|best| (best.0, best.1) < (distance, index))
             {
@@ -122,7 +117,7 @@ impl Mesh {
             }
             let point = direction * distance;
             if (0..3)
-                .all(|i| packed.directions[i].get().cross(normal).dot(point - corners[i]) <= CRACK)
+                .all(|i| packed.directions[i].get().cross(normal).dot(point - corner(i)) <= CRACK)
             {
                 nearest =
                     Some((distance, index, if closing.is_negative() { -normal } else { normal }));

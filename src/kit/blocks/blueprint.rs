@@ -69,7 +69,8 @@ impl Blueprint {
         Ok(blueprint)
     }
 
-    /// Stores a body with all the dynamic ones that joints connect it to.
+    /// Stores a body with all the dynamic ones that joints connect it to. To take a static base along,
+    /// start from that.
     ///
     /// # Errors
     /// The handle is stale.
@@ -107,7 +108,7 @@ impl Blueprint {
                 .map(|body| frame.spawn(body.moved_by(transform)))
                 .collect::<Result<_, _>>()?;
             let join = |([first, second], joint): &([u32; 2], JointRecord)| {
-                frame.join(bodies[*first as usize], bodies[*second as usize], joint.to_joint())
+                joint.join(frame, [bodies[*first as usize], bodies[*second as usize]])
             };
             let joints = self.joints.iter().map(join).collect::<Result<_, _>>()?;
             Ok(Pasted { bodies, joints })

@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 
 use super::pieces::loose_pieces;
 use super::{
-    BlockError, Blocks, Part, PartId, atomically, bake, move_along, part, parts, shape_of,
+    BlockError, Blocks, Part, PartId, atomically, bake, move_along, part, shape_of, share_mass,
 };
-use crate::frame::{BodyId, BodyRef, Frame, JointId};
+use crate::frame::{BodyId, Frame, JointId};
 use crate::geometry::BakedShape;
-use crate::math::{Fx, FxAabb, FxVec3, mul_div};
+use crate::math::{Fx, FxAabb, FxVec3};
 
 /// What a cut has done.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub struct Piece {
 
 /// Takes a part out of a body. Parts hold each other where they share some of a face. If the cut one held
 /// the body together, the piece with the most parts keeps the handle, and each other becomes a body with
-/// the same origin, kind, tag, parent and options. Every remaining point keeps its velocity.
+/// the same origin, kind, tag, parent, options and ignored pairs. Every remaining point keeps its velocity.
 ///
 /// A joint belongs to the part nearest its anchor. It goes with that part's piece, and is removed if that
 /// is the cut part and no other is as near. A given mass is shared out by volume, and a given centre of
@@ -87,6 +87,9 @@ pub fn cut_part(frame: &mut Frame, body: BodyId, id: impl Into<PartId>) -> Resul
         for parts in loose {
             let piece = frame.spawn(model.clone().collider(bake(&parts)?))?;
             frame.body_mut(piece)?.set_parent(whole.parent())?;
+            for (other, how) in before.ignored_by(body)? {
+                frame.set_ignored(piece, other, how)?;
+            }
             share_mass(frame, piece, &whole).and(move_along(frame, piece, &whole))?;
             let parts: Vec<_> = parts.iter().map(|part| part.id).collect();
             let joints = joints_on(&|owner| parts.binary_search(&owner).is_ok());
@@ -99,18 +102,6 @@ pub fn cut_part(frame: &mut Frame, body: BodyId, id: impl Into<PartId>) -> Resul
         }
         Ok(Cut { part, is_body_removed: false, pieces, removed_joints })
     })
-}
-
-/// If the whole had a given mass, gives a piece its part of that by volume.
-fn share_mass(frame: &mut Frame, piece: BodyId, whole: &BodyRef<'_>) -> Result<(), BlockError> {
-    let Some(mass) = whole.mass().filter(|_| whole.density().is_none()) else { return Ok(()) };
-    let volume = |body: &BodyRef<'_>| {
-        Fx::from_bits(
-            parts(body).iter().map(|part| part.size.to_array().iter().product::<i64>()).sum(),
-        )
-    };
-    let share = mul_div(mass, volume(&frame.body(piece)?), volume(whole));
-    Ok(frame.body_mut(piece)?.set_mass(share)?)
 }
 
 /// Of parts that are equally near a point, the one with the least id, and `last` only if there is no other.

@@ -33,7 +33,7 @@ pub use self::part::{Part, PartId, origin_for};
 pub use self::units::{BlockVec, Blocks};
 use crate::frame::{Body, BodyId, BodyKind, BodyRef, Frame, Joint, JointId};
 use crate::geometry::{BakedShape, Shape};
-use crate::math::{FxPose, FxQuat};
+use crate::math::{Fx, FxPose, FxQuat, mul_div};
 
 /// The compound of some parts, for an asset or for a body with an origin of the game's choosing.
 ///
@@ -99,7 +99,11 @@ pub fn add_part(frame: &mut Frame, body: BodyId, part: Part) -> Result<(), Block
         return Err(BlockError::DuplicatePart(part.id));
     }
     check_room(&shape, &part)?;
-    Ok(frame.body_mut(body)?.add_child(child)?)
+    atomically(frame, |frame| {
+        let before = frame.clone();
+        frame.body_mut(body)?.add_child(child)?;
+        share_mass(frame, body, &before.body(body)?)
+    })
 }
 
 /// A body's parts, in order of id. One that is not made of blocks has none.
@@ -145,6 +149,14 @@ fn move_along(frame: &mut Frame, id: BodyId, leader: &BodyRef<'_>) -> Result<(),
         body.set_angular_velocity(leader.angular_velocity());
     }
     Ok(())
+}
+
+/// If `model` has a given mass, gives a body the mass that it would have at the same density.
+fn share_mass(frame: &mut Frame, id: BodyId, model: &BodyRef<'_>) -> Result<(), BlockError> {
+    let Some(mass) = model.mass().filter(|_| model.density().is_none()) else { return Ok(()) };
+    let volume = |body: &BodyRef<'_>| body.baked_shape().map_or(Fx::ZERO, BakedShape::volume);
+    let share = mul_div(mass, volume(&frame.body(id)?), volume(model));
+    Ok(frame.body_mut(id)?.set_mass(share)?)
 }
 
 /// Makes several edits, or none.

@@ -9,12 +9,11 @@
 mod inverse;
 mod number;
 mod portable;
+mod sets;
 mod storage;
 #[cfg(test)]
 mod tests;
 mod vector;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use alloc::vec::Vec;
 
@@ -30,7 +29,7 @@ pub(crate) const WIDTH: usize = 8;
 type Bits = [i32; WIDTH];
 
 /// The primitive operations of one instruction set. The portable one defines their meaning.
-pub(crate) trait Isa: Copy {
+pub(crate) trait Isa: Copy + Sync {
     /// Eight `i32`.
     type Word: Copy;
     /// Eight `i64`.
@@ -82,13 +81,44 @@ pub(crate) trait Kernel {
 #[derive(Clone, Copy, Debug)]
 pub struct InstructionSet(Backend);
 
-#[derive(Clone, Copy, Debug)]
-enum Backend {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(fearless_simd::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(fearless_simd::Avx512),
+/// Declares each set beside the portable one, slowest first: where it exists, its name, and how it is detected.
+macro_rules! backends {
+    ($(#[$cfg:meta] $Token:ident $name:literal $detect:ident,)*) => {
+        #[derive(Clone, Copy, Debug)]
+        enum Backend {
+            Portable,
+            $(#[$cfg] $Token(fearless_simd::$Token),)*
+        }
+
+        impl InstructionSet {
+            /// A short lower-case name, such as `avx2`.
+            pub fn name(self) -> &'static str {
+                match self.0 {
+                    Backend::Portable => "portable",
+                    $(#[$cfg] Backend::$Token(_) => $name,)*
+                }
+            }
+
+            fn detect() -> impl Iterator<Item = Self> {
+                let _level = Level::try_detect().unwrap_or(Level::baseline());
+                [Some(Backend::Portable), $(#[$cfg] _level.$detect().map(Backend::$Token),)*].into_iter().flatten().map(Self)
+            }
+
+            pub(crate) fn dispatch(self, kernel: impl Kernel) {
+                match self.0 {
+                    Backend::Portable => kernel.run(portable::Portable),
+                    $(#[$cfg] Backend::$Token(isa) => kernel.run(isa),)*
+                }
+            }
+        }
+    };
+}
+
+backends! {
+    #[cfg(target_arch = "x86_64")] Avx2 "avx2" as_avx2,
+    #[cfg(target_arch = "x86_64")] Avx512 "avx512" as_avx512,
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))] Neon "neon" as_neon,
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] WasmSimd128 "simd128" as_wasm_simd128,
 }
 
 impl InstructionSet {
@@ -104,39 +134,6 @@ impl InstructionSet {
     /// The fastest of [`available`](Self::available).
     pub fn best() -> Self {
         Self::detect().last().unwrap_or(Self::PORTABLE)
-    }
-
-    /// A short lower-case name, such as `avx2`.
-    pub fn name(self) -> &'static str {
-        match self.0 {
-            Backend::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx512(_) => "avx512",
-        }
-    }
-
-    fn detect() -> impl Iterator<Item = Self> {
-        let _level = Level::try_detect().unwrap_or(Level::baseline());
-        let backends = [
-            Some(Backend::Portable),
-            #[cfg(target_arch = "x86_64")]
-            _level.as_avx2().map(Backend::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            _level.as_avx512().map(Backend::Avx512),
-        ];
-        backends.into_iter().flatten().map(Self)
-    }
-
-    pub(crate) fn dispatch(self, kernel: impl Kernel) {
-        match self.0 {
-            Backend::Portable => kernel.run(portable::Portable),
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(isa) => kernel.run(isa),
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx512(isa) => kernel.run(isa),
-        }
     }
 }
 

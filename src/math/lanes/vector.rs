@@ -22,8 +22,14 @@ impl<I: Isa, const F: u32> Lanes3<I, F> {
     /// The cross product, in this vector's format.
     #[inline(always)]
     pub fn cross<const G: u32>(self, other: Lanes3<I, G>) -> Self {
+        self.cross_into(other)
+    }
+
+    /// The same in any format.
+    #[inline(always)]
+    pub fn cross_into<const G: u32, const H: u32>(self, other: Lanes3<I, G>) -> Lanes3<I, H> {
         let ([x, y, z], [u, v, w]) = (self.0, other.0);
-        Self([(y * w - z * v).round(), (z * u - x * w).round(), (x * v - y * u).round()])
+        Lanes3([(y * w - z * v).round(), (z * u - x * w).round(), (x * v - y * u).round()])
     }
 
     /// This vector times a number, in the number's format.
@@ -72,12 +78,13 @@ impl<I: Isa, const F: u32> Twist<I, F> {
         }
     }
 
+    /// The records of the eight bodies.
     #[inline(always)]
-    pub fn scatter(self, records: &mut [Row<F>], indices: &[u32; WIDTH]) {
+    pub fn scatter(self, records: &mut [Row<F>; WIDTH]) {
         let ([a, b, c], [d, e, f]) = (self.linear.0, self.angular.0);
         let scattered = a.isa.scatter([a.word, b.word, c.word, d.word, e.word, f.word]);
         for lane in 0..WIDTH {
-            records[indices[lane] as usize] = Row(scattered[lane]);
+            records[lane] = Row(scattered[lane]);
         }
     }
 }

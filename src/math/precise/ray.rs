@@ -11,7 +11,7 @@ const INVERSE_BITS: u32 = 30;
 const DISTANCE_BITS: u32 = Fx::FRAC_NBITS + INVERSE_BITS;
 
 /// Metres along a ray.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Distance(i128);
 
 impl Distance {
@@ -55,7 +55,7 @@ impl Sub for Distance {
 }
 
 /// The stretch of a ray that lies in a box. Both ends are short by up to 2⁻³⁰ of their distance.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Span {
     pub enter: Distance,
     pub exit: Distance,
@@ -78,7 +78,17 @@ pub(crate) struct Ray {
 
 #[inline(always)]
 fn coarse(point: Vector) -> [i64; 3] {
-    [point.x, point.y, point.z].map(|c| c.to_bits() >> GUARD_BITS)
+    [
+        point.x.to_bits() >> GUARD_BITS,
+        point.y.to_bits() >> GUARD_BITS,
+        point.z.to_bits() >> GUARD_BITS,
+    ]
+}
+
+impl Span {
+    pub fn up_to(exit: Distance) -> Self {
+        Self { enter: Distance::ZERO, exit }
+    }
 }
 
 impl Ray {
@@ -99,10 +109,45 @@ impl Ray {
     /// The point at a distance, which must lie in or near the world.
     #[inline]
     pub fn at(&self, distance: Distance) -> Vector {
+        if let Ok(near) = i64::try_from(distance.0) {
+            // The same, without a 128-bit factor.
+            let way = |rate: Real| {
+                rounding::shift(i128::from(rate.to_bits()) * i128::from(near), DISTANCE_BITS) as i64
+            };
+            return self.origin + self.direction.map(|rate| Real::from_bits(way(rate)));
+        }
         self.origin.zip(self.direction, |start, rate| {
             let way = rounding::shift(i128::from(rate.to_bits()) * distance.0, DISTANCE_BITS);
             Real::from_bits(rounding::saturate(i128::from(start.to_bits()) + way))
         })
+    }
+
+    /// A box of `Fx` bits that overlaps every box which the ray meets within a span. That is much the
+    /// cheaper test, and in a flat scene it leaves hardly more.
+    #[inline(always)]
+    pub fn corridor(&self, Span { enter, exit }: Span) -> [[i64; 3]; 2] {
+        let (enter, exit) = ((enter.0 >> INVERSE_BITS) as i64, (exit.0 >> INVERSE_BITS) as i64);
+        let (mut min, mut max, slack) = ([0; 3], [0; 3], 4 + (exit >> (INVERSE_BITS - 3)));
+        for axis in 0..3 {
+            let way = |distance: i64| {
+                ((i128::from(distance) * i128::from(self.direction[axis].to_bits()))
+                    >> Real::FRACTION_BITS) as i64
+            };
+            let (behind, ahead) = (self.back[axis] + way(enter), self.front[axis] + way(exit));
+            (min[axis], max[axis]) = (behind.min(ahead) - slack, behind.max(ahead) + slack);
+        }
+        [min, max]
+    }
+
+    /// The same as [`Bounds`].
+    #[inline(always)]
+    pub fn corridor_bounds(&self, span: Span) -> Bounds {
+        const MOST: i64 = i64::MAX >> GUARD_BITS;
+        let [min, max] = self.corridor(span);
+        let corner = |bits: [i64; 3]| {
+            Vector::from_fn(|axis| Real::from_bits(bits[axis].clamp(-MOST, MOST) << GUARD_BITS))
+        };
+        Bounds { min: corner(min), max: corner(max) }
     }
 
     /// The stretch within a box, unless that begins beyond `limit`.

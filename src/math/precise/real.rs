@@ -246,6 +246,17 @@ impl Wide {
     }
 }
 
+/// Saturates far beyond any `Fx`.
+impl Mul<i32> for Wide {
+    type Output = Self;
+    #[inline]
+    fn mul(self, factor: i32) -> Self {
+        const MOST: i128 = 1 << 112;
+        debug_assert!(factor.unsigned_abs() < 1 << 14);
+        Self(self.0.clamp(-MOST, MOST) * i128::from(factor))
+    }
+}
+
 /// Saturates, also for a zero divisor.
 impl Div<Real> for Wide {
     type Output = Real;

@@ -94,8 +94,8 @@ impl Batch {
         let mut lanes = [&empty; WIDTH];
         self.bodies = [[STILL; WIDTH]; 2];
         for (lane, job) in jobs.iter().enumerate() {
-            lanes[lane] = &manifolds[job.manifold as usize];
-            self.manifolds[lane] = job.manifold;
+            lanes[lane] = &manifolds[job.index as usize];
+            self.manifolds[lane] = job.index;
             [self.bodies[0][lane], self.bodies[1][lane]] = job.bodies;
             let crowding = || {
                 job.bodies
@@ -168,6 +168,12 @@ impl Batch {
             is_conveyed |= own != other;
         }
         is_conveyed
+    }
+
+    /// The bodies whose records a pass writes.
+    #[inline(always)]
+    pub fn moving_sides(&self) -> &[[u32; WIDTH]] {
+        &self.bodies[..1 + usize::from(self.is_two_sided)]
     }
 
     /// Each lane in use, with the index of its manifold.

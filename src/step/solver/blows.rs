@@ -2,6 +2,7 @@
 
 use super::batch::Batch;
 use super::bodies::Bodies;
+use super::pair::Records;
 use super::passes::add_to_warm_start;
 use crate::math::lanes::{Isa, Lanes};
 use crate::math::narrow::{Narrow, SPEED};
@@ -28,11 +29,9 @@ pub(super) fn blow<I: Isa>(isa: I, batch: &Batch, load: Lanes<I, SPEED>) -> Lane
 pub(super) fn forget<I: Isa, const POINTS: usize, const SIDES: usize>(
     isa: I,
     batch: &mut Batch,
-    bodies: &mut Bodies,
-) {
-    if !batch.has_blow {
-        return;
-    }
+    bodies: &Bodies,
+    records: &mut Records,
+) -> bool {
     let (is_blow, zero) = (batch.blow.load(isa).is_positive(), Lanes::zero(isa));
     let (mut normal, mut friction) = ([zero; POINTS], [zero; 3]);
     for i in 0..POINTS {
@@ -45,5 +44,6 @@ pub(super) fn forget<I: Isa, const POINTS: usize, const SIDES: usize>(
         friction[row] = is_blow.select(-impulse, zero);
         batch.friction.impulses[row] = (impulse + friction[row]).store();
     }
-    add_to_warm_start::<I, POINTS, SIDES>(isa, batch, bodies, &normal, friction);
+    add_to_warm_start::<I, POINTS, SIDES>(isa, batch, bodies, records, &normal, friction);
+    true
 }

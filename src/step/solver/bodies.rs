@@ -45,6 +45,7 @@ pub(super) struct Bodies {
     /// same impulses again, so adding this does it without a pass over the contacts.
     pub changes: Vec<Row<SPEED>>,
     speeds_before: Vec<Row<SPEED>>,
+    marks: Vec<Row<SPEED>>,
     /// How far each body has come in this tick, exactly and rounded.
     exact_travels: Vec<Sums<SPEED, TIME>>,
     pub travels: Vec<Row<GAP>>,
@@ -57,6 +58,7 @@ pub(super) struct Bodies {
     pub have_locks: bool,
     pub have_conveyors: bool,
     pub have_whirls: bool,
+    least_inner_radius: Real,
     by_actor: Vec<u32>,
     sub_steps: i32,
     sub_step: Narrow<TIME>,
@@ -80,6 +82,7 @@ impl Bodies {
         (self.sub_steps, self.sub_step) = (clock.sub_steps, rates.sub_step);
         (self.have_moved, self.have_locks, self.have_conveyors, self.have_whirls) =
             Default::default();
+        self.least_inner_radius = Real::ONE;
         self.by_actor.clear();
         self.by_actor.resize(cast.roles.len(), STILL);
         self.given.clear();
@@ -105,14 +108,25 @@ impl Bodies {
         self.by_actor[actor.index()]
     }
 
-    /// Takes in a body that is awake or a conveyor, and returns its index.
-    pub fn add(&mut self, frame: &Frame, cast: &Cast, id: ActorId) -> u32 {
+    /// The index of a body, which is taken in if it is awake or a conveyor.
+    #[inline]
+    pub fn find_or_add(&mut self, frame: &Frame, cast: &Cast, id: ActorId) -> u32 {
+        match self.index_of(id) {
+            STILL if cast.role(id).is_awake || cast.role(id).is_conveyor => {
+                self.add(frame, cast, id)
+            }
+            index => index,
+        }
+    }
+
+    fn add(&mut self, frame: &Frame, cast: &Cast, id: ActorId) -> u32 {
         let (actor, is_conveyor) = (&cast[id], cast.role(id).is_conveyor);
         let collider = frame.collider_at(actor.collider);
         let spin = spin_frame(actor, collider);
         let SpinFrame { axes, inverse_radii, .. } = &spin;
         self.have_locks |= actor.locks.intersects(Locks::TRANSLATION);
         self.have_conveyors |= is_conveyor;
+        self.least_inner_radius = self.least_inner_radius.min(collider.inner_radius);
         self.have_whirls |= actor.is_whirling;
         let spin_axis =
             |i: usize| match axes {
@@ -150,8 +164,30 @@ impl Bodies {
         index
     }
 
+    #[inline]
+    pub fn note_meeting(&mut self, [subject, other]: [u32; 2]) {
+        if self.have_whirls {
+            for [own, other] in [[subject, other], [other, subject]] {
+                self.given[own as usize].meets_whirl |= self.given[other as usize].is_whirling;
+            }
+        }
+    }
+
+    /// Tells whether an overlap is deep.
+    #[inline]
+    pub fn note_overlap(&mut self, bodies: [u32; 2], other_yields: bool, depth: Real) -> bool {
+        // Most are far too shallow for any body, which shows without a look at these two.
+        let is_deep_for = |side: usize| depth * 4 > self.given[bodies[side] as usize].inner_radius;
+        let is_deep = depth * 4 > self.least_inner_radius
+            && (is_deep_for(0) || (other_yields && is_deep_for(1)));
+        if is_deep {
+            self.note_deep_overlap(bodies, other_yields);
+        }
+        is_deep
+    }
+
     #[cold]
-    pub fn note_deep_overlap(&mut self, bodies: [u32; 2], other_yields: bool) {
+    fn note_deep_overlap(&mut self, bodies: [u32; 2], other_yields: bool) {
         if other_yields {
             bodies.into_iter().for_each(|body| self.given[body as usize].crowding += 1);
         } else {
@@ -177,6 +213,18 @@ impl Bodies {
         let old = core::mem::replace(&mut self.speeds[body as usize], speed);
         self.speeds_before[body as usize] =
             self.speeds_before[body as usize].minus(&old.minus(&speed));
+    }
+
+    /// Does some work whose changes of speed are no part of the next warm start.
+    #[inline(always)]
+    pub fn without_warm_start(&mut self, work: impl FnOnce(&mut Self)) {
+        self.marks.clone_from(&self.speeds);
+        work(self);
+        for ((before, mark), speed) in
+            self.speeds_before.iter_mut().zip(&self.marks).zip(&self.speeds)
+        {
+            *before = before.minus(&mark.minus(speed));
+        }
     }
 
     #[inline]

@@ -35,7 +35,8 @@ pub(super) fn sweep<I: Isa, const POINTS: usize, const SIDES: usize>(
         return;
     }
     let gaps = gaps::<I, POINTS, SIDES>(isa, batch, bodies);
-    let speeds = parting::<I, POINTS, SIDES>(isa, batch, &Pair::gather(isa, &bodies.speeds, batch));
+    let speeds =
+        parting::<I, POINTS, SIDES>(isa, batch, &Pair::gather(isa, &bodies.speeds, &batch.bodies));
     let (pull, zero) = (batch.pull.load(isa), Lanes::zero(isa));
     let mut rows = [[Row::ZERO; 2]; MAX_POINTS];
     let mut strikes = 0;

@@ -1,30 +1,38 @@
 //! The two bodies of each lane of a batch: reading a row from them, and applying impulses to them.
 
 use super::batch::{Arms, Batch};
-use crate::math::lanes::{Isa, Lanes, Lanes3, Product, Row, Row3, Twist};
+use crate::math::lanes::{Isa, Lanes, Lanes3, Product, Row, Row3, Twist, WIDTH};
 use crate::math::narrow::{RATIO, SPEED};
+
+/// The new records of a batch's bodies, on their way back.
+#[derive(Default)]
+pub(super) struct Records([[Row<SPEED>; WIDTH]; 2]);
+
+impl Records {
+    #[inline(always)]
+    pub fn deliver(&self, all: &mut [Row<SPEED>], sides: &[[u32; WIDTH]]) {
+        for (records, bodies) in self.0.iter().zip(sides) {
+            for lane in 0..WIDTH {
+                all[bodies[lane] as usize] = records[lane];
+            }
+        }
+    }
+}
 
 /// Speeds or travels. With one side, the other body is still and is left out.
 pub(super) struct Pair<I: Isa, const F: u32, const SIDES: usize> {
     isa: I,
-    sides: [Twist<I, F>; SIDES],
+    pub sides: [Twist<I, F>; SIDES],
 }
 
 impl<I: Isa, const F: u32, const SIDES: usize> Pair<I, F, SIDES> {
     #[inline(always)]
-    pub fn gather(isa: I, records: &[Row<F>], batch: &Batch) -> Self {
-        let mut sides = [Twist::gather(isa, records, &batch.bodies[0]); SIDES];
+    pub fn gather(isa: I, records: &[Row<F>], bodies: &[[u32; WIDTH]; 2]) -> Self {
+        let mut sides = [Twist::gather(isa, records, &bodies[0]); SIDES];
         if SIDES == 2 {
-            sides[SIDES - 1] = Twist::gather(isa, records, &batch.bodies[1]);
+            sides[SIDES - 1] = Twist::gather(isa, records, &bodies[1]);
         }
         Self { isa, sides }
-    }
-
-    #[inline(always)]
-    pub fn scatter(&self, records: &mut [Row<F>], batch: &Batch) {
-        for side in 0..SIDES {
-            self.sides[side].scatter(records, &batch.bodies[side]);
-        }
     }
 
     /// The linear part of a row: how the subject moves along `direction`, relative to the other.
@@ -51,6 +59,13 @@ impl<I: Isa, const F: u32, const SIDES: usize> Pair<I, F, SIDES> {
 }
 
 impl<I: Isa, const SIDES: usize> Pair<I, SPEED, SIDES> {
+    #[inline(always)]
+    pub fn scatter(&self, records: &mut Records) {
+        for side in 0..SIDES {
+            self.sides[side].scatter(&mut records.0[side]);
+        }
+    }
+
     /// Each side's signed part of an impulse. The parts add up exactly, which keeps momentum.
     #[inline(always)]
     fn split(&self, impulse: Lanes<I, SPEED>, batch: &Batch) -> [Lanes<I, SPEED>; 2] {

@@ -4,7 +4,7 @@
 use super::batch::Batch;
 use super::blows::blow;
 use super::bodies::Bodies;
-use super::pair::Pair;
+use super::pair::{Pair, Records};
 use super::rates::Rates;
 use crate::math::lanes::{Isa, Lanes, Row};
 use crate::math::narrow::{GAP, Narrow, RATIO, SPEED};
@@ -36,7 +36,7 @@ pub(super) fn gaps<I: Isa, const POINTS: usize, const SIDES: usize>(
         gaps[point] = batch.points[point].gap.load(isa);
     }
     if bodies.have_moved {
-        let travels = Pair::<I, GAP, SIDES>::gather(isa, &bodies.travels, batch);
+        let travels = Pair::<I, GAP, SIDES>::gather(isa, &bodies.travels, &batch.bodies);
         let linear = travels.along(&batch.normal);
         for point in 0..POINTS {
             gaps[point] = gaps[point] + (linear + travels.about(&batch.points[point].arms)).round();
@@ -125,11 +125,12 @@ fn solve_points<I: Isa, const POINTS: usize, const SIDES: usize>(
 pub(super) fn push<I: Isa, const POINTS: usize, const SIDES: usize>(
     isa: I,
     batch: &mut Batch,
-    bodies: &mut Bodies,
+    bodies: &Bodies,
+    records: &mut Records,
     rates: &Rates,
-) {
+) -> bool {
     let gaps = gaps::<I, POINTS, SIDES>(isa, batch, bodies);
-    let mut speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, batch);
+    let mut speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, &batch.bodies);
     let mut slack = parting::<I, POINTS, SIDES>(isa, batch, &speeds);
     let (softness, zero) = (rates.softness[usize::from(batch.other_yields)], Lanes::zero(isa));
     let mut firmness = [Lanes::splat(isa, Narrow::ONE); POINTS];
@@ -150,12 +151,13 @@ pub(super) fn push<I: Isa, const POINTS: usize, const SIDES: usize>(
     }
     batch.load_before = load::<I, POINTS>(isa, batch).store();
     solve_points(isa, batch, &mut speeds, slack, Some(firmness));
-    speeds.scatter(&mut bodies.speeds, batch);
+    speeds.scatter(records);
     for i in 0..POINTS {
         // A point that had to be held back has arrived.
         let point = &mut batch.points[i];
         point.allowance = point.impulse.load(isa).is_positive().select(zero, allowances[i]).store();
     }
+    true
 }
 
 /// A point that has just bounced keeps parting, also if what it struck is stopped by its support.
@@ -175,9 +177,10 @@ fn keep_rebound<I: Isa>(
 pub(super) fn relax<I: Isa, const POINTS: usize, const SIDES: usize>(
     isa: I,
     batch: &mut Batch,
-    bodies: &mut Bodies,
-) {
-    let mut speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, batch);
+    bodies: &Bodies,
+    records: &mut Records,
+) -> bool {
+    let mut speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, &batch.bodies);
     let mut slack = parting::<I, POINTS, SIDES>(isa, batch, &speeds);
     for i in 0..POINTS {
         let mut allowed = batch.points[i].allowance.load(isa);
@@ -197,7 +200,8 @@ pub(super) fn relax<I: Isa, const POINTS: usize, const SIDES: usize>(
     (batch.blow, batch.has_blow) = (blow.store(), blow.is_positive().bits() != 0);
     batch.total_impulse = (batch.total_impulse.load(isa) + load).store();
     solve_friction::<I, POINTS, SIDES>(isa, batch, &mut speeds, load);
-    speeds.scatter(&mut bodies.speeds, batch);
+    speeds.scatter(records);
+    true
 }
 
 #[inline(always)]
@@ -242,14 +246,15 @@ fn solve_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
 pub(super) fn add_to_warm_start<I: Isa, const POINTS: usize, const SIDES: usize>(
     isa: I,
     batch: &Batch,
-    bodies: &mut Bodies,
+    bodies: &Bodies,
+    records: &mut Records,
     normal: &[Lanes<I, SPEED>; POINTS],
     friction: [Lanes<I, SPEED>; 3],
 ) {
-    let mut changes = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.changes, batch);
+    let mut changes = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.changes, &batch.bodies);
     changes.push(batch, normal);
     changes.rub::<POINTS>(batch, friction);
-    changes.scatter(&mut bodies.changes, batch);
+    changes.scatter(records);
 }
 
 /// Moves each point's gap on to the end of the tick.

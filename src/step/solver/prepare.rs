@@ -2,7 +2,7 @@
 
 use super::batch::{Arms, Batch};
 use super::bodies::{Bodies, INVERSE_LENGTH};
-use super::pair::Pair;
+use super::pair::{Pair, Records};
 use super::passes::{add_to_warm_start, load};
 use crate::math::lanes::{Isa, Lanes, Lanes3, Row, Row3, WIDTH};
 use crate::math::narrow::{LEVER, Narrow, RATIO, SPEED};
@@ -102,8 +102,9 @@ impl<I: Isa, const SIDES: usize> Inertia<I, SIDES> {
 pub(super) fn prepare<I: Isa, const POINTS: usize, const SIDES: usize>(
     isa: I,
     batch: &mut Batch,
-    bodies: &mut Bodies,
-) {
+    bodies: &Bodies,
+    records: &mut Records,
+) -> bool {
     let inertia = Inertia::<I, SIDES>::gather(isa, batch, bodies);
     prepare_points::<I, POINTS, SIDES>(isa, batch, &inertia);
     prepare_friction::<I, POINTS, SIDES>(isa, batch, &inertia);
@@ -124,9 +125,11 @@ pub(super) fn prepare<I: Isa, const POINTS: usize, const SIDES: usize>(
         isa,
         batch,
         bodies,
+        records,
         &impulses,
         [u.load(isa), v.load(isa), twist.load(isa)],
     );
+    true
 }
 
 #[inline(always)]
@@ -195,7 +198,7 @@ fn choose_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
     if batch.friction.static_coefficient == batch.friction.coefficient {
         return;
     }
-    let speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, batch);
+    let speeds = Pair::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, &batch.bodies);
     let rows = &batch.friction;
     let mut slip =
         if POINTS > 1 { speeds.about(&rows.arms[2]).round().abs() } else { Lanes::zero(isa) };

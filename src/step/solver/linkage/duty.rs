@@ -2,20 +2,20 @@
 
 use super::Pace;
 use super::link::{MAX_IMPULSE, Row};
-use crate::frame::joint::{Design, Effort};
+use crate::frame::joint::{Attitude, Design, Effort};
 use crate::frame::{JointKind, Motor, Spring};
 use crate::math::Fx;
-use crate::math::precise::{Real, Vector, real};
+use crate::math::precise::{Matrix, Real, Vector, real};
 
 /// The coordinate that follows the six axes: the whole angle of the swing.
-pub(super) const SWING: usize = 6;
+const SWING: usize = 6;
 
 /// The part of its error that a joint or a servo aims to undo in one sub-step.
-const RECOVERY: Real = real!(0.2);
+pub(in crate::step::solver) const RECOVERY: Real = real!(0.2);
 /// Any error may be undone this fast in m/s, and a large one `REEL` times a second.
-const CORRECTION: Real = real!(3);
+pub(in crate::step::solver) const CORRECTION: Real = real!(3);
 const REEL: i32 = 8;
-const MAX_CORRECTION: Real = real!(30);
+const MAX_CORRECTION: Real = real!(20);
 
 /// The compliance of a direct joint that has the whole mass of its island, 2⁻¹⁴.
 const DIRECT_SOFTNESS: Real = real!(0.00006);
@@ -25,7 +25,7 @@ const LEAST_SWAY: Real = real!(0.001);
 type Limits = [Option<Real>; 2];
 
 #[derive(Clone, Copy)]
-pub(super) enum Duty {
+pub(in crate::step::solver) enum Duty {
     Lock(Real),
     Limits(Limits),
     /// `gain` is the part of its error that it would undo in a sub-step, were nothing in its way.
@@ -45,7 +45,7 @@ pub(super) enum Duty {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Term {
+pub(in crate::step::solver) struct Term {
     pub coordinate: usize,
     pub duty: Duty,
     /// In metres or radians.
@@ -145,17 +145,35 @@ impl Term {
     /// Where its impulse is kept between steps.
     #[inline]
     pub fn place<'a>(&self, effort: &'a mut Effort) -> &'a mut Real {
-        let Some(impulses) = effort.axes.get_mut(self.coordinate) else { return &mut effort.swing };
         match self.duty {
-            Duty::Lock(_) | Duty::Limits(_) => &mut impulses[0],
-            Duty::Spring { .. } | Duty::Sway(_) => &mut impulses[1],
-            Duty::Motor { .. } => &mut impulses[2],
+            Duty::Lock(_) | Duty::Limits(_) => effort.of_limits_mut(self.coordinate),
+            Duty::Spring { .. } | Duty::Sway(_) => &mut effort.axes[self.coordinate][1],
+            Duty::Motor { .. } => &mut effort.axes[self.coordinate][2],
+        }
+    }
+
+    /// The heading and the value of an angular term. `axes` are the joint's in its first body.
+    ///
+    /// An axle bears no torque about the heavier body's axis, so a lopsided rotor cannot speed itself up.
+    #[inline(always)]
+    pub fn angle(
+        &self,
+        attitude: &Attitude,
+        axes: &Matrix,
+        twist: Real,
+        is_axle: bool,
+    ) -> (Vector, Real) {
+        match self.coordinate {
+            3 => (axes * attitude.twist_gradient(), twist),
+            SWING => (axes * attitude.swing_axis, attitude.swing),
+            axis if is_axle => (axes.column(axis - 3), attitude.swing_about(axis - 3)),
+            axis => (axes * attitude.swing_gradient(axis - 3), attitude.swing_about(axis - 3)),
         }
     }
 
     /// Puts a spring or a motor into the row's units. `response` is the row's own, and `yielding` that
     /// of the two bodies as they turn about the anchor.
-    pub fn weigh(
+    pub(super) fn weigh(
         &mut self,
         Units { pace, length }: Units<'_>,
         mass: Real,
@@ -198,7 +216,7 @@ impl Term {
     /// `mass_part` is its link's, in a direct system. There a row yields more the greater its error, as in
     /// Levenberg's method, or joints that contradict each other would throw their bodies sideways.
     #[inline(always)]
-    pub fn compliance(&self, units: Units<'_>, mass_part: Real) -> Real {
+    pub(super) fn compliance(&self, units: Units<'_>, mass_part: Real) -> Real {
         let softness = |error: Real| {
             let error = error.abs().times(units.length).cap().min(Real::ONE);
             mass_part * (DIRECT_SOFTNESS + error * error)
@@ -238,7 +256,7 @@ impl Term {
 
     /// Aims the row at where the coordinate must be after this sub-step. Tells whether it holds a position.
     #[inline(always)]
-    pub fn aim_push(&self, row: &mut Row, units: Units<'_>, allowance: Real) -> bool {
+    pub(super) fn aim_push(&self, row: &mut Row, units: Units<'_>, allowance: Real) -> bool {
         // Open room may be used up within the sub-step, and an excess is undone gently.
         let allowed = |room: Real| {
             let closing = units.speed_over(room);
@@ -259,14 +277,15 @@ impl Term {
             }
             Duty::Motor { motor, limits: [min, max], .. } => {
                 let speed = Real::from_fx(motor.velocity).times(units.length).cap();
-                let to_target = |target: Fx| {
-                    (units.speed_over(Real::from_fx(target) - self.value) * RECOVERY)
-                        .clamp(-speed, speed)
-                };
-                let wanted = motor.target.map_or(speed, to_target);
+                let to_target = motor
+                    .target
+                    .map(|target| units.speed_over(Real::from_fx(target) - self.value) * RECOVERY);
+                let wanted = to_target.map_or(speed, |wanted| wanted.clamp(-speed, speed));
+                // Near its target it holds a position like a lock, and is stable only if it leaks like one.
+                let holds = to_target == Some(wanted);
                 // It stops at a limit, and does not fight that with all its force.
                 let wanted = max.map_or(wanted, |max| wanted.min(allowed(max - self.value)));
-                (-min.map_or(wanted, |min| wanted.max(-allowed(self.value - min))), false)
+                (-min.map_or(wanted, |min| wanted.max(-allowed(self.value - min))), holds)
             }
         };
         row.is_springy = !matches!(self.duty, Duty::Motor { .. });
@@ -276,8 +295,7 @@ impl Term {
     /// Aims the row at the speed that it must have at the end of the sub-step. Springs and motors go on
     /// as they began it.
     #[inline(always)]
-    pub fn aim_relax(&self, row: &mut Row, units: Units<'_>) {
-        row.leaks = false;
+    pub(super) fn aim_relax(&self, row: &mut Row, units: Units<'_>) {
         row.bias = match self.duty {
             Duty::Limits(limits) if row.impulse == Real::ZERO => {
                 let (side, room) = self.room(limits);
@@ -286,11 +304,17 @@ impl Term {
             Duty::Lock(_) | Duty::Limits(_) => Real::ZERO,
             Duty::Spring { .. } | Duty::Motor { .. } | Duty::Sway(_) => return,
         };
-        row.is_springy = false;
+        (row.is_springy, row.leaks) = (false, false);
     }
 
     /// Whether it is a motor that moves, however slowly.
-    pub fn drives(&self, row: &Row) -> bool {
-        matches!(self.duty, Duty::Motor { .. }) && row.is_free && row.bias.abs() > real!(0.00003)
+    pub(super) fn drives(&self, row: &Row, Units { length, .. }: Units<'_>) -> bool {
+        let is_on_its_way = |motor: &Motor| {
+            motor.target.is_none()
+                || row.bias.abs() >= Real::from_fx(motor.velocity).times(length).cap()
+        };
+        matches!(&self.duty, Duty::Motor { motor, .. } if is_on_its_way(motor))
+            && row.is_free
+            && row.bias.abs() > real!(0.00003)
     }
 }

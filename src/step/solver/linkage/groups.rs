@@ -3,7 +3,7 @@
 
 use alloc::vec::Vec;
 
-use crate::frame::SolverKind;
+use crate::frame::{JointId, SolverKind};
 use crate::step::actors::{ActorId, Cast};
 
 /// The most multiplications that one factorisation may take.
@@ -11,8 +11,7 @@ const MAX_WORK: u64 = 8_000_000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Source {
-    /// By its place among the cast's.
-    Joint(usize),
+    Joint(JointId),
     Manifold(usize),
 }
 

@@ -4,15 +4,16 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Pace;
-use super::duty::{Duty, SWING, Term, Units};
+use super::duty::{CORRECTION, Duty, Term, Units};
 use super::link::{Link, MAX_IMPULSE, Push, Row};
 use super::member::Member;
-use crate::frame::joint::{Attitude, Coupling, Effort, Reading};
+use super::system::LEAK;
+use crate::frame::joint::{Attitude, Coupling, Effort, Mount, Reading};
 use crate::frame::limits::Limiter;
 use crate::frame::{Frame, Freedom, JointId, JointKind};
 use crate::math::precise::{Real, Rotation, Vector, real};
 use crate::math::{Fx, FxVec3};
-use crate::step::actors::Cast;
+use crate::step::actors::{Actor, Cast};
 
 /// In metres. A joint that is drawn out farther acts as if it were this long.
 const MAX_SPAN: Real = real!(60000);
@@ -89,12 +90,9 @@ impl Joint {
             terms.push(term);
         });
         let mounts = [0, 1].map(|side| {
-            let (actor, mut mount) = (&cast[sides[side].actor], mounts[side]);
-            let collider = frame.collider_at(actor.collider);
-            if let Some(scale) = frame.state.scales.get(actor.identity.id.slot()) {
-                mount.anchor = mount.anchor * Real::from_fx(scale.0);
-            }
-            let anchor = Limiter::default().clamp(mount.anchor - collider.mass.center, MAX_SPAN);
+            let (actor, mount) = (&cast[sides[side].actor], &mounts[side]);
+            let (collider, anchor) =
+                (frame.collider_at(actor.collider), anchor_of(frame, actor, mount));
             sides[side].axes_from_body(collider).map_or((anchor, mount.rotation), |axes| {
                 (axes.rotate(anchor), axes * mount.rotation)
             })
@@ -120,7 +118,7 @@ impl Joint {
             span: Real::ZERO,
             stress: effort.stress,
             met_sway: Real::ZERO,
-            has_no_swing: design.freedoms[4..].iter().all(is_locked),
+            has_no_swing: design.has_no_swing(),
             length: Real::ONE,
             twist: design.twist_center(if counts_turns {
                 frame.state.readings.value(id.slot()).twist
@@ -136,7 +134,7 @@ impl Joint {
     }
 
     #[inline(always)]
-    fn units<'a>(&self, term: &Term, pace: &'a Pace) -> Units<'a> {
+    pub fn units<'a>(&self, term: &Term, pace: &'a Pace) -> Units<'a> {
         Units { pace, length: if term.is_angular() { self.length } else { Real::ONE } }
     }
 
@@ -158,7 +156,6 @@ impl Joint {
             .then(|| span.direction_and_length())
             .flatten()
             .unwrap_or((Vector::Y, Real::ZERO));
-        // An axle bears no torque about the heavier body's axis, so a lopsided rotor cannot speed itself up.
         let is_axle = self.has_no_swing && link.shares[0] <= link.shares[1];
         for term in terms.iter_mut() {
             (term.heading, term.value) = match (term.coordinate, self.style) {
@@ -167,12 +164,7 @@ impl Joint {
                 (0, Style::Distance) => (line, length),
                 (1, Style::Distance) => (line.perpendicular(), Real::ZERO),
                 (2, Style::Distance) => (line.cross(line.perpendicular()), Real::ZERO),
-                (3, _) => (&axes * attitude.twist_gradient(), twist),
-                (SWING, _) => (&axes * attitude.swing_axis, attitude.swing),
-                (axis, _) if is_axle => (axes.column(axis - 3), attitude.swing_about(axis - 3)),
-                (axis, _) => {
-                    (&axes * attitude.swing_gradient(axis - 3), attitude.swing_about(axis - 3))
-                }
+                _ => term.angle(&attitude, &axes, twist, is_axle),
             };
         }
         let [first, second] = self.levers;
@@ -350,11 +342,17 @@ impl Joint {
         let allowance = link.speeds(members)[0].length_bound().half();
         let bend =
             if self.is_direct { self.bend(link, terms, members, pace) } else { Vector::ZERO };
-        for (term, row) in terms.iter().zip(rows) {
-            let holds = term.aim_push(row, self.units(term, pace), allowance);
-            row.leaks = holds && !self.is_direct;
-            if holds && self.is_direct && !term.is_angular() {
-                row.bias += term.heading.dot(bend);
+        for (index, term) in terms.iter().enumerate() {
+            let units = self.units(term, pace);
+            let holds = term.aim_push(&mut rows[index], units, allowance);
+            rows[index].leaks = holds && !self.is_direct;
+            if rows[index].leaks && rows[index].bias.abs() > CORRECTION {
+                // What only makes up for the leak is not limited, or a loaded joint would give way and snap back.
+                let leak =
+                    link.effect_on(&rows[index], rows, members).abs() * LEAK / (real!(0.9) - LEAK);
+                term.aim_push(&mut rows[index], units, allowance + leak);
+            } else if holds && self.is_direct && !term.is_angular() {
+                rows[index].bias += term.heading.dot(bend);
             }
         }
     }
@@ -404,7 +402,7 @@ impl Joint {
             return false;
         }
         let excess = |part: usize| {
-            let size = |load: Vector| in_newtons(load, link, pace).length();
+            let size = |load: Vector| in_newtons(load, link.mass, pace.tick_rate).length();
             let over = size(self.totals[part]) - self.thresholds[part]?;
             (over > 0).then(|| {
                 Real::ratio(over.to_bits().into(), size(loads[part]).to_bits().into())
@@ -433,7 +431,7 @@ impl Joint {
             *term.place(&mut effort) = row.impulse;
         }
         let ([force, torque], twist) = (
-            self.totals.map(|total| in_newtons(total, link, pace)),
+            self.totals.map(|total| in_newtons(total, link.mass, pace.tick_rate)),
             if self.counts_turns { self.twist } else { Real::ZERO },
         );
         Report {
@@ -445,12 +443,16 @@ impl Joint {
     }
 }
 
-/// The mean over a tick of a link's impulses.
-fn in_newtons(load: Vector, link: &Link, pace: &Pace) -> FxVec3 {
-    let size = |impulse: Real| {
-        impulse.abs().times(link.mass).scale(Real::from_int(pace.tick_rate)).to_fx()
-    };
-    load.to_array()
-        .map(|impulse| if impulse.is_negative() { -size(impulse) } else { size(impulse) })
-        .into()
+/// A joint's anchor in its body's axes, from the centre of mass.
+#[inline]
+pub(in crate::step::solver) fn anchor_of(frame: &Frame, actor: &Actor, mount: &Mount) -> Vector {
+    let scale = frame.state.scales.get(actor.identity.id.slot());
+    let anchor = scale.map_or(mount.anchor, |scale| mount.anchor * Real::from_fx(scale.0));
+    Limiter::default().clamp(anchor - frame.collider_at(actor.collider).mass.center, MAX_SPAN)
+}
+
+/// The mean force over a tick, from its impulses over a mass.
+pub(in crate::step::solver) fn in_newtons(load: Vector, mass: Real, tick_rate: i32) -> FxVec3 {
+    let component = |impulse: Real| (impulse.times(mass) * tick_rate).to_fx();
+    FxVec3::new(component(load.x), component(load.y), component(load.z))
 }

@@ -149,12 +149,8 @@ impl Link {
     pub fn weigh(&mut self, members: &[Member], rows: &mut [Row]) {
         let [a, b] = self.sides(members);
         self.is_locked = a.locks | b.locks != Locks::NONE;
-        let (light, heavy) =
-            if !b.yields() || (a.yields() && a.mass <= b.mass) { (0, b) } else { (1, a) };
-        let light_mass = [a, b][light].mass;
-        let share = if heavy.yields() { heavy.mass / (heavy.mass + light_mass) } else { Real::ONE };
-        (self.shares[light], self.shares[1 - light]) = (share, Real::ONE - share);
-        let old = core::mem::replace(&mut self.mass, light_mass * share);
+        let old = self.mass;
+        (self.mass, self.shares) = share_out([a.mass, b.mass]);
         if old != self.mass && old.is_positive() {
             let factor = old / self.mass;
             rows[self.rows.clone()].iter_mut().for_each(|row| row.rescale(factor));
@@ -195,6 +191,16 @@ impl Link {
             }
         }
         sum.cap()
+    }
+
+    /// The speed in one of its rows from the impulses of them all.
+    pub fn effect_on(&self, row: &Row, rows: &[Row], members: &[Member]) -> Real {
+        rows.iter()
+            .map(|other| {
+                self.coupling(&row.jacobian, &other.jacobian, members).times(other.impulse)
+            })
+            .sum::<Wide>()
+            .cap()
     }
 
     #[cold]
@@ -261,4 +267,16 @@ impl Link {
         rows.iter().for_each(|row| push.add(row, (row.impulse - row.spent) * sign));
         self.apply(&push, members);
     }
+}
+
+/// The reduced mass of two bodies, and each one's part of a change of speed. A mass of zero does not yield.
+#[inline]
+pub(in crate::step::solver) fn share_out([a, b]: [Real; 2]) -> (Real, [Real; 2]) {
+    let is_first_light = !b.is_positive() || (a.is_positive() && a <= b);
+    let (light, heavy) = if is_first_light { (a, b) } else { (b, a) };
+    let share = if heavy.is_positive() { heavy / (heavy + light) } else { Real::ONE };
+    (
+        light * share,
+        if is_first_light { [share, Real::ONE - share] } else { [Real::ONE - share, share] },
+    )
 }

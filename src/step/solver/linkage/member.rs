@@ -29,7 +29,6 @@ const MAX_INERTIA: Wide = real!(1000000000).times(real!(1000000000));
 #[derive(Clone, Copy, Default)]
 pub(super) struct Strain {
     inertia: Wide,
-    joints: u32,
     /// The longest.
     lever: Real,
     /// Whether a joint has found that it must be solved again.
@@ -41,16 +40,9 @@ impl Strain {
     pub fn add(&mut self, inertia: Wide, lever: Real) {
         *self = Self {
             inertia: (self.inertia + inertia).min(MAX_INERTIA),
-            joints: self.joints + 1,
             lever: self.lever.max(lever),
             ..*self
         };
-    }
-
-    /// A body on one joint carries no other, and is as stable as a pendulum.
-    #[inline]
-    fn inertia(&self) -> Wide {
-        if self.joints > 1 { self.inertia } else { Wide::ZERO }
     }
 }
 
@@ -95,11 +87,12 @@ pub(super) struct Member {
     /// Whether its radii changed when it was last steadied.
     pub is_reweighed: bool,
     pub has_direct_joint: bool,
-    pub has_ball_joint: bool,
     pub is_pushed: bool,
     pub is_driven: bool,
     pub is_pressed: bool,
     pub is_beset: bool,
+    /// Whether it has several joints. A body on one carries no other, and is as stable as a pendulum.
+    carries: bool,
     own_radii: Vector,
     top: Option<Top>,
     lane: Option<Lane>,
@@ -137,11 +130,11 @@ impl Member {
             strain: Strain::default(),
             is_reweighed: true,
             has_direct_joint: false,
-            has_ball_joint: false,
             is_pushed: false,
             is_driven: false,
             is_pressed: false,
             is_beset: false,
+            carries: frame.derived.joints.members(actor.identity.id.slot()).len() > 1,
             own_radii: spin.radii,
             top,
             lane: None,
@@ -186,7 +179,9 @@ impl Member {
     pub fn judge_strain(&mut self) {
         let radii = self.spin.radii.to_array().into_iter().filter(|radius| radius.is_positive());
         let is_too_thin = |radius: Real| {
-            radius < MAX_RADIUS && self.strain.inertia() > self.mass.times(radius * radius * 2)
+            radius < MAX_RADIUS
+                && self.carries
+                && self.strain.inertia > self.mass.times(radius * radius * 2)
         };
         self.is_reweighed = self.has_direct_joint
             && self.yields()
@@ -205,10 +200,11 @@ impl Member {
         };
         let (strain, old) = (core::mem::take(&mut self.strain), self.spin);
         let (lever_floor, thinnest) = (strain.lever / MAX_LEVERAGE, self.own_radii.min_element());
-        let is_strained = self.yields() && strain.inertia() > self.mass.times(thinnest * thinnest);
+        let is_strained =
+            self.yields() && self.carries && strain.inertia > self.mass.times(thinnest * thinnest);
         let own = at_least(lever_floor);
         let radii = if is_strained {
-            at_least(lever_floor.max((strain.inertia() / self.mass).sqrt()))
+            at_least(lever_floor.max((strain.inertia / self.mass).sqrt()))
         } else {
             own
         };

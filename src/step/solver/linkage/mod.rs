@@ -1,4 +1,5 @@
-//! Joints, and the contacts that ask for the direct solver: all that needs more than the lanes' 32 bits.
+//! Direct joints and contacts, and the joints that are no [pivots](super::pivots): all that needs more than
+//! the lanes' 32 bits.
 //!
 //! Both solvers share this code. An iterative joint is a [`System`] of its own, so that its rows are
 //! solved as one block. A group of direct constraints is one large system.
@@ -14,19 +15,21 @@ mod joint;
 mod link;
 mod member;
 mod plan;
-mod rolling;
 mod system;
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use self::contact::Contact;
-use self::duty::Term;
+pub(super) use self::duty::{CORRECTION, Duty, RECOVERY, Term};
 use self::groups::Groups;
 use self::joint::Joint;
 pub(in crate::step) use self::joint::Report;
+pub(super) use self::joint::{anchor_of, in_newtons};
+pub(super) use self::link::share_out;
 use self::link::{Link, Row};
 use self::member::{Member, Occasion};
+pub(super) use self::system::LEAK;
 use self::system::{Parts, Scratch, System};
 use super::bodies::Bodies;
 use crate::frame::Frame;
@@ -297,7 +300,10 @@ impl Linkage {
             let (link, terms) = (&links[joint.link], &terms[joint.terms.clone()]);
             let rows = &rows[link.rows.clone()];
             let (is_driven, is_pushed) = (
-                terms.iter().zip(rows).any(|(term, row)| term.drives(row)),
+                terms
+                    .iter()
+                    .zip(rows)
+                    .any(|(term, row)| term.drives(row, joint.units(term, &self.pace))),
                 rows.iter().any(|row| row.impulse != Real::ZERO),
             );
             for member in link.members {

@@ -10,7 +10,7 @@ use super::link::Link;
 use super::member::Member;
 use super::{Linkage, Pace};
 use crate::frame::contacts::Contacts;
-use crate::frame::{Frame, JointKind, SolverKind};
+use crate::frame::{Frame, JointId, SolverKind};
 use crate::math::precise::Real;
 use crate::step::actors::{ActorId, Cast};
 use crate::step::clock::Clock;
@@ -24,9 +24,16 @@ struct Stage<'a> {
 
 impl Linkage {
     /// Returns the number of groups that were too large for the direct solver.
-    pub fn plan(&mut self, frame: &Frame, cast: &Cast, clock: &Clock, contacts: &Contacts) -> u64 {
+    pub fn plan(
+        &mut self,
+        frame: &Frame,
+        cast: &Cast,
+        clock: &Clock,
+        joints: &[(JointId, [ActorId; 2])],
+        contacts: &Contacts,
+    ) -> u64 {
         self.clear();
-        if cast.joints.is_empty() && frame.state.solvers.is_empty() {
+        if joints.is_empty() && frame.state.solvers.is_empty() {
             return 0;
         }
         let (&Clock { tick_rate, sub_steps, .. }, rate) = (clock, clock.sub_step_rate());
@@ -36,9 +43,9 @@ impl Linkage {
         let (stage, mut groups) =
             (Stage { frame, cast, contacts }, core::mem::take(&mut self.groups));
         groups.constraints.clear();
-        for (index, &(id, actors)) in cast.joints.iter().enumerate() {
+        for &(id, actors) in joints {
             let Ok(coupling) = frame.coupling(id) else { continue };
-            let mut constraint = Constraint { source: Source::Joint(index), actors, rows: 0 };
+            let mut constraint = Constraint { source: Source::Joint(id), actors, rows: 0 };
             if coupling.design.solver == SolverKind::Direct {
                 Term::each_of(&coupling.design, true, |_| constraint.rows += 1);
                 groups.constraints.push(constraint);
@@ -99,8 +106,8 @@ impl Linkage {
                 (actors.map(|actor| self.member_for(stage, actor)), self.rows.len());
             let (sides, link) = (members.map(|member| &self.members[member]), self.links.len());
             let (mass, grip) = match source {
-                Source::Joint(index) => {
-                    let Ok(coupling) = frame.coupling(cast.joints[index].0) else { continue };
+                Source::Joint(id) => {
+                    let Ok(coupling) = frame.coupling(id) else { continue };
                     let (mut joint, mass) = Joint::new(
                         frame,
                         cast,
@@ -112,10 +119,6 @@ impl Linkage {
                     );
                     joint.link = link;
                     self.joints.push(joint);
-                    for member in members {
-                        self.members[member].has_ball_joint |=
-                            coupling.design.kind == JointKind::Ball;
-                    }
                     (Some(mass), None)
                 }
                 Source::Manifold(index) => {

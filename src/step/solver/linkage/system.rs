@@ -22,7 +22,7 @@ const PATIENCE: [u64; 2] = [6, 48];
 const SWEEPS: u32 = 4;
 /// The part of its rigid impulse that an iterative joint lets go. That makes it a spring of some 60 Hz,
 /// and must exceed half its recovery, for the reason given with the softness of contacts.
-const LEAK: Real = real!(0.11);
+pub(in crate::step::solver) const LEAK: Real = real!(0.11);
 /// A held row is freed once it is off by this, in m/s.
 const SLACK: Real = real!(0.00002);
 

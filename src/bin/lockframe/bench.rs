@@ -1,0 +1,155 @@
+//! `lockframe bench`.
+
+use std::collections::BTreeMap;
+use std::hint::black_box;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::{Args, value_parser};
+use lockframe::math::InstructionSet;
+use lockframe::prelude::*;
+use lockframe::scene::Scene;
+use lockframe::step::Stage;
+
+use crate::failure::{Failure, Finding};
+use crate::threads::Threads;
+
+/// The steps of a rollback frame.
+const DEPTH: u32 = 8;
+
+#[derive(Args)]
+pub struct Options {
+    /// The scene file.
+    scene: PathBuf,
+    /// How many ticks to measure.
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
+    ticks: u32,
+    /// How many ticks to run before those, so that the scene settles.
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    skip: u32,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+/// Sums over the measured ticks.
+#[derive(Default)]
+struct Steps {
+    stages: BTreeMap<Stage, Duration>,
+    /// The longest step, and the tick that it made.
+    worst: (Duration, Tick),
+    awake: usize,
+}
+
+/// Sums over some of those ticks.
+#[derive(Default)]
+struct Samples {
+    count: u32,
+    rollback: Duration,
+    clone: Duration,
+    checksum: Duration,
+    write: Duration,
+    bytes: usize,
+}
+
+fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = black_box(work());
+    *total += start.elapsed();
+    result
+}
+
+pub fn bench(options: &Options, out: &mut impl Write) -> Result<Finding, Failure> {
+    let (scene, mut stepper) = (Scene::load(&options.scene)?, options.threads.stepper()?);
+    let mut frame = scene.start().frame;
+    for _ in 0..options.skip {
+        scene.apply_inputs(&mut frame);
+        stepper.advance(&mut frame);
+    }
+    let steps = time_steps(&scene, frame.clone(), &mut stepper, options.ticks);
+    let samples = time_rollbacks(&scene, frame.clone(), &mut stepper, options.ticks);
+
+    let (first, ticks) = (frame.tick().0, options.ticks);
+    let (bodies, joints, awake) =
+        (frame.body_count(), frame.joint_count(), steps.awake / ticks as usize);
+    writeln!(
+        out,
+        "ticks {first} to {}, with {} on {}",
+        first + u64::from(ticks),
+        InstructionSet::best().name(),
+        options.threads
+    )?;
+    writeln!(
+        out,
+        "{bodies} bodies and {joints} joints at first; on average {awake} bodies are awake\n"
+    )?;
+    let mut line = |name: &str, time: Duration, note: &str| {
+        writeln!(
+            out,
+            "{}",
+            format!("{name:<16}{:>12.1} µs  {note}", time.as_secs_f64() * 1e6).trim_end()
+        )
+    };
+    let total: Duration = steps.stages.values().sum();
+    line("step", total / ticks, "")?;
+    for (stage, time) in &steps.stages {
+        line(
+            &format!("  {stage}"),
+            *time / ticks,
+            &format!("{:3.0}%", time.div_duration_f64(total) * 100.0),
+        )?;
+    }
+    line("worst step", steps.worst.0, &format!("to tick {}", steps.worst.1))?;
+    line(
+        "rollback frame",
+        samples.rollback / samples.count,
+        &format!("a restore, {DEPTH} steps and saves, and a checksum"),
+    )?;
+    line("clone", samples.clone / samples.count, "")?;
+    line("checksum", samples.checksum / samples.count, "")?;
+    line(
+        "snapshot",
+        samples.write / samples.count,
+        &format!("{} bytes", samples.bytes / samples.count as usize),
+    )?;
+    Ok(Finding::Same)
+}
+
+fn time_steps(scene: &Scene, mut frame: Frame, stepper: &mut Stepper, ticks: u32) -> Steps {
+    let mut steps = Steps::default();
+    for _ in 0..ticks {
+        scene.apply_inputs(&mut frame);
+        let start = Instant::now();
+        let mut last = start;
+        stepper.advance_in_stages(&mut frame, &mut |stage| {
+            let now = Instant::now();
+            *steps.stages.entry(stage).or_default() += now - std::mem::replace(&mut last, now);
+        });
+        steps.worst = steps.worst.max((start.elapsed(), frame.tick()));
+        steps.awake += frame.awake_count();
+    }
+    steps
+}
+
+/// Each rollback frame starts where the last one ended.
+fn time_rollbacks(scene: &Scene, mut frame: Frame, stepper: &mut Stepper, ticks: u32) -> Samples {
+    let mut samples = Samples { count: ticks.div_ceil(DEPTH), ..Samples::default() };
+    let mut saves = vec![frame.clone(); DEPTH as usize];
+    // Only the first checksum costs the whole world.
+    frame.checksum();
+    for _ in 0..samples.count {
+        let (start, mut checksum) = (timed(&mut samples.clone, || frame.clone()), Duration::ZERO);
+        timed(&mut samples.rollback, || {
+            frame = start.clone();
+            for save in &mut saves {
+                scene.apply_inputs(&mut frame);
+                stepper.advance(&mut frame);
+                *save = frame.clone();
+            }
+            timed(&mut checksum, || frame.checksum())
+        });
+        samples.checksum += checksum;
+        samples.bytes += timed(&mut samples.write, || frame.to_bytes()).len();
+    }
+    samples
+}

@@ -1,0 +1,30 @@
+//! `lockframe bench`, and threads.
+
+use crate::Folder;
+
+#[test]
+fn bench_names_every_cost_and_its_stages_add_up() {
+    let outcome = Folder::new().tool("bench ramp.toml --ticks 40 --skip 5");
+    assert!(outcome.status == 0 && outcome.out.starts_with("ticks 5 to 45, with "), "{outcome:?}");
+    let figure = |name: &str| -> f64 {
+        let rest = outcome.out.lines().find_map(|line| line.trim_start().strip_prefix(name));
+        rest.unwrap().split_whitespace().next().unwrap().parse().unwrap()
+    };
+    let stages =
+        ["gather", "broad phase", "narrow phase", "prepare", "solve", "integrate", "finish"];
+    assert!((stages.map(figure).iter().sum::<f64>() - figure("step")).abs() < 0.5);
+    assert!(figure("rollback frame") > figure("checksum") && figure("snapshot") > 0.0);
+}
+
+#[test]
+fn bad_options_are_refused_and_threads_change_no_output() {
+    let folder = Folder::new();
+    for arguments in ["bench gone.toml", "bench ramp.toml --ticks 0", "bench ramp.toml --threads 0"]
+    {
+        assert_eq!(folder.tool(arguments).status, 2, "{arguments}");
+    }
+    assert_eq!(
+        folder.tool("run ramp.toml --ticks 50 --threads 3"),
+        folder.tool("run ramp.toml --ticks 50")
+    );
+}
