@@ -8,6 +8,7 @@ mod engine;
 #[allow(dead_code, reason = "lockframe's joints are not made here")]
 mod ragdoll;
 #[path = "../../common/scenes.rs"]
+#[allow(dead_code, reason = "no scene is repeated here")]
 mod scenes;
 
 use engine::{Engine, Run};
