@@ -4,8 +4,11 @@ use crate::Folder;
 
 #[test]
 fn bench_names_every_cost_and_its_stages_add_up() {
-    let outcome = Folder::new().tool("bench ramp.toml --ticks 40 --skip 5");
-    assert!(outcome.status == 0 && outcome.out.starts_with("ticks 5 to 45, with "), "{outcome:?}");
+    let outcome = Folder::new().tool("bench ramp.toml --ticks 40 --skip 5 --instructions portable");
+    assert!(
+        outcome.status == 0 && outcome.out.starts_with("ticks 5 to 45, with portable"),
+        "{outcome:?}"
+    );
     let figure = |name: &str| -> f64 {
         let rest = outcome.out.lines().find_map(|line| line.trim_start().strip_prefix(name));
         rest.unwrap().split_whitespace().next().unwrap().parse().unwrap()
@@ -19,8 +22,12 @@ fn bench_names_every_cost_and_its_stages_add_up() {
 #[test]
 fn bad_options_are_refused_and_threads_change_no_output() {
     let folder = Folder::new();
-    for arguments in ["bench gone.toml", "bench ramp.toml --ticks 0", "bench ramp.toml --threads 0"]
-    {
+    for arguments in [
+        "bench gone.toml",
+        "bench ramp.toml --ticks 0",
+        "bench ramp.toml --threads 0",
+        "bench ramp.toml --instructions mmx",
+    ] {
         assert_eq!(folder.tool(arguments).status, 2, "{arguments}");
     }
     assert_eq!(

@@ -13,6 +13,7 @@ use lockframe::scene::Scene;
 use lockframe::step::Stage;
 
 use crate::failure::{Failure, Finding};
+use crate::run::note_diagnostics;
 use crate::threads::Threads;
 
 /// The steps of a rollback frame.
@@ -28,8 +29,19 @@ pub struct Options {
     /// How many ticks to run before those, so that the scene settles.
     #[arg(long, value_name = "N", default_value_t = 0)]
     skip: u32,
+    /// The instruction set, such as `avx2` or `portable`. The default is the best of this processor.
+    #[arg(long, value_name = "NAME", value_parser = instruction_set)]
+    instructions: Option<InstructionSet>,
     #[command(flatten)]
     threads: Threads,
+}
+
+fn instruction_set(name: &str) -> Result<InstructionSet, String> {
+    let sets = InstructionSet::available();
+    let names: Vec<_> = sets.iter().map(|set| set.name()).collect();
+    sets.into_iter()
+        .find(|set| set.name() == name)
+        .ok_or_else(|| format!("this processor has {}", names.join(", ")))
 }
 
 /// Sums over the measured ticks.
@@ -60,7 +72,9 @@ fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
 }
 
 pub fn bench(options: &Options, out: &mut impl Write) -> Result<Finding, Failure> {
-    let (scene, mut stepper) = (Scene::load(&options.scene)?, options.threads.stepper()?);
+    let (scene, instructions) =
+        (Scene::load(&options.scene)?, options.instructions.unwrap_or_default());
+    let mut stepper = options.threads.equip(Stepper::with_instruction_set(instructions))?;
     let mut frame = scene.start().frame;
     for _ in 0..options.skip {
         scene.apply_inputs(&mut frame);
@@ -71,18 +85,15 @@ pub fn bench(options: &Options, out: &mut impl Write) -> Result<Finding, Failure
 
     let (first, ticks) = (frame.tick().0, options.ticks);
     let (bodies, joints, awake) =
-        (frame.body_count(), frame.joint_count(), steps.awake / ticks as usize);
+        (frame.body_count(), frame.joint_count(), steps.awake as f64 / f64::from(ticks));
     writeln!(
         out,
         "ticks {first} to {}, with {} on {}",
         first + u64::from(ticks),
-        InstructionSet::best().name(),
+        instructions.name(),
         options.threads
     )?;
-    writeln!(
-        out,
-        "{bodies} bodies and {joints} joints at first; on average {awake} bodies are awake\n"
-    )?;
+    writeln!(out, "bodies at first: {bodies}, joints: {joints}, awake on average: {awake:.1}\n")?;
     let mut line = |name: &str, time: Duration, note: &str| {
         writeln!(
             out,
@@ -128,6 +139,7 @@ fn time_steps(scene: &Scene, mut frame: Frame, stepper: &mut Stepper, ticks: u32
         steps.worst = steps.worst.max((start.elapsed(), frame.tick()));
         steps.awake += frame.awake_count();
     }
+    note_diagnostics(frame.diagnostics());
     steps
 }
 

@@ -50,7 +50,7 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Finding, Failure> 
     let mut recording =
         options.record.as_deref().map(|path| Recording::start(path, &scene)).transpose()?;
     let (mut state, mut stepper, mut saves) =
-        (scene.start(), options.threads.stepper()?, VecDeque::new());
+        (scene.start(), options.threads.equip(Stepper::new())?, VecDeque::new());
     for tick in 1..=options.ticks {
         let inputs = scene.inputs(state.tick());
         match options.rollback {
@@ -128,7 +128,7 @@ impl<'a> Recording<'a> {
     }
 }
 
-fn note_diagnostics(diagnostics: Diagnostics) {
+pub fn note_diagnostics(diagnostics: Diagnostics) {
     let counts = [
         (
             diagnostics.clamped_inputs,

@@ -16,12 +16,12 @@ pub struct Threads {
 
 impl Threads {
     /// Sets up the process's pool, so it is called once.
-    pub fn stepper(&self) -> Result<Stepper, Failure> {
+    pub fn equip(&self, stepper: Stepper) -> Result<Stepper, Failure> {
         if self.count == 1 {
-            return Ok(Stepper::new());
+            return Ok(stepper);
         }
         rayon::ThreadPoolBuilder::new().num_threads(self.count.into()).build_global()?;
-        Ok(Stepper::new().parallel())
+        Ok(stepper.parallel())
     }
 }
 
