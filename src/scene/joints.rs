@@ -5,7 +5,7 @@ use std::format;
 use std::vec::Vec;
 
 use super::script::Action;
-use super::table::{Item, Parsed, Table, choices};
+use super::table::{Item, Parsed, Table};
 use super::values::BodyIds;
 use crate::frame::{
     BodyId, Frame, FrameError, Freedom, Joint, JointAxis, JointId, JointKind, Motor, Spring,
@@ -186,14 +186,7 @@ fn between_anchors(table: &Table<'_>, kind: Kind, centers: [FxVec3; 2]) -> Parse
 
 impl Item<'_> {
     pub fn joint(&self, ids: &JointIds<'_>) -> Parsed<JointId> {
-        let name = self.text()?;
-        let unknown = || {
-            self.error(format!(
-                "no joint is named {name:?}; the joints are {}",
-                choices(ids.keys().copied())
-            ))
-        };
-        ids.get(name).copied().ok_or_else(unknown)
+        self.named(ids, ["joint", "joints"])
     }
 
     /// `None` for `false`.

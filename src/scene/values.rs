@@ -34,10 +34,19 @@ pub(super) enum Turn {
 
 impl Item<'_> {
     pub fn body(&self, ids: &BodyIds<'_>) -> Parsed<BodyId> {
+        self.named(ids, ["body", "bodies"])
+    }
+
+    /// What this text is the name of. `noun` is the word for one such, and for several.
+    pub fn named<Id: Copy>(
+        &self,
+        ids: &BTreeMap<&str, Id>,
+        [noun, plural]: [&str; 2],
+    ) -> Parsed<Id> {
         let name = self.text()?;
         let unknown = || {
             self.error(format!(
-                "no body is named {name:?}; the bodies are {}",
+                "no {noun} is named {name:?}; the {plural} are {}",
                 choices(ids.keys().copied())
             ))
         };

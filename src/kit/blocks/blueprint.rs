@@ -101,7 +101,7 @@ impl Blueprint {
     /// # Errors
     /// The frame lacks an asset, or refuses a body or a joint.
     pub fn paste(&self, frame: &mut Frame, transform: FxPose) -> Result<Pasted, BlockError> {
-        atomically(frame, |frame| {
+        atomically(frame, |frame, _| {
             let bodies: Vec<_> = self
                 .bodies
                 .iter()

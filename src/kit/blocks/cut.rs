@@ -69,7 +69,7 @@ pub fn cut_part(frame: &mut Frame, body: BodyId, id: impl Into<PartId>) -> Resul
         owners.iter().filter(|owner| is_owner(owner.1)).map(|owner| owner.0).collect()
     };
 
-    atomically(frame, |frame| {
+    atomically(frame, |frame, _| {
         let (loose, removed_joints) =
             (loose_pieces(&shape, &part), joints_on(&|owner| owner == id));
         removed_joints.iter().try_for_each(|&joint| frame.remove_joint(joint))?;

@@ -72,8 +72,7 @@ pub fn spawn_on_joint(
     parts: &[Part],
 ) -> Result<(BodyId, JointId), BlockError> {
     let shape = bake(parts)?;
-    atomically(frame, |frame| {
-        let before = frame.clone();
+    atomically(frame, |frame, before| {
         let held = before.body(parent)?;
         let child = frame.spawn(
             body.collider(shape)
@@ -99,8 +98,7 @@ pub fn add_part(frame: &mut Frame, body: BodyId, part: Part) -> Result<(), Block
         return Err(BlockError::DuplicatePart(part.id));
     }
     check_room(&shape, &part)?;
-    atomically(frame, |frame| {
-        let before = frame.clone();
+    atomically(frame, |frame, before| {
         frame.body_mut(body)?.add_child(child)?;
         share_mass(frame, body, &before.body(body)?)
     })
@@ -159,11 +157,11 @@ fn share_mass(frame: &mut Frame, id: BodyId, model: &BodyRef<'_>) -> Result<(), 
     Ok(frame.body_mut(id)?.set_mass(share)?)
 }
 
-/// Makes several edits, or none.
+/// Makes several edits, or none. `edit` also gets the frame as it was.
 fn atomically<T>(
     frame: &mut Frame,
-    edit: impl FnOnce(&mut Frame) -> Result<T, BlockError>,
+    edit: impl FnOnce(&mut Frame, &Frame) -> Result<T, BlockError>,
 ) -> Result<T, BlockError> {
     let saved = frame.clone();
-    edit(frame).inspect_err(|_| *frame = saved)
+    edit(frame, &saved).inspect_err(|_| *frame = saved)
 }
