@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::actors::{Cast, Role};
 use super::crowd::Crowd;
-use crate::frame::{BodyId, Frame, Limits, Proxy};
+use crate::frame::{BodyId, Frame, Proxy, TierLimits};
 use crate::math::precise::{Real, real};
 
 /// A new box has this much room to spare, in metres, or half the body's reach, and room for
@@ -33,7 +33,7 @@ impl BroadPhase {
         &mut self,
         frame: &mut Frame,
         cast: &mut Cast,
-        limits: Option<&[Limits; 4]>,
+        limits: Option<&[TierLimits; 4]>,
     ) -> Candidates<'_> {
         update_bounds(frame, cast);
         self.pairs.clear();

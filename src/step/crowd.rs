@@ -12,8 +12,8 @@ use super::{child_events, events};
 use crate::codec::LookupTable;
 use crate::frame::contacts::{Contacts, Pair};
 use crate::frame::{
-    BodyId, BodyKind, Cell, CellRange, Diagnostics, Frame, Limits, PhysicsEvent, Proxy, SpatialMap,
-    WorldId,
+    BodyId, BodyKind, Cell, CellRange, Diagnostics, Frame, PhysicsEvent, Proxy, SpatialMap,
+    TierLimits, WorldId,
 };
 use crate::math::FxRng;
 use crate::math::precise::Bounds;
@@ -35,7 +35,7 @@ struct Member {
     proxy: Proxy,
     bounds: Bounds,
     world: WorldId,
-    limits: Limits,
+    limits: TierLimits,
     pairs_left: usize,
     /// It has had to refuse a pair, which was counted, and is asked no more.
     is_closed: bool,
@@ -134,7 +134,7 @@ impl Crowd {
         &mut self,
         frame: &mut Frame,
         cast: &Cast,
-        limits: &[Limits; 4],
+        limits: &[TierLimits; 4],
         pairs: &mut Vec<[BodyId; 2]>,
     ) {
         let Some(&map) = frame.map() else { return };
@@ -173,7 +173,7 @@ impl Crowd {
         &mut self,
         frame: &Frame,
         cast: &Cast,
-        limits: &[Limits; 4],
+        limits: &[TierLimits; 4],
         pairs: &mut Vec<[BodyId; 2]>,
     ) {
         let awake = cast.roles.iter().filter(|role| role.is_awake && !role.is_sensor);
@@ -263,7 +263,7 @@ fn sample(
 pub(super) fn limit_contacts(
     frame: &mut Frame,
     cast: &Cast,
-    limits: &[Limits; 4],
+    limits: &[TierLimits; 4],
     contacts: &mut Contacts,
     events: &mut Vec<PhysicsEvent>,
 ) {

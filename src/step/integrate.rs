@@ -31,6 +31,8 @@ pub(super) struct Outcome {
     /// Whether any contact or joint acted on it, and whether a motor moves it.
     pub is_pushed: bool,
     pub is_driven: bool,
+    /// Whether it met rolling resistance.
+    pub is_braked: bool,
     /// Whether it is deep in a body that does not yield.
     pub is_pressed: bool,
     /// Whether it is deep in any body, or has a manifold with one that whirls.
@@ -70,6 +72,7 @@ impl Outcome {
             rotation: None,
             is_pushed: false,
             is_driven: false,
+            is_braked: false,
             is_pressed: false,
             is_beset: false,
         }

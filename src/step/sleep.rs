@@ -30,6 +30,8 @@ pub(super) fn idle_after(
     // With nothing to stop it, a body is at rest only if it shows no motion and gains none.
     let limit =
         if outcome.is_pushed { IDLE_SPEED.min(collider.reach / 4) } else { real!(0.000007) };
+    // Rolling resistance acts between ticks. A limb's joints answer it in each, with speeds that lead nowhere.
+    let limit = if outcome.is_braked { limit * 2 } else { limit };
     // A body's outer parts circle at about twice the speed of its radius of gyration.
     let is_slow = |[linear, angular]: [Vector; 2]| {
         !linear.is_longer_than(limit)

@@ -137,25 +137,37 @@ fn an_iterative_chain_yields_by_its_load_and_stays_calm_far_beyond_a_hundred_to_
 
 #[test]
 fn a_slack_chain_snaps_taut_without_throwing_its_load() {
+    for (degrees, kilograms) in [(35.0, 1500.0), (40.0, 1500.0), (45.0, 1500.0), (45.0, 10000.0)] {
+        snap(degrees, kilograms);
+    }
+}
+
+/// Drops a load on a chain that hangs in a zigzag.
+fn snap(degrees: f64, kilograms: f64) {
     let mut setup = Setup::new();
-    let (sine, cosine) = 40f64.to_radians().sin_cos();
+    let (sine, cosine) = degrees.to_radians().sin_cos();
     let knot = |i: u32| V(f64::from(i % 2) * sine, -f64::from(i) * cosine, 0.0) * 0.4;
     setup.anchor();
     for link in 0..25 {
-        let (middle, tilt) =
-            ((knot(link) + knot(link + 1)) * 0.5, if link % 2 == 0 { fx!(40) } else { fx!(-40) });
+        let (middle, tilt) = (
+            (knot(link) + knot(link + 1)) * 0.5,
+            fx(if link % 2 == 0 { degrees } else { -degrees }),
+        );
         setup.dynamic(Shape::capsule(fx!(0.04), fx!(0.3)), |body| {
             body.position(middle.fx()).rotation_degrees(FxVec3::Z, tilt).mass(fx!(1))
         });
     }
-    let load = setup
-        .dynamic(ball(0.4), |body| body.position(knot(25).fx() - fx3!(0, 0.4, 0)).mass(fx!(1500)));
+    let load = setup.dynamic(ball(0.4), |body| {
+        body.position(knot(25).fx() - fx3!(0, 0.4, 0)).mass(fx(kilograms))
+    });
     let mut sim = setup.start();
     for i in 0..=25 {
         sim.join(i as usize, i as usize + 1, Joint::ball(knot(i).fx()).solver(SolverKind::Direct));
     }
     sim.run(1.0);
-    sim.watch(4.0, |sim| assert_near!(sim.position(load).length(), 10.4, 0.05));
+    sim.watch(4.0, |sim| {
+        assert_near!(sim.position(load).length(), 10.4, 0.05, "{kilograms} kg at {degrees}°")
+    });
 }
 
 #[test]

@@ -16,9 +16,13 @@ fn lengthening(amplitude: f64) -> f64 {
 #[test]
 fn a_pendulum_has_the_period_of_the_formula_and_keeps_its_swing() {
     for solver in SOLVERS {
-        for (length, radius, degrees) in
-            [(1.0, 0.1, 10.0), (2.0, 0.02, 45.0), (0.5, 0.1, 90.0), (20.0, 0.05, 30.0)]
-        {
+        for (length, radius, degrees) in [
+            (1.0, 0.1, 10.0),
+            (2.0, 0.02, 45.0),
+            (0.5, 0.1, 90.0),
+            (20.0, 0.05, 30.0),
+            (0.2, 0.04, 90.0),
+        ] {
             let amplitude = f64::to_radians(degrees);
             let start = V(amplitude.sin(), -amplitude.cos(), 0.0) * length;
             let joints = [
@@ -325,6 +329,52 @@ fn a_spinning_top_precesses_as_the_formula_says() {
 }
 
 #[test]
+fn a_short_rod_keeps_its_swing_in_lanes_and_out_of_them() {
+    for (length, degrees) in [(0.3, 90.0), (0.2, 45.0), (0.1, 30.0)] {
+        let (hinge, amplitude) = (Joint::hinge(FxVec3::ZERO, FxVec3::Z), f64::to_radians(degrees));
+        // A joint that can break stays out of the lanes.
+        for joint in [hinge.clone(), hinge.break_force(fx!(1e9))] {
+            let (mut setup, center) =
+                (Setup::new(), V(amplitude.sin(), -amplitude.cos(), 0.0) * (length / 2.0));
+            let pivot = setup.anchor();
+            let rod = setup.dynamic(Shape::cuboid(at(0.03, length, 0.03)), |body| {
+                body.position(center.fx()).rotation_degrees(FxVec3::Z, fx(degrees))
+            });
+            let (mut sim, mut highest) = (setup.start(), 0f64);
+            sim.join(pivot, rod, joint);
+            sim.run(25.0);
+            sim.watch(3.0, |sim| {
+                highest = highest.max(sim.position(rod).0.atan2(-sim.position(rod).1))
+            });
+            assert_near!(highest / amplitude, 0.98, 0.03, "{length} m from {degrees}°");
+        }
+    }
+}
+
+#[test]
+fn a_whipping_chain_gains_no_energy() {
+    for solver in SOLVERS {
+        for count in [3, 10] {
+            let (mut setup, along) = (Setup::new(), |place: f64| at(place * 0.5, 0.0, 0.0));
+            setup.anchor();
+            for link in 0..count {
+                setup.dynamic(Shape::cuboid(fx3!(0.5, 0.1, 0.1)), |body| {
+                    body.position(along(link as f64 + 0.5)).mass(fx!(1)).mask(Layers::NONE)
+                });
+            }
+            let (mut sim, drop) = (setup.start(), G * 0.25 * (count * count) as f64);
+            for link in 0..count {
+                sim.join(link, link + 1, Joint::ball(along(link as f64)).solver(solver));
+            }
+            sim.watch(25.0, |sim| {
+                let energy: f64 = (1..=count).map(|link| sim.energy(link)).sum();
+                assert!(energy < drop * 0.03, "{count} {solver:?} links gain {energy} J");
+            });
+        }
+    }
+}
+
+#[test]
 fn a_dropped_ragdoll_holds_together_comes_to_rest_and_sleeps() {
     for (seed, solver) in (0..12).zip(SOLVERS.into_iter().cycle()) {
         let (mut setup, mut rng, (bodies, links)) =
@@ -358,12 +408,25 @@ fn a_dropped_ragdoll_holds_together_comes_to_rest_and_sleeps() {
         });
         assert!(
             limbs.iter().all(|&limb| sim.body(limb).is_asleep() && sim.position(limb).1 > 0.04),
-            "seed {seed}"
+            "seed {seed}: {:?}",
+            limbs.iter().map(|&limb| sim.velocity(limb).length()).collect::<Vec<_>>()
         );
         // At worst a forearm bears the whole body.
         let load = limbs.iter().map(|&limb| sim.mass(limb)).sum::<f64>() / sim.mass(limbs[6]);
         assert!(joints.iter().all(|&joint| sim.gap(joint) < 0.0002 * load), "seed {seed}");
     }
+}
+
+#[test]
+fn a_head_is_braked_through_an_arm_that_was_joined_after_it() {
+    let mut setup = Setup::new().ground();
+    let [arm, chest, head] = [(cube(1.0), 0.5, 0.0), (cube(0.3), 1.5, 0.0), (ball(0.1), 1.5, 0.4)]
+        .map(|(shape, y, x)| setup.dynamic(shape, |body| body.position(at(x, y, 0.0))));
+    let mut sim = setup.start();
+    sim.join(chest, head, Joint::ball(fx3!(0.3, 1.7, 0)).swing_limit(fx!(2)));
+    sim.join(chest, arm, Joint::ball(fx3!(0, 1.2, 0)).swing_limit(fx!(0.01)));
+    sim.run(8.0);
+    assert!(sim.body(head).is_asleep(), "it swings at {:?}", sim.velocity(head));
 }
 
 #[test]
@@ -419,7 +482,7 @@ fn contradictory_joints_stay_bounded() {
         ];
         let contradictions = [
             [-3, 3].map(|x| {
-                Joint::with_local_frames(
+                Joint::from_local_frames(
                     JointKind::Ball,
                     frames(FxVec3::from_ints(x, 0, 0), FxVec3::from_ints(x, 0, 0) / fx!(6)),
                 )
@@ -427,7 +490,7 @@ fn contradictory_joints_stay_bounded() {
             [-3, 3].map(|x| {
                 Joint::distance(FxVec3::from_ints(x, 0, 0), FxVec3::ZERO).limits(fx!(1), fx!(1))
             }),
-            [Joint::fixed(), Joint::with_local_frames(JointKind::Fixed, turned)],
+            [Joint::fixed(), Joint::from_local_frames(JointKind::Fixed, turned)],
             [
                 Joint::fixed(),
                 Joint::hinge(FxVec3::X, FxVec3::Z).motor(Motor::new(fx!(20), fx!(1e12))),

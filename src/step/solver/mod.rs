@@ -199,7 +199,7 @@ impl Kernel for SubSteps<'_> {
         sweeps.run(crew, bodies, changes, &|batch, bodies, out| {
             on_batch!(prepare::prepare(isa, batch, bodies, out))
         });
-        pivots.prepare(isa, bodies);
+        pivots.prepare(isa);
         bodies.may_kick = sweeps.batches().iter().any(|batch| batch.is_bouncy);
         for _ in 0..clock.sub_steps {
             for _ in 0..if bodies.may_kick { impact::MAX_SWEEPS } else { 0 } {

@@ -36,6 +36,7 @@ impl Softness {
 
 pub(super) struct Rates {
     pub sub_step: Narrow<TIME>,
+    pub half_sub_step: Narrow<TIME>,
     pub per_sub_step: Narrow<RATE>,
     /// Against a body that does not yield, and between two that do.
     pub softness: [Softness; 2],
@@ -45,6 +46,7 @@ impl Rates {
     pub fn new(clock: &Clock) -> Self {
         Self {
             sub_step: Narrow::new(Real::ONE / clock.sub_step_rate()),
+            half_sub_step: Narrow::new(Real::ONE / (clock.sub_step_rate() * 2)),
             per_sub_step: Narrow::new(Real::from_int(clock.sub_step_rate())),
             // 57 Hz and 46 Hz, at 240 sub-steps a second. A floor has no sway of its own.
             softness: [real!(1.5), real!(1.2)].map(|angle| Softness::new(angle, real!(4))),

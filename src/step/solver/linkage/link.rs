@@ -34,7 +34,9 @@ pub(super) struct Row {
     pub bias: Real,
     pub compliance: Real,
     pub is_springy: bool,
-    /// Whether it holds a position for the iterative solver, and so lets go of a part of its impulse.
+    /// Whether it holds a position, and whether it does so for the iterative solver, and so lets go of
+    /// a part of its impulse.
+    pub holds: bool,
     pub leaks: bool,
     /// The speed that a unit of impulse gives it.
     pub response: Real,

@@ -17,6 +17,8 @@ const MAX_SPEED: Real = real!(1000);
 const MAX_LEVERAGE: i32 = 256;
 /// In metres.
 const MAX_RADIUS: Real = real!(350);
+/// A strained link that turns this fast, in rad/s, is ringing and not swinging.
+const RINGING: i32 = 8;
 /// Far above any inertia that counts, in kg·m².
 const MAX_INERTIA: Wide = real!(1000000000).times(real!(1000000000));
 
@@ -146,6 +148,12 @@ impl Member {
         self.mass.is_positive()
     }
 
+    /// Whether the strain has given it more inertia than it has of its own about any axis.
+    #[inline]
+    pub fn is_steadied(&self) -> bool {
+        self.spin.radii.max_element() > self.own_radii.max_element()
+    }
+
     /// Safe within a solve too, where speeds may be far beyond their limit.
     #[inline]
     pub fn angular_velocity(&self) -> Vector {
@@ -220,12 +228,17 @@ impl Member {
             let ratios = if occasion == Occasion::Retry { old.radii } else { own }
                 .scale(self.spin.inverse_radii);
             let kept = ratios.map(|ratio| ratio.min(Real::ONE)).map(|ratio| ratio * ratio);
-            // Half of the implicit method's damping is enough, and leaves a chain twice the swing.
-            let kept = if occasion == Occasion::Retry {
-                kept
+            // Half of the implicit method's damping is enough for a swing, and leaves a chain twice as much
+            // of it. Direct links that ring after a snap need all, or they throw their load.
+            let spared = if occasion == Occasion::Retry {
+                Real::ZERO
+            } else if !self.has_direct_joint {
+                real!(0.5)
             } else {
-                kept.map(|part| (part + Real::ONE).half())
+                (Real::ONE - self.angular_velocity().length_bound() / RINGING)
+                    .clamp(Real::ZERO, real!(0.5))
             };
+            let kept = kept.map(|part| part + (Real::ONE - part) * spared);
             self.speed[1] = self.speed[1].scale(kept);
         }
         if self.is_reweighed || self.top.is_some() {
@@ -335,6 +348,7 @@ impl Member {
                 ),
                 is_pushed: outcome.is_pushed || self.is_pushed,
                 is_driven: self.is_driven,
+                is_braked: false,
                 is_pressed: outcome.is_pressed || self.is_pressed,
                 is_beset: outcome.is_beset || self.is_beset,
             };

@@ -42,9 +42,11 @@ use crate::step::integrate::Outcome;
 
 const MAX_RETRIES: u32 = 6;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Pass {
     Push,
+    /// The push of a direct system once more.
+    Refine,
     Relax,
 }
 
@@ -137,7 +139,9 @@ impl Linkage {
             let (link, terms) = (&self.links[joint.link], &self.terms[joint.terms.clone()]);
             let rows = &mut self.rows[link.rows.clone()];
             match pass {
-                Pass::Push => joint.aim_push(link, terms, rows, &self.members, &self.pace),
+                Pass::Push | Pass::Refine => {
+                    joint.aim_push(link, terms, rows, &self.members, &self.pace, pass)
+                }
                 Pass::Relax => joint.aim_relax(terms, rows, &self.pace),
             }
         }
@@ -178,7 +182,25 @@ impl Linkage {
                 break;
             }
         }
+        if pass == Pass::Push {
+            (0..self.system_count).for_each(|system| self.refine(system));
+        }
         self.members.iter_mut().for_each(|member| member.tell(bodies));
+    }
+
+    /// Solves direct joints again, for the arcs of the speeds that they have just been given. With those
+    /// of the old speeds a chain, which nothing else damps, would gain energy as it whips about.
+    /// Under a great strain it is damped, and its links' speeds are no guide to their arcs.
+    fn refine(&mut self, system: usize) {
+        let System { joints, links, .. } = &self.systems[system];
+        let is_strained =
+            |link: &Link| link.sides(&self.members).into_iter().any(Member::is_steadied);
+        if self.joints[joints.clone()].iter().any(|joint| joint.is_direct)
+            && !self.links[links.clone()].iter().any(is_strained)
+        {
+            self.aim_joints(joints.clone(), Pass::Refine);
+            self.solve(system);
+        }
     }
 
     /// Gives direct systems the last word over the lanes, or they would not be exact.
@@ -215,7 +237,10 @@ impl Linkage {
         }
         for joint in joints {
             let link = &links[joint.link];
-            joint.note_stress(&terms[joint.terms.clone()], &rows[link.rows.clone()]);
+            // An iterative joint must not depend on whether there is a direct one anywhere.
+            if joint.is_direct {
+                joint.note_stress(&terms[joint.terms.clone()], &rows[link.rows.clone()]);
+            }
             joint.strain(link, members, pace);
         }
         members.iter_mut().for_each(Member::judge_strain);

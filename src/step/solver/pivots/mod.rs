@@ -68,13 +68,13 @@ impl Pivots {
     }
 
     #[inline(always)]
-    pub fn prepare<I: Isa>(&mut self, isa: I, bodies: &mut Bodies) {
-        self.each(
-            isa,
-            bodies,
-            #[inline(always)]
-            |batch, _| passes::prepare(isa, batch),
-        );
+    pub fn prepare<I: Isa>(&mut self, isa: I) {
+        for batch in &mut self.batches {
+            isa.run(
+                #[inline(always)]
+                || passes::prepare(isa, batch),
+            );
+        }
     }
 
     /// Applies the last sub-step's impulses again, at the levers as they now are.

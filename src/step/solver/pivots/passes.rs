@@ -110,12 +110,7 @@ fn follow<I: Isa>(isa: I, batch: &mut Batch, bodies: &Bodies) {
     let mut levers = [batch.levers[0].load(isa), batch.levers[1].load(isa)];
     let mut ways = [travels.sides[0].linear, travels.sides[1].linear];
     for side in 0..2 {
-        let ([x, y, z], Lanes3([u, v, w])) = (&batch.spin_axes[side], travels.sides[side].angular);
-        let (x, y, z) = (x.load(isa), y.load(isa), z.load(isa));
-        let mut turn = Lanes3([Lanes::zero(isa); 3]);
-        for axis in 0..3 {
-            turn.0[axis] = (x.0[axis] * u + y.0[axis] * v + z.0[axis] * w).round();
-        }
+        let turn = in_world(isa, batch, side, travels.sides[side].angular);
         let swing = swing(isa, turn, levers[side]);
         (levers[side], ways[side]) = (levers[side] + swing, ways[side] + swing);
     }
@@ -125,6 +120,44 @@ fn follow<I: Isa>(isa: I, batch: &mut Batch, bodies: &Bodies) {
             if index < 3 { parted.0[index] } else { travels.about(&row.arms).round() }.store();
     }
     shape(isa, batch, levers);
+}
+
+/// The mean velocity at which the anchors will part within a sub-step, because their paths are arcs.
+#[inline(always)]
+fn bend<I: Isa>(
+    isa: I,
+    batch: &Batch,
+    speeds: &Pair<I, SPEED, 2>,
+    rates: &Rates,
+) -> Lanes3<I, SPEED> {
+    let mut inward = [Lanes3([Lanes::zero(isa); 3]); 2];
+    for side in 0..2 {
+        let (spin, mut way) = (speeds.sides[side].angular, inward[side]);
+        for axis in 0..3 {
+            way.0[axis] = batch.rows[axis].arms[side].load(isa).dot(spin).round();
+        }
+        let angular_velocity: Lanes3<I, SPEED> = in_world(isa, batch, side, spin);
+        inward[side] = angular_velocity.cross(way);
+    }
+    let (Lanes3([x, y, z]), time) = (inward[0] - inward[1], Lanes::splat(isa, rates.half_sub_step));
+    Lanes3([(x * time).round(), (y * time).round(), (z * time).round()])
+}
+
+/// One side's spin speeds or turns, in radians about the world's axes.
+#[inline(always)]
+fn in_world<I: Isa, const F: u32, const G: u32>(
+    isa: I,
+    batch: &Batch,
+    side: usize,
+    Lanes3([u, v, w]): Lanes3<I, F>,
+) -> Lanes3<I, G> {
+    let [x, y, z] = &batch.spin_axes[side];
+    let (x, y, z) = (x.load(isa), y.load(isa), z.load(isa));
+    let mut turn = Lanes3([Lanes::zero(isa); 3]);
+    for axis in 0..3 {
+        turn.0[axis] = (x.0[axis] * u + y.0[axis] * v + z.0[axis] * w).round();
+    }
+    turn
 }
 
 /// The speeds at which a row would reach its lower and its upper limit within a sub-step.
@@ -234,6 +267,10 @@ pub(super) fn push<I: Isa>(isa: I, batch: &mut Batch, bodies: &mut Bodies, rates
         leaks[i] = below.min(above).is_positive().select(leaks[i], constant(isa, LEAK));
     }
     let speeds = Pair::gather(isa, &bodies.speeds, &batch.bodies);
+    let bend = bend(isa, batch, &speeds, rates);
+    for axis in 0..3 {
+        ranges[axis] = [ranges[axis][0] - bend.0[axis]; 2];
+    }
     let mut changes = solve(isa, batch, &speeds, &ranges);
     for i in 0..batch.row_count {
         let before = batch.rows[i].impulse.load(isa);

@@ -1,24 +1,26 @@
 //! A joint through the sub-steps of one tick.
 
+mod aim;
+mod load;
+
 use alloc::vec::Vec;
 use core::ops::Range;
 
+pub(in crate::step) use self::load::Report;
+pub(in crate::step::solver) use self::load::in_newtons;
 use super::Pace;
-use super::duty::{CORRECTION, Duty, Term, Units};
-use super::link::{Link, MAX_IMPULSE, Push, Row};
+use super::duty::{Duty, Term, Units};
+use super::link::{Link, Row};
 use super::member::Member;
-use super::system::LEAK;
-use crate::frame::joint::{Attitude, Coupling, Effort, Mount, Reading};
+use crate::frame::joint::{Attitude, Coupling, Mount, Reading};
 use crate::frame::limits::Limiter;
 use crate::frame::{Frame, Freedom, JointId, JointKind};
+use crate::math::Fx;
 use crate::math::precise::{Real, Rotation, Vector, real};
-use crate::math::{Fx, FxVec3};
 use crate::step::actors::{Actor, Cast};
 
 /// In metres. A joint that is drawn out farther acts as if it were this long.
 const MAX_SPAN: Real = real!(60000);
-
-const BEARABLE_SWAY: Real = real!(0.25);
 
 /// How the motion along the three axes is measured.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,14 +30,6 @@ enum Style {
     Distance,
     /// Along the first body's, whose lever reaches out to the second's anchor.
     Sliding,
-}
-
-/// What a tick has made of a joint.
-pub(in crate::step) struct Report {
-    pub id: JointId,
-    pub reading: Reading,
-    pub effort: Effort,
-    pub is_broken: bool,
 }
 
 pub(super) struct Joint {
@@ -54,7 +48,7 @@ pub(super) struct Joint {
     levers: [Vector; 2],
     /// About the distance of its anchors.
     span: Real,
-    /// As in [`Effort`]. A tick begins with the last one's, or its bodies' energy would leap with their inertia.
+    /// As in its `Effort`. A tick begins with the last one's, or its bodies' energy would leap with their inertia.
     stress: [Real; 2],
     /// The sway that its rows were last made for.
     met_sway: Real,
@@ -185,53 +179,6 @@ impl Joint {
         self.span = span.length_bound();
     }
 
-    /// Takes its present impulses as what strains its members.
-    pub fn note_stress(&mut self, terms: &[Term], rows: &[Row]) {
-        let [force, torque] = self.load(terms, rows);
-        self.stress = [force.length_bound(), torque.length_bound()];
-    }
-
-    pub fn strain(&self, link: &Link, members: &mut [Member], pace: &Pace) {
-        let (force, torque) = (self.stress[0] * pace.time, self.stress[1] * pace.time);
-        for side in 0..2 {
-            let (member, lever) =
-                (&mut members[link.members[side]], self.levers[side].length_bound());
-            member.strain.add((force.times(lever).cap() + torque).times(link.mass), lever);
-            member.strain.is_excessive |= self.sway(pace) > (self.met_sway + BEARABLE_SWAY) * 2;
-            member.has_direct_joint |= self.is_direct;
-        }
-    }
-
-    /// A taut rod draws its ends into line like a spring too, of stiffness force / length. This is h²
-    /// times as much of that as the bodies cannot bear, over the link's mass.
-    fn sway(&self, pace: &Pace) -> Real {
-        if self.style != Style::Distance || !self.is_direct {
-            return Real::ZERO;
-        }
-        (self.stress[0] * pace.time / self.span.max(real!(0.01)) - BEARABLE_SWAY)
-            .clamp(Real::ZERO, real!(1000000))
-    }
-
-    /// This sub-step's linear and angular impulse on the second body, over the link's mass.
-    #[inline(always)]
-    fn load(&self, terms: &[Term], rows: &[Row]) -> [Vector; 2] {
-        let (mut force, mut torque) = (Vector::ZERO, Vector::ZERO);
-        for (term, row) in terms.iter().zip(rows).filter(|(_, row)| row.impulse != Real::ZERO) {
-            if term.is_angular() {
-                torque += term.heading * row.impulse;
-            } else if self.style == Style::Point {
-                force +=
-                    Vector::from_fn(
-                        |axis| if axis == term.coordinate { row.impulse } else { Real::ZERO },
-                    );
-            } else {
-                force += term.heading * row.impulse;
-            }
-        }
-        let limit = |impulse: Real| impulse.clamp(-MAX_IMPULSE, MAX_IMPULSE);
-        [force.map(limit), torque.map(|part| limit(part.times(self.length).cap()))]
-    }
-
     /// Writes the rows for what has been measured.
     pub fn shape_rows(
         &mut self,
@@ -325,122 +272,6 @@ impl Joint {
         };
         part(0) + part(1)
     }
-
-    /// Aims the rows at the next positions.
-    pub fn aim_push(
-        &self,
-        link: &Link,
-        terms: &[Term],
-        rows: &mut [Row],
-        members: &[Member],
-        pace: &Pace,
-    ) {
-        if self.is_broken {
-            return rows.iter_mut().for_each(|row| (row.impulse, row.bounds) = Default::default());
-        }
-        // Bodies that circle each other fast need a fast correction to stay on their circle.
-        let allowance = link.speeds(members)[0].length_bound().half();
-        let bend =
-            if self.is_direct { self.bend(link, terms, members, pace) } else { Vector::ZERO };
-        for (index, term) in terms.iter().enumerate() {
-            let units = self.units(term, pace);
-            let holds = term.aim_push(&mut rows[index], units, allowance);
-            rows[index].leaks = holds && !self.is_direct;
-            if rows[index].leaks && rows[index].bias.abs() > CORRECTION {
-                // What only makes up for the leak is not limited, or a loaded joint would give way and snap back.
-                let leak =
-                    link.effect_on(&rows[index], rows, members).abs() * LEAK / (real!(0.9) - LEAK);
-                term.aim_push(&mut rows[index], units, allowance + leak);
-            } else if holds && self.is_direct && !term.is_angular() {
-                rows[index].bias += term.heading.dot(bend);
-            }
-        }
-    }
-
-    /// The mean velocity at which the anchors will part within this sub-step, because their paths are
-    /// arcs. Left to the recovery, that error would build up along a whipping chain, and throw its
-    /// load once it is taut.
-    fn bend(&self, link: &Link, terms: &[Term], members: &[Member], pace: &Pace) -> Vector {
-        let ([a, b], within) = (link.sides(members), |vector: Vector, limit: Real| {
-            Limiter::default().clamp(vector, limit)
-        });
-        let turns = [a, b].map(|member| within(member.angular_velocity() * pace.time, Real::ONE));
-        let ways = [0, 1].map(|side| turns[side].cross(self.levers[side]));
-        let inward = turns[1].cross(ways[1]) - turns[0].cross(ways[0]);
-        let twice = match (self.style, terms.first()) {
-            (Style::Point, _) => inward,
-            (Style::Distance, Some(term)) => {
-                let across =
-                    within((b.speed[0] - a.speed[0]) * pace.time + ways[1] - ways[0], term.value)
-                        .reject_from(term.heading);
-                inward + term.heading * (across.length_squared() / term.value)
-            }
-            _ => Vector::ZERO,
-        };
-        within(twice, Real::ONE) * pace.rate / 2
-    }
-
-    pub fn aim_relax(&self, terms: &[Term], rows: &mut [Row], pace: &Pace) {
-        terms.iter().zip(rows).for_each(|(term, row)| term.aim_relax(row, self.units(term, pace)));
-    }
-
-    /// Adds up this sub-step's load. A joint that breaks takes back what was too much, and tells so.
-    pub fn bear(
-        &mut self,
-        link: &Link,
-        terms: &[Term],
-        rows: &mut [Row],
-        members: &mut [Member],
-        pace: &Pace,
-    ) -> bool {
-        if self.is_broken {
-            return false;
-        }
-        let loads = self.load(terms, rows);
-        self.totals = [self.totals[0] + loads[0], self.totals[1] + loads[1]];
-        if self.thresholds == [None; 2] {
-            return false;
-        }
-        let excess = |part: usize| {
-            let size = |load: Vector| in_newtons(load, link.mass, pace.tick_rate).length();
-            let over = size(self.totals[part]) - self.thresholds[part]?;
-            (over > 0).then(|| {
-                Real::ratio(over.to_bits().into(), size(loads[part]).to_bits().into())
-                    .min(Real::ONE)
-            })
-        };
-        let Some(excess) = excess(0).max(excess(1)) else { return false };
-        let mut push = Push::default();
-        for row in rows {
-            push.set(row, row.impulse * (Real::ONE - excess));
-            row.bounds = [row.impulse; 2];
-        }
-        link.apply(&push, members);
-        // Had it held, the rest of the tick would have added as much again.
-        self.totals = [0, 1].map(|part| self.totals[part] + loads[part] * pace.sub_steps_left);
-        self.is_broken = true;
-        true
-    }
-
-    pub fn report(&self, link: &Link, terms: &[Term], rows: &[Row], pace: &Pace) -> Report {
-        let mut effort = Effort { mass: link.mass, stress: self.stress, ..Effort::default() };
-        for (term, mut row) in terms.iter().zip(rows.iter().copied()) {
-            if term.is_angular() {
-                row.rescale(self.length);
-            }
-            *term.place(&mut effort) = row.impulse;
-        }
-        let ([force, torque], twist) = (
-            self.totals.map(|total| in_newtons(total, link.mass, pace.tick_rate)),
-            if self.counts_turns { self.twist } else { Real::ZERO },
-        );
-        Report {
-            id: self.id,
-            reading: Reading { twist, force, torque },
-            effort,
-            is_broken: self.is_broken,
-        }
-    }
 }
 
 /// A joint's anchor in its body's axes, from the centre of mass.
@@ -449,10 +280,4 @@ pub(in crate::step::solver) fn anchor_of(frame: &Frame, actor: &Actor, mount: &M
     let scale = frame.state.scales.get(actor.identity.id.slot());
     let anchor = scale.map_or(mount.anchor, |scale| mount.anchor * Real::from_fx(scale.0));
     Limiter::default().clamp(anchor - frame.collider_at(actor.collider).mass.center, MAX_SPAN)
-}
-
-/// The mean force over a tick, from its impulses over a mass.
-pub(in crate::step::solver) fn in_newtons(load: Vector, mass: Real, tick_rate: i32) -> FxVec3 {
-    let component = |impulse: Real| (impulse.times(mass) * tick_rate).to_fx();
-    FxVec3::new(component(load.x), component(load.y), component(load.z))
 }
