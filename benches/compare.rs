@@ -1,4 +1,5 @@
 //! Runs the scenes beside Rapier and prints the ratios: `cargo bench --bench compare [SCENE|rays]...`.
+//! With `--features scene`, a scene may be an OBJ file.
 //!
 //! Rapier is built twice, for this processor: with `simd8` for the step, and with
 //! `enhanced-determinism` for the rollback frame. The engines take turns, and the best of each
@@ -82,10 +83,8 @@ fn main() {
     }
     println!("\n| Scene | Step (µs) | Rollback frame (µs) | Snapshot (bytes) |\n|---|--:|--:|--:|");
     let (mut busy, mut ratios) = (Vec::new(), Vec::new());
-    for scene in common::scenes::NAMES
-        .iter()
-        .filter(|&name| chosen.is_empty() || chosen.iter().any(|c| c == name))
-    {
+    let named: Vec<_> = chosen.iter().map(String::as_str).filter(|&word| word != "rays").collect();
+    for scene in if chosen.is_empty() { &common::scenes::NAMES[..] } else { &named } {
         let figures = measure(scene, &peers);
         let cells =
             figures.map(|[ours, theirs]| format!("{ours:.0} / {theirs:.0} = {:.3}", ours / theirs));

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use lockframe::frame::{Limits, SpatialMap, Tier};
+use lockframe::frame::{SpatialMap, Tier, TierLimits};
 use lockframe::kit::blocks::{self, Part};
 use lockframe::prelude::*;
 
@@ -54,7 +54,7 @@ fn compounds() -> Result<(), lockframe::Error> {
 /// Balls fall on one spot of a floor, under the map's limits.
 fn crowds() -> Result<(), lockframe::Error> {
     println!("\n| Bodies on one spot | Step (µs) | For each body (µs) |\n|--:|--:|--:|");
-    let limits = Limits::NONE
+    let limits = TierLimits::NONE
         .moving_per_cell(32)
         .static_per_cell(8)
         .cells_per_body(8)

@@ -8,7 +8,7 @@ use crate::kit::MoverError;
 use crate::kit::blocks::BlockError;
 use crate::math::{FloatError, RangeError};
 use crate::query::QueryError;
-use crate::rollback::{ReplayError, SyncError, TimelineError};
+use crate::rollback::{Desync, Incompatibility, ReplayError, SyncError, TimelineError};
 use crate::snapshot::SnapshotError;
 
 /// Any of the library's errors, so that `?` works on all of them in one function.
@@ -17,7 +17,7 @@ use crate::snapshot::SnapshotError;
 pub enum Error {
     /// See [`RangeError`].
     #[error(transparent)]
-    Range(#[from] RangeError),
+    OutOfRange(#[from] RangeError),
     /// See [`ShapeError`].
     #[error(transparent)]
     Shape(#[from] ShapeError),
@@ -60,6 +60,20 @@ pub enum Error {
     /// See [`TimelineError`].
     #[error(transparent)]
     Timeline(#[from] TimelineError),
+    /// See [`Desync`].
+    #[error(transparent)]
+    Desync(#[from] Desync),
+    /// See [`Incompatibility`].
+    #[error(transparent)]
+    Incompatibility(#[from] Incompatibility),
+    /// See [`DriverError`](crate::rollback::ggrs_0_13::DriverError).
+    #[cfg(feature = "ggrs_0_13")]
+    #[error(transparent)]
+    Ggrs0_13(#[from] crate::rollback::ggrs_0_13::DriverError),
+    /// See [`ObjError`](crate::scene::ObjError).
+    #[cfg(feature = "scene")]
+    #[error(transparent)]
+    Obj(#[from] crate::scene::ObjError),
     /// See [`SceneError`](crate::scene::SceneError).
     #[cfg(feature = "scene")]
     #[error(transparent)]

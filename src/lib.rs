@@ -61,6 +61,8 @@ mod error;
 /// Runs the manual's samples as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/drawing.md")]
 #[doc = include_str!("../docs/bodies.md")]
 #[doc = include_str!("../docs/contact-rules.md")]
 #[doc = include_str!("../docs/shapes.md")]
@@ -73,7 +75,7 @@ mod error;
 #[doc = include_str!("../docs/rollback.md")]
 struct Manual;
 
-pub use codec::SIMULATION_VERSION;
+pub use codec::version::SIMULATION_VERSION;
 pub use error::Error;
 
 /// What most programs need. No name here clashes with Bevy's or glam's.
@@ -81,9 +83,10 @@ pub mod prelude {
     pub use crate::assets::{AssetDb, ColliderId, Combine, MaterialId, PhysicsMaterial};
     pub use crate::codec::Checksum;
     pub use crate::frame::{
-        Body, BodyCollider, BodyId, BodyKind, ContactEvent, ContactRule, CustomTags, Frame,
-        Freedom, Ignore, Joint, JointAxis, JointEvent, JointId, JointKind, Layers, Locks, Motor,
-        PhysicsEvent, SensorEvent, Settings, SolverKind, Spring, Tick, TimeScale, UserTag, WorldId,
+        Body, BodyCollider, BodyId, BodyKind, BodyMut, BodyRef, ContactEvent, ContactRule,
+        CustomTags, Frame, Freedom, Ignore, Joint, JointAxis, JointEvent, JointId, JointKind,
+        Layers, Locks, Motor, PhysicsEvent, SensorEvent, Settings, SolverKind, Spring, Tick,
+        TimeScale, UserTag, WorldId,
     };
     pub use crate::geometry::{BakedShape, Child, ChildKey, Shape, Surface};
     pub use crate::math::{Fx, FxAabb, FxMat3, FxPose, FxQuat, FxRng, FxVec3};

@@ -8,6 +8,9 @@ use super::ragdoll::{Link, ragdoll};
 
 pub const NAMES: [&str; 6] = ["arena", "pyramids", "pile", "terrain", "ragdolls", "sleepy"];
 
+/// Scenes that the engine was not tuned on. The path of an OBJ file names one too.
+pub const OTHERS: [&str; 4] = ["walls", "falling", "debris", "few"];
+
 #[derive(Clone, Copy)]
 pub struct Placed {
     /// An index into the scene's shapes.
@@ -77,7 +80,32 @@ impl Scene {
                 scene.kicks_per_tick = 8;
             }
             "sleepy" => scene.add_sleepers(),
-            _ => panic!("the scenes are {NAMES:?}"),
+            "walls" => scene.add_walls(),
+            "falling" => {
+                scene.add_pit(16, 40);
+                scene.add_mix([10, 15, 10], fx!(1.4), fx!(1));
+                (scene.settling_ticks, scene.measured_ticks) = (30, 120);
+            }
+            "debris" => {
+                scene.shapes = vec![
+                    Shape::cuboid(fx3!(0.9, 0.2, 0.5)),
+                    Shape::cylinder(fx!(0.3), fx!(0.8)),
+                    rock(),
+                ];
+                scene.add_pit(12, 8);
+                scene.add_mix([8, 4, 8], fx!(1.4), fx!(1));
+                scene.kicks_per_tick = 8;
+            }
+            "few" => {
+                scene.add_pit(12, 8);
+                scene.add_mix([4, 1, 4], fx!(2.2), fx!(1));
+                (scene.kicks_per_tick, scene.measured_ticks) = (1, 3000);
+            }
+            #[cfg(feature = "scene")]
+            path if path.ends_with(".obj") => scene.add_level(path),
+            _ => panic!(
+                "the scenes are {NAMES:?}, {OTHERS:?}, and with the `scene` feature OBJ files"
+            ),
         }
         scene.kicked =
             scene.bodies.iter().take_while(|body| !body.is_dynamic).count()..scene.bodies.len();
@@ -164,6 +192,36 @@ impl Scene {
         }
     }
 
+    /// Four walls of 15 courses, each of 12 bricks in running bond.
+    fn add_walls(&mut self) {
+        self.add_block([60, 2, 60], [0, -1, 0]);
+        let brick = self.add_shape(Shape::cuboid(fx3!(1, 0.5, 0.5)));
+        for index in 0..4 * 15 * 12 {
+            let (column, course, wall) = (index % 12, index / 12 % 15, index / (12 * 15));
+            let quarters =
+                FxVec3::from_ints(4 * column + 2 * (course % 2), 2 * course + 1, 16 * wall);
+            self.add(brick, true, quarters / fx!(4));
+        }
+    }
+
+    /// Kicked bodies on a level in metres, with a pit around it for those that leave.
+    #[cfg(feature = "scene")]
+    fn add_level(&mut self, path: &str) {
+        let bytes = std::fs::read(path).expect("the level can be read");
+        let mesh = lockframe::scene::ObjMesh::parse(&bytes, 1.0)
+            .expect("the level is an OBJ file")
+            .to_mesh();
+        let Shape::Mesh { vertices, .. } = &mesh else { unreachable!("it was made a mesh") };
+        let bounds = FxAabb::from_points(vertices.iter().copied()).expect("the level has vertices");
+        let size = bounds.max - bounds.min;
+        let (shape, width) =
+            (self.add_shape(mesh), size.x.max(size.z).ceil().to_num::<i32>().max(16));
+        self.add(shape, false, -FxVec3 { y: bounds.min.y - fx!(0.1), ..bounds.center() });
+        self.add_pit(width + 2, size.y.to_num::<i32>() + 8);
+        self.add_mix([8, 4, 8], Fx::from(width) / 9, size.y + fx!(1));
+        self.kicks_per_tick = 8;
+    }
+
     /// A square of 100 × 100 cells of 1 m, with bumps and a raised rim.
     fn add_terrain(&mut self) {
         use lockframe::math::{mul, sin};
@@ -211,4 +269,10 @@ impl Scene {
             (sphere.velocity, sphere.angular_velocity) = (fx3!(2, 0, 0), fx3!(0, 0, -4));
         }
     }
+}
+
+/// A hull of 16 points.
+fn rock() -> Shape {
+    let mut rng = FxRng::new(2);
+    Shape::hull((0..16).map(|_| rng.direction() * fx!(0.5)))
 }

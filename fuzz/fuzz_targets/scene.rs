@@ -22,7 +22,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         .filter_map(|bytes| ObjMesh::parse(bytes, 1.0).ok())
     {
         let mut assets = AssetDb::builder();
-        let _ =
-            (assets.collider("mesh", mesh.to_mesh(true)), assets.collider("hull", mesh.to_hull()));
+        let _ = (
+            assets.collider("mesh", mesh.to_two_sided_mesh()),
+            assets.collider("hull", mesh.to_hull()),
+        );
     }
 });

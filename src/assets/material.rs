@@ -48,16 +48,22 @@ impl Combine {
 /// ```
 /// use lockframe::prelude::*;
 /// let ice = PhysicsMaterial::new().friction(fx!(0.05)).friction_combine(Combine::Min);
-/// assert_eq!(ice.get_static_friction(), fx!(0.05));
+/// assert_eq!(ice.static_friction, fx!(0.05));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 #[must_use]
 pub struct PhysicsMaterial {
-    restitution: Fx,
-    static_friction: Fx,
-    dynamic_friction: Fx,
-    restitution_combine: Combine,
-    friction_combine: Combine,
+    /// The share of its approach speed with which a body rebounds.
+    pub restitution: Fx,
+    /// Of a contact that does not slip.
+    pub static_friction: Fx,
+    /// Of one that slips.
+    pub dynamic_friction: Fx,
+    /// How restitution combines with another material's.
+    pub restitution_combine: Combine,
+    /// How both frictions do.
+    pub friction_combine: Combine,
 }
 
 /// The coefficients of a contact.
@@ -109,31 +115,6 @@ impl PhysicsMaterial {
     /// Sets how both frictions combine with another material's.
     pub const fn friction_combine(self, friction_combine: Combine) -> Self {
         Self { friction_combine, ..self }
-    }
-
-    /// See [`restitution`](Self::restitution).
-    pub const fn get_restitution(&self) -> Fx {
-        self.restitution
-    }
-
-    /// See [`static_friction`](Self::static_friction).
-    pub const fn get_static_friction(&self) -> Fx {
-        self.static_friction
-    }
-
-    /// See [`dynamic_friction`](Self::dynamic_friction).
-    pub const fn get_dynamic_friction(&self) -> Fx {
-        self.dynamic_friction
-    }
-
-    /// See [`restitution_combine`](Self::restitution_combine).
-    pub const fn get_restitution_combine(&self) -> Combine {
-        self.restitution_combine
-    }
-
-    /// See [`friction_combine`](Self::friction_combine).
-    pub const fn get_friction_combine(&self) -> Combine {
-        self.friction_combine
     }
 
     pub(crate) fn check(&self) -> Result<(), RangeError> {

@@ -22,9 +22,13 @@ pub use journal::Ending;
 pub(crate) use journal::{JournalReader, JournalWriter};
 #[cfg(feature = "std")]
 pub use save::save_file;
+pub(crate) use version::SIMULATION_VERSION;
 
 /// The largest snapshot or asset file that is read, in bytes. A replay may hold many.
 pub const MAX_FILE_BYTES: usize = 1 << 30;
 
-/// Rises whenever any bit of a simulation's result changes. Peers must agree on it.
-pub const SIMULATION_VERSION: u32 = 1;
+/// The crate's root has the one public name of this.
+pub(crate) mod version {
+    /// Rises whenever any bit of a simulation's result changes. Peers must agree on it.
+    pub const SIMULATION_VERSION: u32 = 1;
+}

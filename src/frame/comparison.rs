@@ -17,9 +17,8 @@ use super::state::Counters;
 use super::storage::{BodySet, Column, Shared};
 use super::{
     BodyId, BodyKind, ContactEvent, ContactRule, CustomTags, Diagnostics, Freedom, JointEvent,
-    JointId, JointKind, Layers, Limits, Locks, Motor, PhysicsEvent, Placement, SensorEvent,
-    Settings, Slot, SolverKind, SpatialMap, Spring, Tick, Tier, TierId, TimeScale, UserTag,
-    WorldId,
+    JointId, JointKind, Layers, Locks, Motor, PhysicsEvent, Placement, SensorEvent, Settings, Slot,
+    SolverKind, SpatialMap, Spring, Tick, Tier, TierId, TierLimits, TimeScale, UserTag, WorldId,
 };
 use crate::assets::{ColliderId, MaterialId};
 use crate::codec::{Compare, Document, FieldChange, Trail, compare_fields, compare_whole};
@@ -295,7 +294,7 @@ compare_fields! {
     Filter { world, layers, mask, is_sensor }
     SpatialMap { center, cell_width, cell_counts, seed, tiers }
     Tier { distance, limits }
-    Limits { moving_per_cell, static_per_cell, cells_per_body, pairs_per_body, contacts_per_body }
+    TierLimits { moving_per_cell, static_per_cell, cells_per_body, pairs_per_body, contacts_per_body }
     SensorEvent { sensor, body, tags, custom_tags, children }
     JointEvent { joint, tag, bodies, tags, point, force, torque }
     Design { kind, freedoms, swing_limit, rest_length, break_force, break_torque, collide, solver, tag }

@@ -11,7 +11,7 @@ use crate::math::{Fx, RangeError};
 pub enum FrameError {
     /// The body was removed, or never existed in this frame.
     #[error("{0} is not in this frame: the handle is stale")]
-    StaleHandle(BodyId),
+    StaleBody(BodyId),
     /// The joint was removed, broke, or never existed in this frame.
     #[error("{0} is not in this frame: the handle is stale")]
     StaleJoint(JointId),

@@ -104,6 +104,13 @@ pub struct ContactEvent {
     pub impulse: Fx,
 }
 
+impl ContactEvent {
+    /// Whether it is of these two bodies, in either order.
+    pub fn is_between(&self, a: BodyId, b: BodyId) -> bool {
+        self.bodies == [a.min(b), a.max(b)]
+    }
+}
+
 /// A step's events, ordered by the creation of their bodies, and then by their children's keys.
 /// Above a time scale of 1, each pass's events follow those of the last.
 ///

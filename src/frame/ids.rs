@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::{Add, Sub};
 
 use serde::{Deserialize, Serialize};
 
@@ -122,6 +123,27 @@ impl Tick {
     /// The tick after this one.
     pub const fn next(self) -> Self {
         Self(self.0.saturating_add(1))
+    }
+
+    /// How many ticks this is after another, or 0 if it is not.
+    pub const fn since(self, earlier: Self) -> u64 {
+        self.0.saturating_sub(earlier.0)
+    }
+}
+
+/// So many ticks later. It saturates.
+impl Add<u64> for Tick {
+    type Output = Self;
+    fn add(self, ticks: u64) -> Self {
+        Self(self.0.saturating_add(ticks))
+    }
+}
+
+/// So many ticks earlier. It saturates.
+impl Sub<u64> for Tick {
+    type Output = Self;
+    fn sub(self, ticks: u64) -> Self {
+        Self(self.0.saturating_sub(ticks))
     }
 }
 

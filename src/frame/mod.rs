@@ -53,7 +53,7 @@ pub use self::settings::{Settings, TimeScale};
 pub use self::state::Diagnostics;
 use self::state::{Caches, State};
 use self::storage::Digest;
-pub use self::tiers::{Limits, Tier, TierId};
+pub use self::tiers::{Tier, TierId, TierLimits};
 pub use self::view::{BodyMut, BodyRef, BodyView};
 pub(crate) use self::worlds::Proxy;
 use self::worlds::Worlds;
@@ -179,7 +179,7 @@ impl Frame {
     #[inline]
     pub(crate) fn identity(&self, id: BodyId) -> Result<&Identity, FrameError> {
         let identity = self.state.identities.get(id.slot());
-        identity.filter(|identity| identity.id == id).ok_or(FrameError::StaleHandle(id))
+        identity.filter(|identity| identity.id == id).ok_or(FrameError::StaleBody(id))
     }
 }
 

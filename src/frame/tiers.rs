@@ -27,7 +27,7 @@ impl TierId {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
-pub struct Limits {
+pub struct TierLimits {
     /// The body enters a cell only if that holds fewer moving bodies. It meets the cell's static
     /// bodies either way.
     pub moving_per_cell: Option<u32>,
@@ -43,7 +43,7 @@ pub struct Limits {
 
 macro_rules! setters {
     ($($limit:ident),*) => {
-        impl Limits {
+        impl TierLimits {
             /// No limit on anything.
             pub const NONE: Self = Self { $($limit: None),* };
 
@@ -62,12 +62,12 @@ setters!(moving_per_cell, static_per_cell, cells_per_body, pairs_per_body, conta
 /// A level of detail.
 ///
 /// ```
-/// use lockframe::frame::{Limits, SpatialMap, Tier};
+/// use lockframe::frame::{TierLimits, SpatialMap, Tier};
 /// use lockframe::prelude::*;
 ///
-/// let lean = Limits::NONE.moving_per_cell(8).pairs_per_body(12);
+/// let lean = TierLimits::NONE.moving_per_cell(8).pairs_per_body(12);
 /// let far = Tier::new(Fx::MAX, lean).with_limits_at(TimeScale::Quadruple, lean.pairs_per_body(4));
-/// let map = SpatialMap::default().with_tiers([Tier::new(fx!(5), Limits::NONE), far])?;
+/// let map = SpatialMap::default().with_tiers([Tier::new(fx!(5), TierLimits::NONE), far])?;
 /// # Ok::<(), lockframe::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -75,18 +75,18 @@ setters!(moving_per_cell, static_per_cell, cells_per_body, pairs_per_body, conta
 pub struct Tier {
     pub(super) distance: Fx,
     /// At 1, 2 and 4 passes a tick.
-    pub(super) limits: [Limits; 3],
+    pub(super) limits: [TierLimits; 3],
 }
 
 impl Tier {
     /// The tier of bodies up to a distance from the nearest focus point, with the same limits at
     /// every time scale. A map's last tier also takes all that lies beyond it.
-    pub const fn new(distance: Fx, limits: Limits) -> Self {
+    pub const fn new(distance: Fx, limits: TierLimits) -> Self {
         Self { distance, limits: [limits; 3] }
     }
 
     /// Sets the limits at one time scale. A pause has none to set.
-    pub fn with_limits_at(mut self, time_scale: TimeScale, limits: Limits) -> Self {
+    pub fn with_limits_at(mut self, time_scale: TimeScale, limits: TierLimits) -> Self {
         if let Some(index) = time_scale.passes().checked_ilog2() {
             self.limits[index as usize] = limits;
         }
@@ -99,11 +99,11 @@ impl Tier {
     }
 
     /// The limits at one time scale.
-    pub fn limits_at(&self, time_scale: TimeScale) -> Limits {
+    pub fn limits_at(&self, time_scale: TimeScale) -> TierLimits {
         time_scale
             .passes()
             .checked_ilog2()
-            .map_or(Limits::NONE, |index| self.limits[index as usize])
+            .map_or(TierLimits::NONE, |index| self.limits[index as usize])
     }
 }
 
@@ -158,11 +158,12 @@ impl Frame {
     }
 
     /// Each tier's limits at the present time scale, if the map has limits at any.
-    pub(crate) fn limits(&self) -> Option<[Limits; 4]> {
-        let map =
-            self.map().filter(|map| map.tiers().any(|tier| tier.limits != [Limits::NONE; 3]))?;
+    pub(crate) fn limits(&self) -> Option<[TierLimits; 4]> {
+        let map = self
+            .map()
+            .filter(|map| map.tiers().any(|tier| tier.limits != [TierLimits::NONE; 3]))?;
         Some(map.tiers.map(|tier| {
-            tier.map_or(Limits::NONE, |tier| tier.limits_at(self.settings().time_scale()))
+            tier.map_or(TierLimits::NONE, |tier| tier.limits_at(self.settings().time_scale()))
         }))
     }
 }

@@ -3,6 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use core::fmt;
+use core::hash::{Hash, Hasher};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use triomphe::Arc;
@@ -115,7 +116,7 @@ impl BakedShape {
     }
 
     /// A portable hash of the description.
-    pub(crate) fn hash(&self) -> u64 {
+    pub(crate) fn fingerprint(&self) -> u64 {
         self.0.hash
     }
 }
@@ -123,15 +124,21 @@ impl BakedShape {
 /// Compares 64-bit hashes, so the size of the shapes does not matter.
 impl PartialEq for BakedShape {
     fn eq(&self, other: &Self) -> bool {
-        self.hash() == other.hash()
+        self.fingerprint() == other.fingerprint()
     }
 }
 
 impl Eq for BakedShape {}
 
+impl Hash for BakedShape {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.fingerprint().hash(hasher);
+    }
+}
+
 impl fmt::Debug for BakedShape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "BakedShape({:016x})", self.hash())
+        write!(f, "BakedShape({:016x})", self.fingerprint())
     }
 }
 

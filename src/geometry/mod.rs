@@ -12,6 +12,7 @@ mod deform;
 mod hull;
 mod mass;
 mod mesh;
+mod polygons;
 mod polytope;
 mod ray;
 mod segment;

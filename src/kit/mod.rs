@@ -2,9 +2,11 @@
 
 pub mod blocks;
 mod character;
+mod debug;
 mod interpolation;
 mod smoothing;
 
 pub use character::{Character, CharacterMover, Ground, MoverError, MoverSettings};
+pub use debug::{DebugLine, Overlay, Rgb};
 pub use interpolation::{Interpolation, RenderPose};
 pub use smoothing::Smoother;

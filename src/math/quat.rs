@@ -113,7 +113,7 @@ impl Default for FxQuat {
 
 impl fmt::Display for FxQuat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}, {}, {}, {}]", self.x, self.y, self.z, self.w)
+        super::vec3::write_list(f, &self.to_array())
     }
 }
 

@@ -160,9 +160,18 @@ impl From<FxVec3> for [Fx; 3] {
     }
 }
 
+/// Writes numbers in brackets, each with the formatter's width and precision.
+pub(super) fn write_list(f: &mut fmt::Formatter<'_>, numbers: &[Fx]) -> fmt::Result {
+    for (index, number) in numbers.iter().enumerate() {
+        f.write_str(if index == 0 { "[" } else { ", " })?;
+        fmt::Display::fmt(number, f)?;
+    }
+    f.write_str("]")
+}
+
 impl fmt::Display for FxVec3 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}, {}, {}]", self.x, self.y, self.z)
+        write_list(f, &self.to_array())
     }
 }
 

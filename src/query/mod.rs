@@ -16,11 +16,13 @@
 mod cells;
 mod hit;
 mod search;
+mod touching;
 mod walk;
 
 pub use self::hit::Hit;
 use self::search::Probe;
 pub use self::search::Search;
+pub use self::touching::ContactPoint;
 use crate::frame::components::Identity;
 use crate::frame::{BodyId, BodyKind, Frame, Layers, WorldId, limits};
 use crate::fx;

@@ -157,3 +157,9 @@ impl<G: Game> Turn<'_, G> {
         self.cues.push(cue);
     }
 }
+
+impl<G: Game> fmt::Debug for Turn<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Turn").field("tick", &self.tick).finish_non_exhaustive()
+    }
+}

@@ -3,7 +3,7 @@
 //! GGRS carries inputs of a fixed size only, so a game gets no commands here. For those, use a
 //! [`Timeline`](super::Timeline).
 
-use core::fmt::Debug;
+use core::fmt::{self, Debug};
 use core::hash::Hash;
 use core::marker::PhantomData;
 use core::ops::Deref;
@@ -175,5 +175,11 @@ impl<G: Game> Deref for Driver<G> {
 
     fn deref(&self) -> &History<G> {
         &self.history
+    }
+}
+
+impl<G: Game> Debug for Driver<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Driver").field("history", &self.history).finish_non_exhaustive()
     }
 }

@@ -2,6 +2,7 @@
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
+use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -238,5 +239,14 @@ impl<G: Game> History<G> {
     pub(super) fn trim(&mut self) {
         let excess = (self.confirmed.0 - self.oldest_tick().0).saturating_sub(self.kept);
         self.past.drain(..excess as usize);
+    }
+}
+
+impl<G: Game> fmt::Debug for History<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("History")
+            .field("tick", &self.present.tick())
+            .field("confirmed", &self.confirmed)
+            .finish_non_exhaustive()
     }
 }

@@ -2,6 +2,7 @@
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
+use core::fmt;
 use core::ops::Deref;
 
 use super::{CueEvent, Desync, Game, GameState, History, PlayerId, PlayerInput, Progress};
@@ -267,5 +268,11 @@ impl<G: Game> Deref for Timeline<G> {
 
     fn deref(&self) -> &History<G> {
         &self.history
+    }
+}
+
+impl<G: Game> fmt::Debug for Timeline<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Timeline").field("history", &self.history).finish_non_exhaustive()
     }
 }

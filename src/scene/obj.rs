@@ -90,13 +90,14 @@ impl ObjMesh {
         Ok(mesh)
     }
 
-    /// The triangles as a mesh collider.
-    pub fn to_mesh(&self, two_sided: bool) -> Shape {
-        Shape::Mesh {
-            vertices: self.vertices.clone(),
-            triangles: self.triangles.clone(),
-            two_sided,
-        }
+    /// The triangles as a [mesh](Shape::mesh).
+    pub fn to_mesh(&self) -> Shape {
+        Shape::mesh(self.vertices.clone(), self.triangles.clone())
+    }
+
+    /// The triangles as a [two-sided mesh](Shape::two_sided_mesh).
+    pub fn to_two_sided_mesh(&self) -> Shape {
+        Shape::two_sided_mesh(self.vertices.clone(), self.triangles.clone())
     }
 
     /// The convex hull of the vertices.

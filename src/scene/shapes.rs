@@ -147,9 +147,14 @@ impl<'a> Shapes<'a> {
                 let points = value.list("the path of an OBJ file, or a list of points")?;
                 Shape::hull(points.map(|point| point.vector()).collect::<Parsed<Vec<_>>>()?)
             }
-            _ => self
-                .file(value, table)?
-                .to_mesh(table.apply("two_sided", false, |_, item| item.flag())?),
+            _ => {
+                let file = self.file(value, table)?;
+                if table.apply("two_sided", false, |_, item| item.flag())? {
+                    file.to_two_sided_mesh()
+                } else {
+                    file.to_mesh()
+                }
+            }
         })
     }
 

@@ -5,18 +5,18 @@ use std::vec::Vec;
 
 use super::table::{Item, Parsed, Table, choices};
 use super::world::material_named;
-use crate::frame::{Body, Frame, Limits, SpatialMap, Tier, TimeScale};
+use crate::frame::{Body, Frame, SpatialMap, Tier, TierLimits, TimeScale};
 use crate::geometry::Surface;
 use crate::math::{Fx, FxQuat, FxVec3};
 
-type Setter = fn(Limits, u32) -> Limits;
+type Setter = fn(TierLimits, u32) -> TierLimits;
 
 const LIMITS: [(&str, Setter); 5] = [
-    ("moving_per_cell", Limits::moving_per_cell),
-    ("static_per_cell", Limits::static_per_cell),
-    ("cells_per_body", Limits::cells_per_body),
-    ("pairs_per_body", Limits::pairs_per_body),
-    ("contacts_per_body", Limits::contacts_per_body),
+    ("moving_per_cell", TierLimits::moving_per_cell),
+    ("static_per_cell", TierLimits::static_per_cell),
+    ("cells_per_body", TierLimits::cells_per_body),
+    ("pairs_per_body", TierLimits::pairs_per_body),
+    ("contacts_per_body", TierLimits::contacts_per_body),
 ];
 const FASTER: [(&str, TimeScale); 2] =
     [("at_time_scale_2", TimeScale::Double), ("at_time_scale_4", TimeScale::Quadruple)];
@@ -58,7 +58,7 @@ pub(super) fn set_map(root: &Table<'_>, frame: &mut Frame) -> Parsed<()> {
 }
 
 fn tier(table: &Table<'_>) -> Parsed<Tier> {
-    let usual = limits(table, Limits::NONE)?;
+    let usual = limits(table, TierLimits::NONE)?;
     let tier = Tier::new(table.apply("distance", Fx::MAX, |_, item| item.number())?, usual);
     FASTER.into_iter().try_fold(tier, |tier, (key, time_scale)| {
         table.apply(key, tier, |tier, item| {
@@ -70,7 +70,7 @@ fn tier(table: &Table<'_>) -> Parsed<Tier> {
     })
 }
 
-fn limits(table: &Table<'_>, base: Limits) -> Parsed<Limits> {
+fn limits(table: &Table<'_>, base: TierLimits) -> Parsed<TierLimits> {
     LIMITS.into_iter().try_fold(base, |limits, (key, set)| {
         table.apply(key, limits, |limits, item| Ok(set(limits, item.whole()?)))
     })

@@ -16,7 +16,7 @@ use crate::math::precise::Real;
 /// A body, as a diff names it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Party {
+pub struct NamedBody {
     /// Its handle.
     pub id: BodyId,
     /// Its tag.
@@ -38,11 +38,11 @@ pub enum Subject {
     /// The game's own state.
     Game,
     /// One body.
-    Body(Party),
+    Body(NamedBody),
     /// The contact of two bodies.
-    Contact([Party; 2]),
+    Contact([NamedBody; 2]),
     /// A joint, with its two bodies.
-    Joint(JointId, [Party; 2]),
+    Joint(JointId, [NamedBody; 2]),
 }
 
 /// One field that has two values.
@@ -63,7 +63,7 @@ impl Difference {
     }
 }
 
-impl fmt::Display for Party {
+impl fmt::Display for NamedBody {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.name, self.tag) {
             (Some(name), _) => write!(f, "body {name:?}"),
@@ -204,7 +204,7 @@ fn describe(
 ) -> Difference {
     let party = |id: BodyId| {
         let tag = frames.iter().find_map(|frame| frame.body(id).ok()).map(|body| body.tag());
-        Party { id, tag: tag.unwrap_or_default(), name: names.get(&id).cloned() }
+        NamedBody { id, tag: tag.unwrap_or_default(), name: names.get(&id).cloned() }
     };
     let in_slot = |slot: Slot| {
         let living = frames.iter().find_map(|frame| Some(frame.state.identities.get(slot)?.id));

@@ -6,6 +6,6 @@ mod file;
 
 pub use binding::AssetSource;
 pub(crate) use diff::diff_with_game;
-pub use diff::{Difference, Party, Subject, diff};
+pub use diff::{Difference, NamedBody, Subject, diff};
 pub(crate) use file::GameData;
 pub use file::{BodyNames, GameId, Snapshot, SnapshotError};

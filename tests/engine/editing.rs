@@ -15,7 +15,7 @@ fn handles_are_ordered_by_creation_and_go_stale() {
 
     assert!(first < second && second < third && BodyId::from_bits(third.to_bits()) == third);
     assert_eq!(frame.bodies().map(|body| body.tag().0).collect::<Vec<_>>(), [2, 3]);
-    assert_eq!(frame.remove(first), Err(FrameError::StaleHandle(first)));
+    assert_eq!(frame.remove(first), Err(FrameError::StaleBody(first)));
     assert!(frame.body(first).is_err() && frame.body_mut(BodyId::from_bits(u64::MAX)).is_err());
 }
 

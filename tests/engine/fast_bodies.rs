@@ -1,6 +1,6 @@
 //! Bullets, paddles and near misses.
 
-use lockframe::frame::{Limits, SpatialMap, Tier};
+use lockframe::frame::{SpatialMap, Tier, TierLimits};
 
 use crate::support::*;
 
@@ -162,7 +162,7 @@ fn a_thin_wall_sweeps_up_a_row_of_balls_and_loses_none() {
     let mut rng = FxRng::new(3);
     let roomy = SpatialMap::new(FxVec3::ZERO, fx!(8), [128; 3])
         .unwrap()
-        .with_tiers([Tier::new(Fx::MAX, Limits::NONE.pairs_per_body(99))])
+        .with_tiers([Tier::new(Fx::MAX, TierLimits::NONE.pairs_per_body(99))])
         .unwrap();
     for round in 0..90 {
         let (kind, speed) =

@@ -1,39 +1,20 @@
 //! The GGRS adapter, over a network in memory.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex};
 
 use lockframe::rollback::CueStatus::New;
-use lockframe::rollback::ggrs_0_13::ggrs::{
-    GgrsError, Message, NonBlockingSocket, PlayerType, SessionState,
-};
+use lockframe::rollback::ggrs_0_13::ggrs::{GgrsError, PlayerType, SessionState};
 use lockframe::rollback::ggrs_0_13::{Driver, DriverError};
 use lockframe::rollback::{Desync, Replay, TimelineOptions};
 use lockframe::snapshot::AssetSource::Embedded;
 use serde::{Deserialize, Serialize};
 
 use crate::bumpers::{self, Bumpers, wander};
+use crate::network::Socket;
 use crate::support::*;
 
 const LAST: Tick = Tick(120);
-
-/// The sender, the receiver, and how many more polls it waits.
-type Packet = (u8, u8, usize, Message);
-
-/// An address, the packets in flight, and the polls that each takes.
-struct Socket(u8, Arc<Mutex<Vec<Packet>>>, usize);
-
-impl NonBlockingSocket<u8> for Socket {
-    fn send_to(&mut self, message: &Message, to: &u8) {
-        self.1.lock().unwrap().push((self.0, *to, self.2, message.clone()));
-    }
-
-    fn receive_all_messages(&mut self) -> Vec<(u8, Message)> {
-        let mut packets = self.1.lock().unwrap();
-        packets.iter_mut().filter(|packet| packet.1 == self.0).for_each(|packet| packet.2 -= 1);
-        packets.extract_if(.., |packet| packet.2 == 0).map(|packet| (packet.0, packet.3)).collect()
-    }
-}
 
 /// Two players, and a spectator of the first. Also returns each player's first desync.
 fn play(

@@ -148,7 +148,7 @@ fn bad_joints_are_refused_and_change_nothing() {
     let (origin, x) = (FxVec3::ZERO, FxVec3::X);
     let cases = [
         (upper, Joint::fixed(), SameBody(upper)),
-        (stale, Joint::fixed(), StaleHandle(stale)),
+        (stale, Joint::fixed(), StaleBody(stale)),
         (alien, Joint::fixed(), DifferentWorlds([upper, alien])),
         (hook, Joint::hinge(origin, origin), ZeroDirection),
         (hook, Joint::wheel(origin, x, -x), ParallelAxes),
@@ -164,7 +164,7 @@ fn bad_joints_are_refused_and_change_nothing() {
         ),
         (
             hook,
-            Joint::with_local_frames(
+            Joint::from_local_frames(
                 JointKind::Ball,
                 [FxPose::new(origin, FxQuat::from_xyzw(fx!(0), fx!(0), fx!(0), fx!(0))); 2],
             ),

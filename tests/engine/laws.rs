@@ -2,10 +2,12 @@
 
 use std::process::Command;
 
-use lockframe::frame::BodyRef;
 use lockframe::math::InstructionSet;
 use proptest::prelude::*;
 
+use crate::checks::{
+    assert_queries_are_current, assert_setting_what_shows_changes_nothing, outcome,
+};
 use crate::director::{ASSETS, Director, empty_frame, furnish, has_planar_bodies};
 use crate::support::*;
 
@@ -20,30 +22,6 @@ fn play(seed: u64, mut look: impl FnMut(&Frame)) {
         look(&frame);
         stepper.advance(&mut frame);
     }
-}
-
-/// All that shows of a director's bodies and their events, from its origin and without handles.
-fn outcome(frame: &Frame, director: &Director) -> impl PartialEq + std::fmt::Debug + use<> {
-    let show = |body: BodyRef<'_>| {
-        (
-            body.position() - director.origin,
-            body.rotation(),
-            body.velocity(),
-            body.angular_velocity(),
-            body.is_asleep(),
-        )
-    };
-    let bodies: Vec<_> = director.bodies.iter().map(|&id| show(frame.body(id).unwrap())).collect();
-    let events = frame.events().into_iter().filter_map(|event| match event {
-        PhysicsEvent::ContactBegan(c) | PhysicsEvent::ContactEnded(c) => {
-            Some((c.tags, c.point - director.origin, c.normal, c.impulse, c.children))
-        }
-        _ => None,
-    });
-    let joints = director.bodies.iter().flat_map(|&id| frame.body(id).unwrap().joints().to_vec());
-    let loads: Vec<_> =
-        joints.map(|id| frame.joint(id).map(|joint| [joint.force(), joint.torque()])).collect();
-    (bodies, loads, events.filter(|event| event.1.x.abs() < 2000).collect::<Vec<_>>())
 }
 
 proptest! {
@@ -82,43 +60,8 @@ proptest! {
     fn canonical_setting_what_shows_changes_nothing_and_any_change_shows(seed: u64) {
         let mut turn = 0;
         play(seed, |frame| {
-            let (mut same, mut changed) = (frame.clone(), frame.clone());
-            same.set_settings(frame.settings().with_sub_steps(frame.settings().sub_steps()).unwrap()).unwrap();
-            for shown in frame.bodies() {
-                let mut body = same.body_mut(shown.id()).unwrap();
-                body.set_pose(shown.pose()).unwrap();
-                body.set_velocity(shown.velocity());
-                body.set_angular_velocity(shown.angular_velocity());
-                body.set_material(shown.material()).unwrap();
-                body.set_collider(shown.collider()).unwrap();
-                body.set_angular_damping(shown.angular_damping()).unwrap();
-                body.set_tag(shown.tag());
-                body.set_kind(shown.kind()).unwrap();
-                body.set_enabled(shown.is_enabled());
-                body.set_parent(shown.parent()).unwrap();
-                body.set_local_pose(shown.local_pose()).unwrap();
-                body.set_local_scale(shown.local_scale()).unwrap();
-                body.set_scale(shown.scale()).unwrap();
-                body.set_local_center_of_mass(shown.local_center_of_mass()).unwrap();
-                body.set_locks(shown.locks());
-                body.set_planar_tolerance(shown.planar_tolerance()).unwrap();
-                assert_eq!(body.deform(FxMat3::IDENTITY).is_ok(), shown.baked_shape().is_some());
-                shown.gyration().inspect(|&gyration| body.set_gyration(gyration).unwrap());
-                shown.target().inspect(|&target| body.set_target(target).unwrap());
-                shown.mass().inspect(|&mass| body.set_mass(mass).unwrap());
-                body.set_solver(shown.solver());
-                body.apply_impulse(FxVec3::ZERO);
-                body.apply_torque(FxVec3::ZERO);
-            }
-            for shown in frame.joints() {
-                let mut joint = same.joint_mut(shown.id()).unwrap();
-                JointAxis::ALL.into_iter().for_each(|axis| joint.set_freedom(axis, shown.freedom(axis)).unwrap());
-                joint.set_local_frames(shown.local_frames()).and(joint.set_bodies(shown.bodies())).unwrap();
-                joint.set_break_force(shown.break_force()).unwrap();
-                joint.set_solver(shown.solver());
-                joint.set_collide(shown.collide());
-            }
-            assert_eq!((same.checksum(), same.to_bytes()), (frame.checksum(), frame.to_bytes()));
+            assert_setting_what_shows_changes_nothing(frame);
+            let mut changed = frame.clone();
 
             turn += 1;
             let id = frame.bodies().nth(turn % frame.body_count()).unwrap().id();
@@ -153,20 +96,10 @@ proptest! {
 
     #[test]
     fn current_a_query_sees_every_edit_and_not_the_shape_of_a_tree(seed: u64) {
-        let (mut rng, probe) = (FxRng::new(seed), ASSETS.baked_shape(ColliderId::from_name("can")).unwrap());
+        let mut rng = FxRng::new(seed);
         play(seed, |frame| {
-            let (from, direction) = (rng.direction() * fx!(5), rng.direction());
-            let ask = |frame: &Frame| {
-                let query = frame.query(0).with_sensors();
-                let searches = [query.ray(from, -from, fx!(9)), query.cast(probe, FxPose::new(from, FxQuat::IDENTITY), direction, fx!(3)), query.closest(from, fx!(9))];
-                searches.map(|search| search.unwrap().nearest())
-            };
             if frame.tick().0 % 4 == 0 {
-                assert_eq!(ask(frame), ask(&Frame::from_bytes(&frame.to_bytes(), &ASSETS).unwrap()));
-                for body in frame.bodies().filter(|body| body.baked_shape().is_some()) {
-                    let near = frame.query(body.world()).with_sensors().closest(body.center_of_mass(), body.aabb().size().length());
-                    assert_eq!(near.unwrap().all().iter().any(|hit| hit.body == body.id()), body.is_enabled());
-                }
+                assert_queries_are_current(frame, &mut rng);
             }
         });
     }

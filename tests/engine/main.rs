@@ -3,6 +3,8 @@
 
 #[path = "../../examples/common/bumpers.rs"]
 mod bumpers;
+#[path = "../generated/checks.rs"]
+mod checks;
 #[path = "../generated/director.rs"]
 mod director;
 #[path = "../generated/extremes.rs"]
@@ -11,6 +13,9 @@ mod extremes;
 mod forgery;
 #[path = "../generated/golden.rs"]
 mod golden;
+#[cfg(feature = "ggrs_0_13")]
+#[path = "../games/network.rs"]
+mod network;
 #[path = "../../benches/common/ragdoll.rs"]
 mod ragdoll;
 mod support;
@@ -24,6 +29,7 @@ mod compounds;
 mod contact_rules;
 mod cues;
 mod cylinders;
+mod debug_lines;
 mod desyncs;
 mod direct;
 mod editing;
@@ -53,6 +59,8 @@ mod seams;
 mod sensors;
 mod sleep;
 mod snapshots;
+#[cfg(feature = "scene")]
+mod stored;
 mod surfaces;
 #[cfg(feature = "rayon")]
 mod threads;

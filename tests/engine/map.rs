@@ -1,11 +1,13 @@
 //! The spatial map and its levels of detail.
 
-use lockframe::frame::{Cell, CellIndex, Diagnostics, Limits, MapError, SpatialMap, Tier, TierId};
+use lockframe::frame::{
+    Cell, CellIndex, Diagnostics, MapError, SpatialMap, Tier, TierId, TierLimits,
+};
 
 use crate::director::{Director, empty_frame};
 use crate::support::*;
 
-fn limited(limits: Limits) -> SpatialMap {
+fn limited(limits: TierLimits) -> SpatialMap {
     SpatialMap::default().with_tiers([Tier::new(Fx::MAX, limits)]).unwrap()
 }
 
@@ -81,7 +83,7 @@ fn a_map_that_encloses_the_scene_changes_no_motion() {
 
 #[test]
 fn only_bodies_that_overlap_the_map_collide() {
-    for map in [SpatialMap::default(), limited(Limits::NONE.pairs_per_body(9))] {
+    for map in [SpatialMap::default(), limited(TierLimits::NONE.pairs_per_body(9))] {
         let mut setup = Setup::new().made_of(friction(0.0)).ground();
         let [within, astride, outside] =
             [0.0, 8.4, 9.6].map(|x| setup.dynamic(cube(1.0), |b| b.position(at(x, 0.5, 0.0))));
@@ -129,14 +131,16 @@ fn each_limit_holds_and_counts_what_it_drops_under_its_own_cause() {
     };
     let (free, roomy) = (
         heap(SpatialMap::default()),
-        heap(limited(Limits::NONE.moving_per_cell(40).pairs_per_body(41).contacts_per_body(41))),
+        heap(limited(
+            TierLimits::NONE.moving_per_cell(40).pairs_per_body(41).contacts_per_body(41),
+        )),
     );
     assert_eq!(
         (counts(free.1), counts(roomy.1), most_contacts(&free.0), &free.0.frame.events()[..]),
         ([0; 5], [0; 5], 41, &roomy.0.frame.events()[..])
     );
 
-    let none = Limits::NONE;
+    let none = TierLimits::NONE;
     let cases = [
         (none.moving_per_cell(5), 6),
         (none.static_per_cell(1), 40),
@@ -160,7 +164,7 @@ fn each_limit_holds_and_counts_what_it_drops_under_its_own_cause() {
 #[test]
 fn a_crowd_keeps_its_floor() {
     let (mut sim, _) =
-        heap(limited(Limits::NONE.moving_per_cell(3).pairs_per_body(3).contacts_per_body(3)));
+        heap(limited(TierLimits::NONE.moving_per_cell(3).pairs_per_body(3).contacts_per_body(3)));
     sim.run(1.0);
     assert!((2..42).all(|ball| sim.position(ball).1 > 0.2));
 }
@@ -171,11 +175,13 @@ fn a_tier_follows_the_focus_or_the_game_and_has_limits_for_each_time_scale() {
     let [near, far, chosen] =
         [0.0, 4.0, 7.0].map(|x| setup.dynamic(cube(1.0), |b| b.position(at(x, 0.5, 0.0))));
     let mut sim = setup.start();
-    let careless = Tier::new(fx!(3), Limits::NONE)
-        .with_limits_at(TimeScale::Double, Limits::NONE.pairs_per_body(0));
+    let careless = Tier::new(fx!(3), TierLimits::NONE)
+        .with_limits_at(TimeScale::Double, TierLimits::NONE.pairs_per_body(0));
     sim.frame
         .set_map(
-            SpatialMap::default().with_tiers([Tier::new(fx!(2), Limits::NONE), careless]).unwrap(),
+            SpatialMap::default()
+                .with_tiers([Tier::new(fx!(2), TierLimits::NONE), careless])
+                .unwrap(),
         )
         .unwrap();
     sim.frame.set_focus_points(&[fx3!(-99, 0, 0), fx3!(1, 0, 0)]).unwrap();
@@ -207,7 +213,7 @@ fn bad_maps_are_refused() {
     }
     let with = |distances: &[i32]| {
         SpatialMap::default()
-            .with_tiers(distances.iter().map(|&d| Tier::new(d.into(), Limits::NONE)))
+            .with_tiers(distances.iter().map(|&d| Tier::new(d.into(), TierLimits::NONE)))
     };
     assert_eq!(
         [with(&[5, 5]), with(&[1, 9, 3]), with(&[1, 2, 3, 4, 5])],

@@ -193,6 +193,6 @@ fn bad_hierarchies_are_refused_and_change_nothing() {
     let stale = BodyId::from_bits(77);
     assert_eq!(
         sim.refusal(|sim| sim.frame.spawn(marker(BodyKind::Static).parent(stale))),
-        FrameError::StaleHandle(stale)
+        FrameError::StaleBody(stale)
     );
 }

@@ -47,7 +47,7 @@ fn a_replay_seeks_to_any_tick_in_any_order() {
     for tick in [230, 0, 99, 100, 101, 49, 180, 181, 3].map(Tick) {
         assert_eq!(playback.seek(tick).unwrap().checksum().ok(), replay.checksum(tick));
     }
-    assert!(matches!(playback.seek(Tick(231)), Err(ReplayError::OutOfRange { .. })));
+    assert!(matches!(playback.seek(Tick(231)), Err(ReplayError::NoSuchTick { .. })));
     assert_eq!(replay.ending(), Ending::Complete);
 }
 

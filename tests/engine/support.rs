@@ -238,11 +238,11 @@ impl Sim {
         self.stepper.advance(&mut self.frame);
     }
 
-    pub fn body(&self, index: usize) -> lockframe::frame::BodyRef<'_> {
+    pub fn body(&self, index: usize) -> BodyRef<'_> {
         self.frame.body(self.ids[index]).unwrap()
     }
 
-    pub fn edit(&mut self, index: usize) -> lockframe::frame::BodyMut<'_> {
+    pub fn edit(&mut self, index: usize) -> BodyMut<'_> {
         self.frame.body_mut(self.ids[index]).unwrap()
     }
 

@@ -6,7 +6,8 @@ mod mechanic;
 
 use std::sync::{Arc, LazyLock};
 
-use lockframe::frame::{Limits, SpatialMap, Tier};
+use lockframe::frame::{SpatialMap, Tier, TierLimits};
+use lockframe::kit::{Character, CharacterMover, MoverSettings};
 use lockframe::math::{mul, sin, sin_cos};
 use lockframe::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -67,6 +68,9 @@ pub static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
     assets.build()
 });
 
+static MOVER: LazyLock<CharacterMover> =
+    LazyLock::new(|| CharacterMover::new(MoverSettings::default()).unwrap());
+
 pub fn empty_frame(seed: u64) -> Frame {
     let rate = [60, 60, 30, 144][seed as usize % 4];
     let mut frame = Frame::new(
@@ -92,13 +96,13 @@ pub fn furnish(seed: u64, origin: FxVec3, frame: &mut Frame) {
             .unwrap();
     }
     if seed & 32 != 0 {
-        let lean = Limits::NONE
+        let lean = TierLimits::NONE
             .moving_per_cell(2)
             .static_per_cell(1)
             .cells_per_body(4)
             .pairs_per_body(3)
             .contacts_per_body(2);
-        let tiers = [Tier::new(fx!(2), Limits::NONE), Tier::new(fx!(9), lean)]
+        let tiers = [Tier::new(fx!(2), TierLimits::NONE), Tier::new(fx!(9), lean)]
             .into_iter()
             .filter(|_| seed & 64 != 0);
         frame
@@ -125,6 +129,8 @@ pub struct Director {
     has_planar_bodies: bool,
     pub origin: FxVec3,
     pub bodies: Vec<BodyId>,
+    /// With its velocity.
+    pub walker: Option<(Character, FxVec3)>,
 }
 
 impl Director {
@@ -135,6 +141,7 @@ impl Director {
             has_planar_bodies: has_planar_bodies(seed),
             origin,
             bodies: Vec::new(),
+            walker: None,
         };
         let grounds =
             if seed & 8 == 0 { &[("hills", 0)][..] } else { &[("slab", -4), ("slab", 4)] };
@@ -150,6 +157,10 @@ impl Director {
         if seed & 1 != 0 {
             director.build_machine(frame);
             (0..5).for_each(|index| director.join(frame, director.bodies[index]));
+        }
+        if seed & 128 != 0 {
+            director.walker =
+                Some((MOVER.spawn(frame, origin + fx3!(0, 3, 0), 0).unwrap(), FxVec3::X));
         }
         director
     }
@@ -174,7 +185,7 @@ impl Director {
         self.origin + FxVec3::new(x, y.abs() / 2, z)
     }
 
-    fn spawn(&mut self, frame: &mut Frame) {
+    pub fn spawn(&mut self, frame: &mut Frame) {
         let kind = [BodyKind::Static, BodyKind::Kinematic]
             .get(self.rng.below(10) as usize)
             .copied()
@@ -218,7 +229,9 @@ impl Director {
 
     /// Makes this tick's edits. Busy and quiet spells alternate, so that bodies get to sleep.
     pub fn edit(&mut self, frame: &mut Frame) {
-        while frame.tick().0 / 100 % 2 == 1 && self.rng.chance(fx!(0.25)) {
+        let is_busy = frame.tick().0 / 100 % 2 == 1;
+        self.walk(frame, is_busy);
+        while is_busy && self.rng.chance(fx!(0.25)) {
             let index = self.rng.below(self.bodies.len() as u64) as usize;
             match self.rng.below(14) {
                 0 => self.spawn(frame),
@@ -228,6 +241,19 @@ impl Director {
                 _ => self.change(frame, self.bodies[index]),
             }
         }
+    }
+
+    fn walk(&mut self, frame: &mut Frame, is_busy: bool) {
+        let Some((mut walker, mut velocity)) = self.walker else { return };
+        if self.rng.chance(fx!(0.05)) {
+            velocity = self.vector(fx!(6));
+            walker.vertical_speed += if is_busy && walker.grounded { velocity.y } else { Fx::ZERO };
+        }
+        if walker.position.distance(self.origin) > 12 {
+            walker.teleport(frame, self.place() + fx3!(0, 2, 0)).unwrap();
+        }
+        MOVER.advance(frame, &mut walker, if is_busy { velocity } else { FxVec3::ZERO }).unwrap();
+        self.walker = Some((walker, velocity));
     }
 
     fn change(&mut self, frame: &mut Frame, id: BodyId) {

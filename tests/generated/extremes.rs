@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use lockframe::frame::{Limits, SpatialMap, Tier};
+use lockframe::frame::{SpatialMap, Tier, TierLimits};
 use lockframe::prelude::*;
 
 static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
@@ -252,7 +252,7 @@ fn remake(
             TimeScale::Double,
         ])))?,
         23 => {
-            let mut limits = Limits::NONE;
+            let mut limits = TierLimits::NONE;
             (limits.cells_per_body, limits.pairs_per_body) =
                 (dice.pick(&[None, Some(0), Some(9)]), dice.pick(&[None, Some(0), Some(2)]));
             let map = SpatialMap::new(place, dice.size(), [dice.pick(&[1, 9, 9000]); 3])?;
@@ -280,7 +280,7 @@ fn rig(
         let joint = match dice.0() % 4 {
             0 => Joint::hinge(place, dice.vector()),
             1 => Joint::rod(place, frame.body(other)?.position()),
-            _ => Joint::with_local_frames(kind, frames),
+            _ => Joint::from_local_frames(kind, frames),
         };
         return Ok(frame.join(id, other, joint.solver(solver)).map(drop)?);
     };

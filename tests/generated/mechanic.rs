@@ -1,6 +1,6 @@
 //! The joints and blocks of a generated scene.
 
-use lockframe::kit::blocks::{self, Part};
+use lockframe::kit::blocks::{self, Blueprint, Part};
 use lockframe::prelude::*;
 
 use super::Director;
@@ -59,7 +59,7 @@ impl Director {
         let joint = frame.body(id).unwrap().joints().first().copied();
         let is_built = |&id: &BodyId| blocks::parts(&frame.body(id).unwrap()).len() > 1;
         let machine = self.bodies.iter().copied().rfind(is_built);
-        match (self.rng.below(9), joint, machine) {
+        match (self.rng.below(10), joint, machine) {
             (0, Some(joint), _) => frame.remove_joint(joint).unwrap(),
             (1, Some(joint), _) => frame.joint_mut(joint).unwrap().set_solver(self.pick(&SOLVERS)),
             (2, Some(joint), _) => {
@@ -76,6 +76,12 @@ impl Director {
                 drop(blocks::add_part(frame, machine, part));
             }
             (6, ..) => frame.body_mut(id).unwrap().set_solver(self.pick(&SOLVERS)),
+            (7, _, Some(machine)) => {
+                let bytes = Blueprint::of(frame, [machine, id]).unwrap().to_bytes();
+                let lift = FxPose::new(fx3!(0, 2, 0), FxQuat::IDENTITY);
+                let copy = Blueprint::from_bytes(&bytes).unwrap().paste(frame, lift);
+                self.bodies.extend(copy.into_iter().flat_map(|copy| copy.bodies));
+            }
             _ => self.join(frame, id),
         }
     }

@@ -40,6 +40,13 @@ fn collider(shape: &Shape) -> ColliderBuilder {
             let half = vector(*size) / 2.0;
             ColliderBuilder::cuboid(half.x, half.y, half.z)
         }
+        Shape::Cylinder { radius, length, .. } => {
+            ColliderBuilder::cylinder((length / 2).to_num(), radius.to_num())
+        }
+        Shape::Hull { points, .. } => {
+            ColliderBuilder::convex_hull(&points.iter().copied().map(vector).collect::<Vec<_>>())
+                .unwrap()
+        }
         Shape::Mesh { vertices, triangles, .. } => ColliderBuilder::trimesh(
             vertices.iter().copied().map(vector).collect(),
             triangles.clone(),

@@ -100,7 +100,7 @@ impl Joint {
 
     /// A joint of any kind, by its anchor and axes in each body's own axes, at scale 1. If the
     /// bodies' poses do not fit, it draws them together.
-    pub fn with_local_frames(kind: JointKind, frames: [FxPose; 2]) -> Self {
+    pub fn from_local_frames(kind: JointKind, frames: [FxPose; 2]) -> Self {
         Self { design: Design::new(kind), mounting: Mounting::Given(frames.map(Mount::from_fx)) }
     }
 

@@ -30,6 +30,6 @@ impl<T: Serialize + Copy> Digest for T {
 
 impl Digest for BakedShape {
     fn digest(&self, out: &mut Vec<u8>) {
-        self.hash().digest(out);
+        self.fingerprint().digest(out);
     }
 }

@@ -69,6 +69,13 @@ impl Mesh {
         Ok(Self { vertices, triangles, index, two_sided })
     }
 
+    /// Those of each triangle.
+    pub fn corners(&self) -> impl Iterator<Item = [Vector; 3]> {
+        self.triangles
+            .iter()
+            .map(|triangle| triangle.corners.map(|index| self.vertices[index as usize]))
+    }
+
     /// Replaces `found` by the triangles whose boxes overlap `bounds`, in the mesh's order.
     pub fn find(&self, bounds: &Bounds, found: &mut Vec<u32>) {
         found.clear();

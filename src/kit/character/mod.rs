@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::settings::{MoverError, MoverSettings};
 use self::stride::Stride;
-use crate::frame::{BodyId, Frame, Ignore, Placement};
+use crate::frame::{Body, BodyId, Frame, Ignore, Placement, UserTag};
 use crate::fx;
 use crate::geometry::{BakedShape, Shape};
 use crate::math::{Fx, FxPose, FxVec3, cos, div, mul};
@@ -56,6 +56,20 @@ impl Character {
     /// A character in the air, with the centre of its capsule at `position`.
     pub fn new(position: FxVec3) -> Self {
         Self { position, ..Self::default() }
+    }
+
+    /// Puts the character and its body somewhere at once, in the air and at rest.
+    ///
+    /// # Errors
+    /// Its body is stale, or would be outside the world. Nothing changes.
+    pub fn teleport(&mut self, frame: &mut Frame, position: FxVec3) -> Result<(), MoverError> {
+        if let Some(id) = self.body {
+            let mut body = frame.body_mut(id)?;
+            body.set_position(position)?;
+            body.set_velocity(FxVec3::ZERO);
+        }
+        *self = Self { body: self.body, ..Self::new(position) };
+        Ok(())
     }
 
     /// Lets go of a one-way platform underfoot, and tells whether there was one.
@@ -122,6 +136,23 @@ impl CharacterMover {
     /// The capsule, for a [body](Character::body) that stands for a character.
     pub fn capsule(&self) -> &BakedShape {
         &self.capsule
+    }
+
+    /// Makes a character at a position, with a [body](Character::body) of this capsule in the mover's world.
+    ///
+    /// # Errors
+    /// The frame refuses the body.
+    pub fn spawn(
+        &self,
+        frame: &mut Frame,
+        position: FxVec3,
+        tag: impl Into<UserTag>,
+    ) -> Result<Character, MoverError> {
+        let body = Body::kinematic(self.capsule.clone())
+            .world(self.settings.world)
+            .position(position)
+            .tag(tag);
+        Ok(Character { body: Some(frame.spawn(body)?), ..Character::new(position) })
     }
 
     /// Moves a character through one tick, at the X and Z of `velocity`, and returns what it ran

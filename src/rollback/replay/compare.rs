@@ -128,9 +128,9 @@ fn first_difference(
     let state = |side: usize, tick: Tick| {
         let (replay, start) = (replays[side], &starts[side]);
         let state = match replay.key_frames.binary_search_by_key(&tick, |key| key.0) {
-            Ok(index) => {
-                Some(replay.key_frame(index, AssetSource::Migrate(start.frame.assets().clone()))?)
-            }
+            Ok(index) => Some(
+                replay.read_key_frame(index, AssetSource::Migrate(start.frame.assets().clone()))?,
+            ),
             Err(_) => play(replay, start, tick)?,
         };
         Ok::<_, ReplayError>(state.map(|state| state.with_names(start.names.clone())))

@@ -6,6 +6,7 @@ use alloc::{format, vec};
 use super::{DesyncNote, KEY_FRAME, NOTE, REPLAY, ReplayError, START, Start, Step, TICK};
 use crate::codec::{Checksum, DecodeError, Document, Ending, JournalReader, decode};
 use crate::frame::Tick;
+use crate::rollback::{Game, PlayerInput};
 use crate::snapshot::{AssetSource, GameId, Snapshot};
 
 /// A replay, read as far as its bytes are whole.
@@ -108,10 +109,46 @@ impl<'a> Replay<'a> {
     /// # Errors
     /// The state is impossible, or the assets do not fit.
     pub fn start(&self, assets: impl Into<AssetSource>) -> Result<Snapshot, ReplayError> {
-        self.key_frame(0, assets.into())
+        self.read_key_frame(0, assets.into())
     }
 
-    pub(super) fn key_frame(
+    /// The ticks whose whole state the replay holds, in order. The first is its start.
+    pub fn key_ticks(&self) -> impl Iterator<Item = Tick> {
+        self.key_frames.iter().map(|key| key.0)
+    }
+
+    /// The last recorded state that is not past a tick. Only the start embeds assets and names.
+    ///
+    /// # Errors
+    /// The tick is not in the replay, the state is impossible, or the assets do not fit.
+    pub fn key_frame(
+        &self,
+        tick: Tick,
+        assets: impl Into<AssetSource>,
+    ) -> Result<Snapshot, ReplayError> {
+        self.read_key_frame(self.key_index(tick)?, assets.into())
+    }
+
+    /// The players' inputs that led from a tick to the next.
+    ///
+    /// # Errors
+    /// The replay has no next tick, or the inputs do not fit the game's types.
+    pub fn inputs<G: Game>(&self, tick: Tick) -> Result<Vec<PlayerInput<G>>, ReplayError> {
+        let missing = if tick < self.first_tick() { tick } else { tick.next() };
+        Ok(Document::decode(self.step(tick).ok_or_else(|| self.no_such_tick(missing))?.inputs)?)
+    }
+
+    /// The place of the last key frame that is not past a tick.
+    pub(super) fn key_index(&self, tick: Tick) -> Result<usize, ReplayError> {
+        let index = self.key_frames.partition_point(|key| key.0 <= tick).checked_sub(1);
+        index.filter(|_| tick <= self.last_tick()).ok_or_else(|| self.no_such_tick(tick))
+    }
+
+    fn no_such_tick(&self, tick: Tick) -> ReplayError {
+        ReplayError::NoSuchTick { tick, first: self.first_tick(), last: self.last_tick() }
+    }
+
+    pub(super) fn read_key_frame(
         &self,
         index: usize,
         assets: AssetSource,

@@ -67,7 +67,7 @@ pub enum ReplayError {
     },
     /// The replay does not reach the tick.
     #[error("tick {tick} is not in the replay, which runs from {first} to {last}")]
-    OutOfRange {
+    NoSuchTick {
         /// The tick that was asked for.
         tick: Tick,
         /// The replay's first.

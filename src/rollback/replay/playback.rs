@@ -7,9 +7,9 @@ use core::fmt;
 
 use super::{Replay, ReplayError};
 use crate::assets::AssetChange;
-use crate::codec::{DecodeError, Document, SIMULATION_VERSION};
+use crate::codec::{DecodeError, SIMULATION_VERSION};
 use crate::frame::Tick;
-use crate::rollback::{Desync, Game, GameState, PlayerInput};
+use crate::rollback::{Desync, Game, GameState};
 use crate::snapshot::{AssetSource, GameId, SnapshotError};
 use crate::step::Stepper;
 
@@ -131,8 +131,10 @@ impl<G: Game> Playback<'_, G> {
     /// # Errors
     /// The recorded inputs do not fit the game's types.
     pub fn advance(&mut self) -> Result<Option<Vec<G::Cue>>, ReplayError> {
-        let Some(step) = self.replay.step(self.state.tick()) else { return Ok(None) };
-        let inputs: Vec<PlayerInput<G>> = Document::decode(step.inputs)?;
+        if self.state.tick() >= self.replay.last_tick() {
+            return Ok(None);
+        }
+        let inputs = self.replay.inputs(self.state.tick())?;
         Ok(Some(self.state.advance(&mut self.stepper, &inputs)))
     }
 
@@ -141,11 +143,7 @@ impl<G: Game> Playback<'_, G> {
     /// # Errors
     /// The tick is not in the replay, or the replay holds something impossible.
     pub fn seek(&mut self, tick: Tick) -> Result<&GameState<G>, ReplayError> {
-        let (first, last) = (self.replay.first_tick(), self.replay.last_tick());
-        if !(first..=last).contains(&tick) {
-            return Err(ReplayError::OutOfRange { tick, first, last });
-        }
-        let index = self.replay.key_frames.partition_point(|key| key.0 <= tick) - 1;
+        let index = self.replay.key_index(tick)?;
         if !(self.replay.key_frames[index].0..=tick).contains(&self.state.tick()) {
             self.state = self.key_frame(index)?;
         }
@@ -156,7 +154,7 @@ impl<G: Game> Playback<'_, G> {
     fn key_frame(&self, index: usize) -> Result<GameState<G>, ReplayError> {
         let snapshot = self
             .replay
-            .key_frame(index, AssetSource::Migrate(self.state.frame.assets().clone()))?;
+            .read_key_frame(index, AssetSource::Migrate(self.state.frame.assets().clone()))?;
         let tick = snapshot.frame.tick();
         if self.is_exact && Some(snapshot.checksum()) != self.replay.checksum(tick) {
             return Err(DecodeError::Invalid(format!(

@@ -1,0 +1,89 @@
+//! Shapes as polygons, for drawing.
+
+use alloc::vec::Vec;
+
+use super::collider::Form;
+use super::{BakedShape, Collider};
+use crate::math::precise::{Real, Vector};
+use crate::math::{Fx, FxVec3, sin_cos};
+
+/// The sides of a round shape, and the bands from its equator to a pole.
+const SIDES: i64 = 16;
+const BANDS: i64 = 4;
+
+impl BakedShape {
+    /// The surface as flat, convex polygons in the shape's own axes, whose corners run
+    /// counter-clockwise as seen from outside. Round shapes get 16 sides. Keep the result for as long as
+    /// a body has an equal shape: this makes it anew.
+    ///
+    /// ```
+    /// use lockframe::prelude::*;
+    /// assert_eq!(BakedShape::new(Shape::cuboid(fx3!(1, 2, 3)))?.polygons().len(), 6);
+    /// # Ok::<(), lockframe::Error>(())
+    /// ```
+    pub fn polygons(&self) -> Vec<Vec<FxVec3>> {
+        let shown = |polygon: Vec<Vector>| polygon.into_iter().map(Vector::to_fx).collect();
+        polygons_of(self.collider()).into_iter().map(shown).collect()
+    }
+}
+
+fn polygons_of(collider: &Collider) -> Vec<Vec<Vector>> {
+    match collider.form {
+        Form::Rounded { half_length, radius } => {
+            let latitude = |band: i64, middle: Real| {
+                let (sine, cosine) = sin_cos(Fx::FRAC_PI_2 * band / BANDS);
+                [radius * Real::from_fx(cosine), middle + radius * Real::from_fx(sine)]
+            };
+            let lower = (-BANDS..=0).map(|band| latitude(band, -half_length));
+            lathe(lower.chain((0..=BANDS).map(|band| latitude(band, half_length))).collect())
+        }
+        Form::Cylinder { half_length, radius } => {
+            let ring = |height: Real| (0..SIDES).map(move |side| turned([radius, height], side));
+            let mut polygons = lathe([[radius, -half_length], [radius, half_length]].into());
+            polygons.extend([ring(-half_length).rev().collect(), ring(half_length).collect()]);
+            polygons
+        }
+        Form::Solid(ref solid) => {
+            let polytope = solid.polytope();
+            let corners =
+                |face| polytope.outline(face).iter().map(|side| side.segment.start).collect();
+            polytope.faces.iter().map(corners).collect()
+        }
+        Form::Mesh(ref mesh) => mesh.corners().map(Vec::from).collect(),
+        Form::Compound(ref compound) => {
+            let mut all = Vec::new();
+            for part in compound.parts() {
+                let mut polygons = polygons_of(&part.collider);
+                polygons
+                    .iter_mut()
+                    .flatten()
+                    .for_each(|corner| *corner = part.transform.apply(*corner));
+                all.append(&mut polygons);
+            }
+            all
+        }
+        Form::Boundary(_) | Form::Empty => Vec::new(),
+    }
+}
+
+/// Turns a profile about Y. It runs upwards, and each of its points is a radius and a height.
+fn lathe(mut profile: Vec<[Real; 2]>) -> Vec<Vec<Vector>> {
+    profile.dedup();
+    let facet = |(band, side): (&[[Real; 2]], i64)| {
+        let places = [(band[0], side), (band[0], side + 1), (band[1], side + 1), (band[1], side)];
+        let mut corners = Vec::from(places.map(|(point, side)| turned(point, side)));
+        // At a pole it is a triangle.
+        corners.dedup();
+        corners
+    };
+    profile
+        .windows(2)
+        .flat_map(|band| (0..SIDES).map(move |side| (band, side)))
+        .map(facet)
+        .collect()
+}
+
+fn turned([radius, height]: [Real; 2], side: i64) -> Vector {
+    let (sine, cosine) = sin_cos(Fx::TAU * (side % SIDES) / SIDES);
+    Vector::new(radius * Real::from_fx(sine), height, radius * Real::from_fx(cosine))
+}

@@ -1,0 +1,69 @@
+//! The points at which bodies touch, as the last step left them.
+
+use alloc::vec::Vec;
+
+use crate::frame::contacts::{Contacts, Manifold, Pair};
+use crate::frame::{BodyId, BodyKind, Frame};
+use crate::math::precise::Real;
+use crate::math::{Fx, FxVec3};
+
+/// A point at which two bodies touch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ContactPoint {
+    /// The older body, then the younger.
+    pub bodies: [BodyId; 2],
+    /// In world space.
+    pub point: FxVec3,
+    /// The unit normal, from the first body to the second.
+    pub normal: FxVec3,
+    /// In metres, and negative where they overlap.
+    pub separation: Fx,
+    /// What pushed them apart here at the end of the step, in newtons.
+    pub force: Fx,
+}
+
+impl Frame {
+    /// Where bodies touched at the end of the last step, sleepers included, ordered by their creation.
+    /// Those of a body that has been removed or remade since are left out, and a teleport shows after the next.
+    ///
+    /// It costs by all contacts of the frame. To follow one body, keep its
+    /// [events](crate::frame::PhysicsEvent) instead.
+    pub fn contacts(&self) -> Vec<ContactPoint> {
+        let resting = self.caches.resting.iter().map(|(_, island)| &**island);
+        let all = Contacts::merge([&*self.caches.contacts].into_iter().chain(resting));
+        let mut points = Vec::new();
+        for (pair, manifolds) in all.iter() {
+            manifolds.iter().for_each(|manifold| _ = self.add_points(pair, manifold, &mut points));
+        }
+        points
+    }
+
+    fn add_points(
+        &self,
+        pair: Pair,
+        manifold: &Manifold,
+        points: &mut Vec<ContactPoint>,
+    ) -> Option<()> {
+        let kept =
+            |id: BodyId| self.body(id).ok().filter(|_| !self.caches.former.contains(id.slot()));
+        let (older, younger) = (kept(pair.bodies[0])?, kept(pair.bodies[1])?);
+        let (subject, normal) = match younger.kind() {
+            BodyKind::Dynamic => (younger, manifold.normal.get()),
+            _ => (older, -manifold.normal.get()),
+        };
+        let mass = Real::from_fx(subject.mass()?) * manifold.share.get();
+        let rate = (self.settings().tick_rate() * self.settings().sub_steps()) as i32;
+        for point in manifold.points() {
+            let (gap, impulse) = (point.gap.get(), point.impulse.get());
+            points.extend((impulse.is_positive() || !gap.is_positive()).then(|| ContactPoint {
+                bodies: pair.bodies,
+                point: (subject.party().center + point.lever.get()).to_fx_point(),
+                normal: normal.to_fx(),
+                separation: gap.to_fx(),
+                force: (mass.times(impulse) * rate).to_fx(),
+            }));
+        }
+        Some(())
+    }
+}

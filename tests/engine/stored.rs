@@ -1,0 +1,152 @@
+//! Files as each release stored them, which must open whole for ever. Never change those in
+//! `tests/stored`: each new release adds a folder, by the ignored test below.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use lockframe::SIMULATION_VERSION;
+use lockframe::codec::Ending;
+use lockframe::kit::blocks::Blueprint;
+use lockframe::rollback::{Recorder, RecorderOptions, Replay, Verdict};
+use lockframe::scene::{Scene, SceneGame};
+use lockframe::snapshot::{AssetSource, Snapshot};
+
+use crate::director::{ASSETS, Director};
+use crate::support::*;
+
+const SCENES: [&str; 3] = ["bowl", "crane", "workshop"];
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn releases() -> Vec<PathBuf> {
+    fs::read_dir(root().join("tests/stored")).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+/// What a frame holds, but for what a new simulation version may drop.
+fn describe(text: &mut String, frame: &Frame) -> std::fmt::Result {
+    let (settings, cells) = (frame.settings(), frame.map().map(|map| map.cell_counts()));
+    writeln!(
+        text,
+        "tick {} at {} Hz, gravity {}, cells {cells:?}",
+        frame.tick(),
+        settings.tick_rate(),
+        settings.gravity()
+    )?;
+    for body in frame.bodies() {
+        let (volume, parent) =
+            (body.baked_shape().map(BakedShape::volume), body.parent().map(BodyId::to_bits));
+        write!(text, "{} {} {} {} ", body.kind(), body.tag().0, body.position(), body.rotation())?;
+        writeln!(
+            text,
+            "{} {:?} {volume:?} {} {parent:?}",
+            body.velocity(),
+            body.mass(),
+            body.scale()
+        )?;
+    }
+    for joint in frame.joints() {
+        let (bodies, anchors) =
+            (joint.bodies().map(BodyId::to_bits), joint.local_frames().map(|frame| frame.position));
+        writeln!(
+            text,
+            "{} {bodies:?} {} {} {:?}",
+            joint.kind(),
+            anchors[0],
+            anchors[1],
+            joint.break_force()
+        )?;
+    }
+    Ok(())
+}
+
+/// Opens every file of a release.
+fn contents(folder: &Path) -> Result<String, Box<dyn std::error::Error>> {
+    let (mut text, read) = (String::new(), |name: &str| fs::read(folder.join(name)));
+    let assets = AssetDb::from_bytes(&read("generated.assets")?)?;
+    for (name, id) in assets.colliders() {
+        writeln!(text, "collider {name} {}", assets.baked_shape(id)?.volume())?;
+    }
+    assets.materials().try_for_each(|(name, _)| writeln!(text, "material {name}"))?;
+
+    let snapshot = Snapshot::from_bytes(&read("generated.snapshot")?, &assets)?;
+    writeln!(text, "\nsnapshot of {}", snapshot.game().ok_or("no game")?)?;
+    describe(&mut text, snapshot.frame())?;
+
+    let mut frame = Frame::new(assets, Settings::default());
+    Blueprint::from_bytes(&read("generated.blueprint")?)?.paste(&mut frame, FxPose::IDENTITY)?;
+    writeln!(text, "\nblueprint")?;
+    describe(&mut text, &frame)?;
+
+    for name in SCENES {
+        let (scene, bytes) =
+            (Scene::load(folder.join(format!("{name}.toml")))?, read(&format!("{name}.replay"))?);
+        writeln!(text, "\nscene {name}")?;
+        describe(&mut text, &scene.start().frame)?;
+
+        let replay = Replay::open(&bytes)?;
+        let start = replay.start(AssetSource::Embedded)?;
+        assert_eq!((replay.ending(), start.names()), (Ending::Complete, scene.names()));
+        for tick in (0..replay.last_tick().0).map(Tick) {
+            assert_eq!(replay.inputs(tick)?, scene.inputs(tick));
+        }
+        writeln!(text, "\nreplay {name}")?;
+        describe(&mut text, replay.key_frame(replay.last_tick(), start.frame().assets())?.frame())?;
+    }
+    Ok(text)
+}
+
+#[test]
+fn the_files_of_every_release_open_whole() {
+    assert!(!releases().is_empty());
+    for folder in releases() {
+        let expected = fs::read_to_string(folder.join("contents.txt")).unwrap();
+        assert_eq!(contents(&folder).unwrap(), expected, "{}", folder.display());
+    }
+}
+
+#[test]
+fn stored_replays_match_or_name_their_simulation_version() {
+    for (folder, name) in releases().iter().flat_map(|folder| SCENES.map(|name| (folder, name))) {
+        let bytes = fs::read(folder.join(format!("{name}.replay"))).unwrap();
+        let replay = Replay::open(&bytes).unwrap();
+        let expected = match replay.simulation_version() {
+            SIMULATION_VERSION => Verdict::Match,
+            older => Verdict::SimulationChanged(older),
+        };
+        assert_eq!(replay.verify::<SceneGame>(AssetSource::Embedded), Ok(expected), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "writes the files of a new release"]
+fn store_this_release() -> Result<(), Box<dyn std::error::Error>> {
+    let folder = root().join("tests/stored").join(env!("CARGO_PKG_VERSION"));
+    fs::create_dir(&folder)?;
+    let (mut state, mut stepper) = (Director::game(128 + 64 + 32 + 16 + 3), Stepper::new());
+    (0..380).for_each(|_| drop(state.advance(&mut stepper, &[])));
+    fs::write(folder.join("generated.assets"), ASSETS.to_bytes())?;
+    fs::write(folder.join("generated.snapshot"), state.to_bytes()?)?;
+    fs::write(
+        folder.join("generated.blueprint"),
+        Blueprint::of(&state.frame, state.game.bodies)?.to_bytes(),
+    )?;
+    for name in SCENES {
+        let path = folder.join(format!("{name}.toml"));
+        fs::copy(root().join(format!("examples/scenes/{name}.toml")), &path)?;
+        let scene = Scene::load(path)?;
+        let mut state = scene.start();
+        let options =
+            RecorderOptions::default().with_assets(true).with_names(scene.names().clone());
+        let mut recorder = Recorder::new(&state, options)?;
+        while state.tick() < Tick(300) {
+            let inputs = scene.inputs(state.tick());
+            state.advance(&mut stepper, &inputs);
+            recorder.record(&inputs, &state)?;
+        }
+        fs::write(folder.join(format!("{name}.replay")), recorder.finish())?;
+    }
+    Ok(fs::write(folder.join("contents.txt"), contents(&folder)?)?)
+}
