@@ -3,11 +3,14 @@
 mod bench;
 mod body_keys;
 mod checks;
+mod gallery;
 mod joint_keys;
 mod obj;
 mod run;
 mod scene_errors;
 mod space_keys;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod view;
 
 use std::process::Command;
 
@@ -44,7 +47,10 @@ impl Folder {
     }
 
     fn tool(&self, arguments: &str) -> Outcome {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_lockframe"));
+        self.execute(&mut Command::new(env!("CARGO_BIN_EXE_lockframe")), arguments)
+    }
+
+    fn execute(&self, command: &mut Command, arguments: &str) -> Outcome {
         let output = command.current_dir(&self.0).args(arguments.split(' ')).output().unwrap();
         let [out, errors] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());

@@ -7,12 +7,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{Args, value_parser};
+use indicatif::ProgressBar;
 use lockframe::math::InstructionSet;
 use lockframe::prelude::*;
 use lockframe::scene::Scene;
 use lockframe::step::Stage;
 
 use crate::failure::{Failure, Finding};
+use crate::progress;
 use crate::run::note_diagnostics;
 use crate::threads::Threads;
 
@@ -76,12 +78,15 @@ pub fn bench(options: &Options, out: &mut impl Write) -> Result<Finding, Failure
         (Scene::load(&options.scene)?, options.instructions.unwrap_or_default());
     let mut stepper = options.threads.equip(Stepper::with_instruction_set(instructions))?;
     let mut frame = scene.start().frame;
+    let bar = progress::bar(u64::from(options.skip) + 2 * u64::from(options.ticks));
     for _ in 0..options.skip {
         scene.apply_inputs(&mut frame);
         stepper.advance(&mut frame);
+        bar.inc(1);
     }
-    let steps = time_steps(&scene, frame.clone(), &mut stepper, options.ticks);
-    let samples = time_rollbacks(&scene, frame.clone(), &mut stepper, options.ticks);
+    let steps = time_steps(&scene, frame.clone(), &mut stepper, options.ticks, &bar);
+    let samples = time_rollbacks(&scene, frame.clone(), &mut stepper, options.ticks, &bar);
+    drop(bar);
 
     let (first, ticks) = (frame.tick().0, options.ticks);
     let (bodies, joints, awake) =
@@ -126,7 +131,13 @@ pub fn bench(options: &Options, out: &mut impl Write) -> Result<Finding, Failure
     Ok(Finding::Same)
 }
 
-fn time_steps(scene: &Scene, mut frame: Frame, stepper: &mut Stepper, ticks: u32) -> Steps {
+fn time_steps(
+    scene: &Scene,
+    mut frame: Frame,
+    stepper: &mut Stepper,
+    ticks: u32,
+    bar: &ProgressBar,
+) -> Steps {
     let mut steps = Steps::default();
     for _ in 0..ticks {
         scene.apply_inputs(&mut frame);
@@ -138,13 +149,20 @@ fn time_steps(scene: &Scene, mut frame: Frame, stepper: &mut Stepper, ticks: u32
         });
         steps.worst = steps.worst.max((start.elapsed(), frame.tick()));
         steps.awake += frame.awake_count();
+        bar.inc(1);
     }
-    note_diagnostics(frame.diagnostics());
+    bar.suspend(|| note_diagnostics(frame.diagnostics()));
     steps
 }
 
 /// Each rollback frame starts where the last one ended.
-fn time_rollbacks(scene: &Scene, mut frame: Frame, stepper: &mut Stepper, ticks: u32) -> Samples {
+fn time_rollbacks(
+    scene: &Scene,
+    mut frame: Frame,
+    stepper: &mut Stepper,
+    ticks: u32,
+    bar: &ProgressBar,
+) -> Samples {
     let mut samples = Samples { count: ticks.div_ceil(DEPTH), ..Samples::default() };
     let mut saves = vec![frame.clone(); DEPTH as usize];
     // Only the first checksum costs the whole world.
@@ -162,6 +180,7 @@ fn time_rollbacks(scene: &Scene, mut frame: Frame, stepper: &mut Stepper, ticks:
         });
         samples.checksum += checksum;
         samples.bytes += timed(&mut samples.write, || frame.to_bytes()).len();
+        bar.inc(DEPTH.into());
     }
     samples
 }

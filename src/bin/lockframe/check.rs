@@ -1,32 +1,27 @@
 //! `lockframe synctest`, `verify` and `diff`.
 
-use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
-use lockframe::codec::{DecodeError, Ending, MAX_FILE_BYTES};
-use lockframe::prelude::*;
+use lockframe::codec::DecodeError;
+use lockframe::frame::Tick;
 use lockframe::rollback::{self, Replay, SyncError, Verdict};
 use lockframe::scene::{Scene, SceneGame};
 use lockframe::snapshot::{AssetSource, Snapshot};
 
 use crate::failure::{About, Failure, Finding};
+use crate::files::{flaw, note_flaw, read};
 use crate::print::Plain;
-
-fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let (file, mut bytes) = (File::open(path).about(path)?, Vec::new());
-    let is_too_large = |length: u64| {
-        if length > MAX_FILE_BYTES as u64 { Err(DecodeError::TooLarge) } else { Ok(()) }
-    };
-    is_too_large(file.metadata().about(path)?.len()).about(path)?;
-    is_too_large(file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).about(path)? as u64)
-        .about(path)?;
-    Ok(bytes)
-}
+use crate::progress;
 
 pub fn sync_test(path: &Path, ticks: u64, out: &mut impl Write) -> Result<Finding, Failure> {
     let scene = Scene::load(path)?;
-    match rollback::sync_test(scene.start(), ticks, |tick| scene.inputs(tick)) {
+    let (start, bar) = (scene.start(), progress::bar(ticks));
+    let inputs = move |tick: Tick| {
+        bar.set_position(tick.0);
+        scene.inputs(tick)
+    };
+    match rollback::sync_test(start, ticks, inputs) {
         Err(desync @ SyncError::Desync { .. }) => {
             writeln!(out, "{desync}")?;
             Ok(Finding::Different)
@@ -42,21 +37,12 @@ pub fn sync_test(path: &Path, ticks: u64, out: &mut impl Write) -> Result<Findin
     }
 }
 
-/// What is wrong with the way a replay ends, if anything.
-fn flaw(replay: &Replay<'_>) -> Option<&'static str> {
-    match replay.ending() {
-        Ending::Complete => None,
-        Ending::CutShort => Some("unfinished or cut short"),
-        _ => Some("damaged"),
-    }
-}
-
-pub fn verify(path: &Path, out: &mut impl Write) -> Result<Finding, Failure> {
+pub fn verify(path: &Path, assets: &AssetSource, out: &mut impl Write) -> Result<Finding, Failure> {
     let bytes = read(path)?;
     let replay =
         Replay::open(&bytes).map_err(|cause| format!("{cause}; 0 ticks matched")).about(path)?;
     let ticks = replay.last_tick().0 - replay.first_tick().0;
-    match replay.verify::<SceneGame>(AssetSource::Embedded).about(path)? {
+    match progress::during("playing", || replay.verify::<SceneGame>(assets.clone())).about(path)? {
         Verdict::Match => {
             writeln!(out, "{ticks} ticks matched")?;
             let flawed =
@@ -76,21 +62,17 @@ pub fn verify(path: &Path, out: &mut impl Write) -> Result<Finding, Failure> {
 
 pub fn diff(
     paths: [&Path; 2],
-    assets: Option<&Path>,
+    assets: &AssetSource,
     most: usize,
     out: &mut impl Write,
 ) -> Result<Finding, Failure> {
-    let assets = match assets {
-        Some(path) => AssetSource::Exactly(AssetDb::from_bytes(&read(path)?).about(path)?),
-        None => AssetSource::Embedded,
-    };
     let files = [read(paths[0])?, read(paths[1])?];
     let report = match Replay::open(&files[0]) {
-        Err(DecodeError::WrongKind { .. }) => diff_snapshots(paths, &files, &assets, most)?,
+        Err(DecodeError::WrongKind { .. }) => diff_snapshots(paths, &files, assets, most)?,
         first => diff_replays(
             paths,
             [first.about(paths[0])?, Replay::open(&files[1]).about(paths[1])?],
-            &assets,
+            assets,
             most,
             out,
         )?,
@@ -130,11 +112,11 @@ fn diff_replays(
         if let Some(note) = replay.desync_note() {
             writeln!(out, "{}: {} ({})", Plain(&name), note.desync, Plain(&note.machine))?;
         }
-        if let Some(flaw) = flaw(replay) {
-            eprintln!("note: {} is {flaw} after tick {}", Plain(&name), replay.last_tick());
-        }
+        note_flaw(path, replay);
     }
-    let diff = replays[0].diff::<SceneGame>(&replays[1], assets.clone()).about(paths[1])?;
+    let diff =
+        progress::during("comparing", || replays[0].diff::<SceneGame>(&replays[1], assets.clone()));
+    let diff = diff.about(paths[1])?;
     // Where a file ends too soon, finding nothing before that proves nothing.
     if diff.as_ref().is_none_or(|diff| {
         diff.states.is_none() && diff.tick == replays[0].last_tick().min(replays[1].last_tick())

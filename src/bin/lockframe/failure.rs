@@ -18,6 +18,9 @@ pub enum Failure {
     Scene(#[from] SceneError),
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
+    #[cfg(not(feature = "viewer"))]
+    #[error("this build has no viewer: install the tool with `--features viewer`")]
+    NoViewer,
     #[error("cannot start the threads: {0}")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write the output: {0}")]

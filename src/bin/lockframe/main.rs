@@ -1,11 +1,16 @@
-//! The `lockframe` tool: runs scenes, and checks and compares what they leave.
+//! The `lockframe` tool: runs and shows scenes, and checks and compares what they leave.
 
 mod bench;
 mod check;
 mod failure;
+mod files;
+mod gallery;
 mod print;
+mod progress;
 mod run;
 mod threads;
+#[cfg(feature = "viewer")]
+mod view;
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -14,12 +19,22 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::failure::{Failure, Finding};
+use self::files::Assets;
+
+const EXAMPLES: &str = "\
+Examples:
+  lockframe gallery scenes                          # write the example scenes to a folder
+  lockframe run scenes/ramp.toml --ticks 120 --json
+  lockframe run scenes/crane.toml --ticks 600 --record crane.replay
+  lockframe view crane.replay --overlays joints,contacts
+
+Exit status: 0 for success, 1 when a check finds a difference, 2 for bad input or usage.";
 
 /// Deterministic fixed-point 3D physics for lockstep and rollback games.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 for success, 1 when a check finds a difference, 2 for bad input or usage."
+    after_help = EXAMPLES
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -44,6 +59,8 @@ enum Command {
     Verify {
         /// A file from `run --record`.
         replay: PathBuf,
+        #[command(flatten)]
+        assets: Assets,
     },
     /// Name the bodies and fields in which two snapshots, or two replays, first differ.
     Diff {
@@ -51,12 +68,25 @@ enum Command {
         a: PathBuf,
         /// Another of the same kind.
         b: PathBuf,
-        /// An asset file, for files that were saved without their assets.
-        #[arg(long, value_name = "FILE")]
-        assets: Option<PathBuf>,
+        #[command(flatten)]
+        assets: Assets,
         /// List every difference, not only the first 40.
         #[arg(long)]
         all: bool,
+    },
+    /// Show a scene, a snapshot or a replay in a window, or where two of them part.
+    #[cfg(feature = "viewer")]
+    View(view::Options),
+    /// Not in this build: install the tool with `--features viewer`.
+    #[cfg(not(feature = "viewer"))]
+    View {
+        #[arg(hide = true, allow_hyphen_values = true)]
+        arguments: Vec<std::ffi::OsString>,
+    },
+    /// List the example scenes.
+    Gallery {
+        /// Write them to this folder too. No file that differs is replaced.
+        folder: Option<PathBuf>,
     },
 }
 
@@ -65,9 +95,14 @@ fn execute(command: Command, out: &mut impl Write) -> Result<Finding, Failure> {
         Command::Run(options) => run::run(&options, out),
         Command::Synctest { scene, ticks } => check::sync_test(&scene, ticks, out),
         Command::Bench(options) => bench::bench(&options, out),
-        Command::Verify { replay } => check::verify(&replay, out),
+        Command::Verify { replay, assets } => check::verify(&replay, &assets.source()?, out),
+        #[cfg(feature = "viewer")]
+        Command::View(options) => view::view(options),
+        #[cfg(not(feature = "viewer"))]
+        Command::View { .. } => Err(Failure::NoViewer),
+        Command::Gallery { folder } => gallery::gallery(folder.as_deref(), out),
         Command::Diff { a, b, assets, all } => {
-            check::diff([&a, &b], assets.as_deref(), if all { usize::MAX } else { 40 }, out)
+            check::diff([&a, &b], &assets.source()?, if all { usize::MAX } else { 40 }, out)
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
 
-use lockframe::frame::BodyRef;
 use lockframe::prelude::*;
 use lockframe::snapshot::BodyNames;
 

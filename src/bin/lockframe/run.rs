@@ -14,8 +14,8 @@ use lockframe::rollback::{Recorder, RecorderOptions};
 use lockframe::scene::{Scene, SceneGame};
 
 use crate::failure::{About, Failure, Finding};
-use crate::print;
 use crate::threads::Threads;
+use crate::{print, progress};
 
 type State = GameState<SceneGame>;
 
@@ -51,7 +51,9 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Finding, Failure> 
         options.record.as_deref().map(|path| Recording::start(path, &scene)).transpose()?;
     let (mut state, mut stepper, mut saves) =
         (scene.start(), options.threads.equip(Stepper::new())?, VecDeque::new());
+    let bar = progress::bar(options.ticks);
     for tick in 1..=options.ticks {
+        bar.inc(1);
         let inputs = scene.inputs(state.tick());
         match options.rollback {
             None | Some(0) => drop(state.advance(&mut stepper, &inputs)),
@@ -61,13 +63,16 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Finding, Failure> 
             recording.append(&inputs, &state)?;
         }
         if options.every.map_or(tick == options.ticks, |every| tick % every == 0) {
-            if options.json {
-                print::json(&state.frame, scene.names(), out)
-            } else {
-                print::text(&state.frame, scene.names(), out)
-            }?;
+            let (show, has_bar) =
+                (if options.json { print::json } else { print::text }, !bar.is_hidden());
+            // On a terminal, a frame must be whole before the bar is drawn again.
+            bar.suspend(|| {
+                show(&state.frame, scene.names(), out)?;
+                if has_bar { out.flush() } else { Ok(()) }
+            })?;
         }
     }
+    drop(bar);
     recording.map(Recording::finish).transpose()?;
     if let Some(path) = &options.save {
         let snapshot =

@@ -1,0 +1,134 @@
+//! Car soccer for two, over GGRS.
+//!
+//! ```sh
+//! cargo run --release --features viewer,ggrs_0_13 --example car_soccer                           # on one keyboard
+//! cargo run --release --features viewer,ggrs_0_13 --example car_soccer -- 0 7000 127.0.0.1:7001  # player, port, peer
+//! cargo run --release --features viewer,ggrs_0_13 --example car_soccer -- 1 7001 127.0.0.1:7000
+//! ```
+
+mod game;
+#[path = "../common/window.rs"]
+mod window;
+
+use std::error::Error;
+
+use game::{Cue, Pad, Soccer};
+use lockframe::kit::{Interpolation, Smoother};
+use lockframe::prelude::*;
+use lockframe::rollback::ggrs_0_13::Driver;
+use lockframe::rollback::ggrs_0_13::ggrs::{
+    GgrsEvent, PlayerType, SessionState, UdpNonBlockingSocket,
+};
+use lockframe::rollback::{CueEvent, CueStatus, Progress, TimelineOptions};
+use macroquad::prelude::{
+    BLUE, DARKGRAY, DARKGREEN, KeyCode, ORANGE, WHITE, is_key_down, next_frame, vec3,
+};
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+const HELP: &str = "Blue: W A S D and Space. Orange: the arrows and Enter.";
+
+fn pad(player: usize) -> Pad {
+    use KeyCode::*;
+    let [back, ahead, right, left, hop] =
+        [[S, W, D, A, Space], [Down, Up, Right, Left, Enter]][player];
+    Pad {
+        throttle: window::axis(back, ahead),
+        steer: window::axis(right, left),
+        hop: is_key_down(hop),
+    }
+}
+
+/// Draws and plays. `tick` gives a session the local inputs and advances it, unless it has to wait.
+async fn play(
+    mut driver: Driver<Soccer>,
+    mut tick: impl FnMut(&mut Driver<Soccer>) -> Outcome<Option<Progress<Cue>>>,
+) -> Outcome<()> {
+    let (mut pace, mut smoother) = (window::Pace::default(), Smoother::new(10, fx!(3)));
+    let mut banner: Option<CueEvent<Cue>> = None;
+    while !is_key_down(KeyCode::Escape) {
+        for _ in 0..pace.ticks_due() {
+            let Some(progress) = tick(&mut driver)? else { continue };
+            progress.correction.inspect(|fix| smoother.correct(&fix.predicted, &fix.corrected));
+            for event in progress.cues {
+                match event.status {
+                    CueStatus::New => banner = Some(event),
+                    CueStatus::Cancelled => drop(banner.take_if(|shown| shown.id == event.id)),
+                    CueStatus::Confirmed => {}
+                }
+            }
+        }
+        let GameState { frame, game } = driver.state();
+        let poses = Interpolation::new(&driver.previous_state().frame, frame, pace.fraction());
+        window::draw_bodies(
+            frame,
+            poses.smoothed(&smoother),
+            [vec3(0.0, 36.0, 34.0), vec3(0.0, 0.0, 1.0)],
+            |body| {
+                let other = if body.id() == game.ball {
+                    WHITE
+                } else if body.mass().is_some() {
+                    DARKGRAY
+                } else {
+                    DARKGREEN
+                };
+                (!body.is_sensor()).then(|| [other, BLUE, ORANGE][body.tag().0 as usize])
+            },
+        );
+        let call = match banner
+            .as_ref()
+            .filter(|shown| frame.tick() < shown.tick + 60)
+            .map(|shown| shown.cue)
+        {
+            Some(Cue::Whistle) => "Go!".into(),
+            Some(Cue::Kick(player)) => format!("{player} kicks"),
+            Some(Cue::Goal(player)) => format!("{player} scores!"),
+            None => String::new(),
+        };
+        window::draw_captions(&format!("{} : {}  {call}", game.score[0], game.score[1]), HELP);
+        smoother.advance();
+        next_frame().await;
+    }
+    Ok(())
+}
+
+#[macroquad::main("Car soccer")]
+async fn main() -> Outcome<()> {
+    let driver = Driver::new(game::start()?, TimelineOptions::default());
+    let builder = driver.session_builder();
+    let (me, port, peer): (usize, _, _) = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [me, port, peer] if me == "0" || me == "1" => (me.parse()?, port.parse()?, peer.parse()?),
+        [] => {
+            // GGRS's sync test rolls back on every tick, so a desync shows without a network.
+            let mut session = builder.start_synctest_session()?;
+            return play(driver, |driver| {
+                (0..2).try_for_each(|player| session.add_local_input(player, pad(player)))?;
+                Ok(Some(driver.advance(&mut session)?))
+            })
+            .await;
+        }
+        _ => return Err("give a player (0 or 1), a port and the peer's address, or nothing".into()),
+    };
+    let builder =
+        builder.add_player(PlayerType::Local, me)?.add_player(PlayerType::Remote(peer), 1 - me)?;
+    let mut session =
+        builder.with_input_delay(2).start_p2p_session(UdpNonBlockingSocket::bind_to_port(port)?)?;
+    let mut ticks_to_skip = 0;
+    play(driver, |driver| {
+        session.poll_remote_clients();
+        for event in session.events() {
+            match event {
+                GgrsEvent::WaitRecommendation { skip_frames } => ticks_to_skip = skip_frames,
+                GgrsEvent::Disconnected { .. } => return Err("the other player has left".into()),
+                _ => driver.desync(&event).map_or(Ok(()), Err)?,
+            }
+        }
+        if session.current_state() != SessionState::Running || ticks_to_skip > 0 {
+            ticks_to_skip = ticks_to_skip.saturating_sub(1);
+            return Ok(None);
+        }
+        session.add_local_input(me, pad(me))?;
+        Ok(Some(driver.advance(&mut session)?))
+    })
+    .await
+}
