@@ -12,7 +12,7 @@ mod window;
 
 use std::error::Error;
 
-use game::{Cue, Pad, Soccer};
+use game::{Cue, Pad, Phase, Soccer};
 use lockframe::kit::{Interpolation, Smoother};
 use lockframe::prelude::*;
 use lockframe::rollback::ggrs_0_13::Driver;
@@ -21,7 +21,7 @@ use lockframe::rollback::ggrs_0_13::ggrs::{
 };
 use lockframe::rollback::{CueEvent, CueStatus, Progress, TimelineOptions};
 use macroquad::prelude::{
-    BLUE, DARKGRAY, DARKGREEN, KeyCode, ORANGE, WHITE, is_key_down, next_frame, vec3,
+    BLUE, DARKGREEN, GRAY, KeyCode, ORANGE, WHITE, is_key_down, next_frame, vec3,
 };
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -46,12 +46,18 @@ async fn play(
 ) -> Outcome<()> {
     let (mut pace, mut smoother) = (window::Pace::default(), Smoother::new(10, fx!(3)));
     let mut banner: Option<CueEvent<Cue>> = None;
-    while !is_key_down(KeyCode::Escape) {
+    while !window::is_closing() {
         for _ in 0..pace.ticks_due() {
             let Some(progress) = tick(&mut driver)? else { continue };
             progress.correction.inspect(|fix| smoother.correct(&fix.predicted, &fix.corrected));
             for event in progress.cues {
                 match event.status {
+                    // A kick in the net does not interrupt the call of a goal.
+                    CueStatus::New
+                        if matches!(
+                            (event.cue, driver.state().game.phase),
+                            (Cue::Kick(_), Phase::Goal { .. })
+                        ) => {}
                     CueStatus::New => banner = Some(event),
                     CueStatus::Cancelled => drop(banner.take_if(|shown| shown.id == event.id)),
                     CueStatus::Confirmed => {}
@@ -65,14 +71,14 @@ async fn play(
             poses.smoothed(&smoother),
             [vec3(0.0, 36.0, 34.0), vec3(0.0, 0.0, 1.0)],
             |body| {
-                let other = if body.id() == game.ball {
-                    WHITE
-                } else if body.mass().is_some() {
-                    DARKGRAY
-                } else {
-                    DARKGREEN
-                };
-                (!body.is_sensor()).then(|| [other, BLUE, ORANGE][body.tag().0 as usize])
+                Some(match body.tag() {
+                    UserTag(1) => BLUE,
+                    UserTag(2) => ORANGE,
+                    _ if body.is_sensor() => return None,
+                    _ if body.id() == game.ball => WHITE,
+                    _ if body.collider() == ColliderId::from_name("grass").into() => DARKGREEN,
+                    _ => GRAY,
+                })
             },
         );
         let call = match banner
@@ -81,8 +87,9 @@ async fn play(
             .map(|shown| shown.cue)
         {
             Some(Cue::Whistle) => "Go!".into(),
-            Some(Cue::Kick(player)) => format!("{player} kicks"),
-            Some(Cue::Goal(player)) => format!("{player} scores!"),
+            Some(Cue::Kick(player)) => format!("{} kicks", window::name(player)),
+            Some(Cue::Goal(player)) => format!("{} scores!", window::name(player)),
+            None if frame.tick() == Tick(0) => "Waiting for the other player".into(),
             None => String::new(),
         };
         window::draw_captions(&format!("{} : {}  {call}", game.score[0], game.score[1]), HELP);
@@ -92,8 +99,11 @@ async fn play(
     Ok(())
 }
 
-#[macroquad::main("Car soccer")]
-async fn main() -> Outcome<()> {
+fn main() {
+    window::open("Car soccer", connect());
+}
+
+async fn connect() -> Outcome<()> {
     let driver = Driver::new(game::start()?, TimelineOptions::default());
     let builder = driver.session_builder();
     let (me, port, peer): (usize, _, _) = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {

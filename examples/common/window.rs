@@ -1,8 +1,28 @@
 //! A small renderer for the example games, on macroquad.
 
+use std::fmt::Display;
+
 use lockframe::kit::Interpolation;
 use lockframe::prelude::*;
 use macroquad::prelude::*;
+
+/// Runs a game in a window. An error ends the program with status 2.
+pub fn open<E: Display>(title: &str, game: impl Future<Output = Result<(), E>> + 'static) {
+    macroquad::Window::new(title, async {
+        if let Err(error) = game.await {
+            eprintln!("error: {error}");
+            std::process::exit(2);
+        }
+    });
+}
+
+pub fn is_closing() -> bool {
+    is_key_pressed(KeyCode::Escape)
+}
+
+pub fn name(player: PlayerId) -> &'static str {
+    ["Blue", "Orange"][player.index()]
+}
 
 /// Turns drawn frames into ticks of 60 Hz.
 #[derive(Default)]

@@ -27,12 +27,15 @@ fn pad(player: usize) -> Pad {
     Pad { walk: window::axis(left, right), jump, drop, shoot }
 }
 
-#[macroquad::main("Platform fighter")]
-async fn main() -> Result<(), lockframe::Error> {
+fn main() {
+    window::open("Platform fighter", play());
+}
+
+async fn play() -> Result<(), lockframe::Error> {
     let mut timeline = Timeline::new(game::start()?, 2, TimelineOptions::default());
     let (mut pace, mut in_flight, mut call) =
         (window::Pace::default(), VecDeque::new(), String::new());
-    while !is_key_down(KeyCode::Escape) {
+    while !window::is_closing() {
         for _ in 0..pace.ticks_due() {
             timeline.add_input(PlayerId(0), timeline.tick(), PlayerInput::new(pad(0)))?;
             in_flight.push_back((timeline.tick(), pad(1)));
@@ -41,8 +44,12 @@ async fn main() -> Result<(), lockframe::Error> {
             }
             for event in timeline.advance()?.cues {
                 call = match (event.cue, event.status) {
-                    (Cue::Hit(player), CueStatus::New) => format!("{player} is hit"),
-                    (Cue::Fell(player), CueStatus::Confirmed) => format!("{player} fell"),
+                    (Cue::Hit(player), CueStatus::New) => {
+                        format!("{} is hit", window::name(player))
+                    }
+                    (Cue::Fell(player), CueStatus::Confirmed) => {
+                        format!("{} fell", window::name(player))
+                    }
                     _ => call,
                 };
             }

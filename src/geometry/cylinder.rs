@@ -10,6 +10,8 @@ const PARALLEL: Real = real!(0.0005);
 pub(crate) const FULL_LEAN: Real = real!(0.003);
 /// Halvings of a quarter turn: to within 1e-5 rad.
 const BISECTIONS: u32 = 18;
+/// Before so many of the first, a search may be given up. By then few are left that will be.
+const SIFTINGS: u32 = 5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cylinder {
@@ -151,8 +153,8 @@ impl Cylinder {
         }
     }
 
-    /// The same for an endless line, among the directions at right angles to it. The answer lies
-    /// between two directions, and is not worked out if `is_hopeless` says so of those.
+    /// The same for an endless line, among the directions at right angles to it. The answer is
+    /// narrowed down between two directions, and given up if `is_hopeless` says so of those.
     ///
     /// Seen along the line, the cylinder is an ellipse that is drawn out by the core.
     pub fn axis_to_line(
@@ -173,21 +175,22 @@ impl Cylinder {
         if !y.is_positive() {
             return Some(u);
         }
-        if is_hopeless([u, v]) {
-            return None;
-        }
         // The separation along (c, s) is x·c + y·s − N, where N² = a²c² + b²s². Within the quadrant
         // it has one peak, and its slope has the sign of N·(y·c − x·s) + (a² − b²)·c·s.
         let (a, b) = (self.radius, self.radius * self.axis.dot(line.direction).abs());
         let (mut s, mut step) = (real!(0.5), real!(0.25));
-        for _ in 0..BISECTIONS {
+        let between = |s: Real| u * (Real::ONE - s) + v * s;
+        for halvings in 0..BISECTIONS {
+            if halvings < SIFTINGS && is_hopeless([s - step * 2, s + step * 2].map(between)) {
+                return None;
+            }
             let c = Real::ONE - s;
             let n = ((a * c).times(a * c) + (b * s).times(b * s)).sqrt();
             let slope = n.times(y * c - x * s) + ((a - b) * c).times((a + b) * s);
             s += if slope > Wide::ZERO { step } else { -step };
             step = step.half();
         }
-        (u * (Real::ONE - s) + v * s).try_normalize()
+        between(s).try_normalize()
     }
 
     /// The direction across the rim of one cap and the rim of another cylinder's cap, both given by

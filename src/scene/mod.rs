@@ -58,6 +58,13 @@ impl Scene {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let path = path.as_ref();
         let bytes = load::read_file(path).map_err(|cause| SceneError::in_file(path, cause))?;
+        // The magic numbers of all binary files begin alike.
+        if bytes.starts_with(b"LOCK") {
+            return Err(SceneError::in_file(
+                path,
+                "this is one of lockframe's binary files, not a scene",
+            ));
+        }
         let text = str::from_utf8(&bytes)
             .map_err(|_| SceneError::in_file(path, "the file is not text in UTF-8"))?;
         Self::parse(text, path)

@@ -76,3 +76,14 @@ fn a_scene_reads_the_same_as_people_save_it_and_from_any_folder() {
         folder.tool("run ramp.toml --ticks 90")
     );
 }
+
+#[test]
+fn a_name_cannot_steer_the_terminal_and_is_the_same_text_in_json() {
+    let (folder, name) = (Folder::new(), "a\u{1b}[2J\u{9b}\u{202e}\"я");
+    let scene = r#"body = [{ name = "a\u001b[2J\u009b\u202e\"я", shape = { sphere = 1 } }]"#;
+    assert!(folder.bodies(scene, 1)[name].is_object());
+    for command in ["run scene.toml --ticks 1", "run scene.toml --ticks 1 --json"] {
+        let out = folder.tool(command).out;
+        assert!(out.contains('я') && !out.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{out:?}");
+    }
+}

@@ -55,6 +55,14 @@ fn pictures_show_the_tick_the_overlays_and_the_first_difference() {
     };
     let parted = folder.picture("a.replay b.replay");
     assert!(parted == folder.picture("a.replay b.replay --tick 41"));
+    // Each file is compared with its own assets.
+    folder.write(
+        "other.toml",
+        RAMP.replace("sphere = 0.3", "cylinder = { radius = 1, length = 1 }")
+            + "[[body]]\nname = 'pea'\nshape = { sphere = 0.1 }",
+    );
+    folder.tool("run other.toml --ticks 60 --record c.replay");
+    assert!(marks(&folder.picture("a.replay c.replay")) > 100);
     assert!(marks(&parted) > 100 && marks(&folder.picture("a.replay a.replay --tick 41")) == 0);
 }
 

@@ -6,14 +6,19 @@ use std::io::{self, Write};
 use lockframe::prelude::*;
 use lockframe::snapshot::BodyNames;
 
+/// Control characters, and those that turn the direction of what follows.
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Text that cannot steer a terminal.
 pub struct Plain<'a>(pub &'a str);
 
 impl Display for Plain<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| {
-            if c.is_control() { c.escape_default().fmt(f) } else { f.write_char(c) }
-        })
+        self.0
+            .chars()
+            .try_for_each(|c| if steers(c) { c.escape_default().fmt(f) } else { f.write_char(c) })
     }
 }
 
@@ -48,7 +53,9 @@ pub fn json(frame: &Frame, names: &BodyNames, out: &mut impl Write) -> io::Resul
     write!(out, r#"{{"tick":{},"checksum":"{}","bodies":{{"#, frame.tick(), frame.checksum())?;
     for (index, (name, body)) in named(frame, names).enumerate() {
         out.write_all(if index == 0 { b"" } else { b"," })?;
-        serde_json::to_writer(&mut *out, name)?;
+        for c in serde_json::to_string(name)?.chars() {
+            if steers(c) { write!(out, "\\u{:04x}", u32::from(c)) } else { write!(out, "{c}") }?;
+        }
         write!(
             out,
             r#":{{"position":{},"rotation":{},"velocity":{},"angular_velocity":{},"asleep":{}}}"#,

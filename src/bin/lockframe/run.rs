@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::hint::black_box;
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, value_parser};
+use indicatif::ProgressBar;
 use lockframe::codec::save_file;
 use lockframe::frame::Diagnostics;
 use lockframe::prelude::*;
@@ -51,7 +52,9 @@ pub fn run(options: &Options, out: &mut impl Write) -> Result<Finding, Failure> 
         options.record.as_deref().map(|path| Recording::start(path, &scene)).transpose()?;
     let (mut state, mut stepper, mut saves) =
         (scene.start(), options.threads.equip(Stepper::new())?, VecDeque::new());
-    let bar = progress::bar(options.ticks);
+    // Frames that come back to the terminal through a pipe would tear the bar.
+    let is_piping = options.every.is_some() && !io::stdout().is_terminal();
+    let bar = if is_piping { ProgressBar::hidden() } else { progress::bar(options.ticks) };
     for tick in 1..=options.ticks {
         bar.inc(1);
         let inputs = scene.inputs(state.tick());

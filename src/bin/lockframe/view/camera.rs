@@ -31,7 +31,8 @@ impl Orbit {
     pub fn fit(&mut self, bounds: FxAabb) {
         let size: f32 = bounds.size().length().to_num();
         // Something small gets more room, to show what is around it.
-        (self.center, self.distance) = (bounds.center(), 1.1 * size + (4.0 * size).min(3.0) + 0.05);
+        (self.center, self.distance) =
+            (bounds.center(), 1.35 * size + (4.0 * size).min(3.0) + 0.05);
     }
 
     pub fn turn(&mut self, pixels: Vec2) {

@@ -2,6 +2,7 @@
 
 mod camera;
 mod controls;
+mod model;
 mod painter;
 mod panel;
 mod reel;

@@ -11,6 +11,7 @@ use macroquad::prelude::{
 };
 
 use super::camera::Orbit;
+use super::model::{Model, Triangle};
 use super::session::Session;
 
 pub const BACKGROUND: Color = Color::new(0.09, 0.1, 0.13, 1.0);
@@ -18,20 +19,16 @@ pub const OURS: Rgb = Rgb([255, 60, 60]);
 pub const THEIRS: Rgb = Rgb([60, 230, 255]);
 const SELECTED: Rgb = Rgb([255, 255, 255]);
 const SENSOR: Rgb = Rgb([120, 240, 160]);
+const CREASE: Rgb = Rgb([135, 142, 158]);
 const SURFACE: Rgb = Rgb([70, 76, 90]);
 
 /// Fewer than macroquad takes in one call.
 const BATCH: usize = 4800;
 
-struct Triangle {
-    corners: [Vec3; 3],
-    normal: Vec3,
-}
-
 #[derive(Default)]
 pub struct Painter {
     /// Those of the shapes that were last drawn.
-    triangles: HashMap<BakedShape, Vec<Triangle>>,
+    models: HashMap<BakedShape, Model>,
     vertices: Vec<Vertex>,
     /// The lines of the overlays, and what they were made for.
     lines: Vec<DebugLine>,
@@ -42,7 +39,8 @@ impl Painter {
     pub fn draw(&mut self, session: &Session, orbit: &Orbit) {
         clear_background(BACKGROUND);
         set_camera(&orbit.lens());
-        let (frame, mut earlier) = (session.frame(), std::mem::take(&mut self.triangles));
+        let (frame, mut earlier) = (session.frame(), std::mem::take(&mut self.models));
+        let mut creases = Vec::new();
         for body in frame.bodies().filter(BodyRef::is_enabled) {
             match body.baked_shape() {
                 _ if body.is_sensor() => {
@@ -50,13 +48,14 @@ impl Painter {
                 }
                 None => draw_lines(&DebugLine::outline(&body, SURFACE), orbit, false),
                 Some(shape) => {
-                    let triangles = || earlier.remove(shape).unwrap_or_else(|| triangles_of(shape));
-                    let triangles = self.triangles.entry(shape.clone()).or_insert_with(triangles);
-                    shade(&body, triangles, orbit, &mut self.vertices);
+                    let model = || earlier.remove(shape).unwrap_or_else(|| Model::of(shape));
+                    let model = self.models.entry(shape.clone()).or_insert_with(model);
+                    shade(&body, model, orbit, &mut self.vertices, &mut creases);
                 }
             }
         }
         flush(&mut self.vertices);
+        creases.into_iter().for_each(|ends| draw_line(ends, CREASE, orbit.eye(), false));
         self.draw_overlays(session, orbit);
     }
 
@@ -101,44 +100,43 @@ pub fn color(Rgb([red, green, blue]): Rgb) -> Color {
     Color::from_rgba(red, green, blue, 255)
 }
 
-/// Moving a point towards the eye keeps its pixel, and puts it before the face that it lies on, or before all.
 fn draw_lines(lines: &[DebugLine], orbit: &Orbit, is_in_front: bool) {
-    let (eye, nearness) = (orbit.eye(), if is_in_front { 0.1 } else { 0.997 });
+    let eye = orbit.eye();
     for line in lines {
-        let [from, to] = line.ends.map(|end| eye + (orbit.relative(end) - eye) * nearness);
-        draw_line_3d(from, to, color(line.color));
+        draw_line(line.ends.map(|end| orbit.relative(end)), line.color, eye, is_in_front);
     }
 }
 
-fn triangles_of(shape: &BakedShape) -> Vec<Triangle> {
-    let mut triangles = Vec::new();
-    for polygon in shape.polygons() {
-        for side in polygon[1..].windows(2) {
-            let corners = [polygon[0], side[0], side[1]].map(|corner| Vec3::from(corner.to_f32()));
-            let normal =
-                (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or_zero();
-            triangles.push(Triangle { corners, normal });
-        }
-    }
-    triangles
+/// Moving a point towards the eye keeps its pixel, and puts it before the face that it lies on, or before all.
+fn draw_line(ends: [Vec3; 2], paint: Rgb, eye: Vec3, is_in_front: bool) {
+    let [from, to] = ends.map(|end| eye + (end - eye) * if is_in_front { 0.1 } else { 0.997 });
+    draw_line_3d(from, to, color(paint));
 }
 
-fn shade(body: &BodyRef<'_>, triangles: &[Triangle], orbit: &Orbit, vertices: &mut Vec<Vertex>) {
-    // Hues that are the golden ratio apart never come round again.
-    let hue = (body.id().to_bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as f32 / 65536.0;
-    let paint = match body.kind() {
-        BodyKind::Static => Color::new(0.3, 0.32, 0.37, 1.0),
-        _ => hsl_to_rgb(hue, 0.5, 0.62),
-    };
+/// Adds a body's triangles. Static ones are all of one grey, so their creases are added too.
+fn shade(
+    body: &BodyRef<'_>,
+    model: &Model,
+    orbit: &Orbit,
+    vertices: &mut Vec<Vertex>,
+    creases: &mut Vec<[Vec3; 2]>,
+) {
     let (origin, rotation) =
         (orbit.relative(body.position()), Quat::from_array(body.rotation().to_f32()));
-    let (scale, sun) = (body.scale().to_num::<f32>(), vec3(0.25, 0.85, 0.46));
-    for Triangle { corners, normal } in triangles {
-        let light = 0.62 + 0.42 * (rotation * *normal).dot(sun);
+    let (scale, sun) = (body.scale().to_num::<f32>(), vec3(-0.3, 0.8, 0.52));
+    let place = |corner: Vec3| origin + rotation * (corner * scale);
+    let paint = if body.kind() == BodyKind::Static {
+        creases.extend(model.creases.iter().map(|crease| crease.map(place)));
+        Color::new(0.32, 0.34, 0.39, 1.0)
+    } else {
+        // Hues that are the golden ratio apart never come round again.
+        let hue = (body.id().to_bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as f32 / 65536.0;
+        hsl_to_rgb(hue, 0.5, 0.62)
+    };
+    for Triangle { corners, normal } in &model.triangles {
+        let light = 0.66 + 0.4 * (rotation * *normal).dot(sun);
         let lit = Color::new(paint.r * light, paint.g * light, paint.b * light, 1.0);
-        let place =
-            |corner: Vec3| Vertex::new2(origin + rotation * (corner * scale), Vec2::ZERO, lit);
-        vertices.extend(corners.map(place));
+        vertices.extend(corners.map(|corner| Vertex::new2(place(corner), Vec2::ZERO, lit)));
         if vertices.len() >= BATCH {
             flush(vertices);
         }

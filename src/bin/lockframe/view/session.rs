@@ -41,7 +41,7 @@ impl Session {
         let (path, assets) = (&options.file, options.assets.source()?);
         let reel = Reel::open(path, &assets)?;
         let other = options.other.as_deref().map(|other| Reel::open(other, &assets)).transpose()?;
-        let parting = other.map(|other| Parting::of(&reel, other)).transpose()?;
+        let parting = other.map(|other| Parting::of(&reel, other, assets)).transpose()?;
 
         let (first, last) = (reel.first_tick(), reel.last_tick());
         let wanted = options.tick.map(Tick).or(parting.as_ref().and_then(|parting| parting.tick));
@@ -55,7 +55,7 @@ impl Session {
             id.ok_or(format!("there is no body named {name:?}")).about(path)
         };
         let span = OPEN_SPAN * u64::from(reel.frame().settings().tick_rate());
-        let mut session = Self {
+        Ok(Self {
             tick,
             end: last.unwrap_or(first + span),
             is_playing: wanted.is_none()
@@ -65,12 +65,17 @@ impl Session {
             selected: options.select.as_ref().map(named).transpose()?,
             reel,
             parting,
-        };
-        let bar = progress::bar(tick.since(first));
-        while !session.catch_up(1)? {
-            bar.set_position(session.frame().tick().since(first));
+        })
+    }
+
+    /// Goes all the way to the tick.
+    pub fn arrive(&mut self) -> Result<(), Failure> {
+        let first = self.reel.first_tick();
+        let bar = progress::bar(self.tick.since(first));
+        while !self.catch_up(1)? {
+            bar.set_position(self.frame().tick().since(first));
         }
-        Ok(session)
+        Ok(())
     }
 
     pub fn frame(&self) -> &Frame {
@@ -134,11 +139,10 @@ impl Session {
 }
 
 impl Parting {
-    fn of(reel: &Reel, other: Reel) -> Result<Self, Failure> {
+    fn of(reel: &Reel, other: Reel, assets: AssetSource) -> Result<Self, Failure> {
         let (tick, differences) =
             match (&reel.source, &other.source, reel.replay().zip(other.replay())) {
                 (.., Some((ours, theirs))) => {
-                    let assets = AssetSource::Migrate(reel.frame().assets().clone());
                     match progress::during("comparing", || ours.diff::<SceneGame>(theirs, assets))
                         .about(&other.path)?
                     {

@@ -52,6 +52,7 @@ pub fn show(session: Session, file: &Path, screenshot: Option<PathBuf>) -> Resul
 }
 
 async fn run(mut session: Session, screenshot: Option<PathBuf>) -> Result<(), Failure> {
+    session.arrive()?;
     let (mut orbit, mut painter, mut controls) =
         (first_view(&session), Painter::default(), Controls::default());
     while !is_key_pressed(KeyCode::Escape) {
