@@ -430,6 +430,21 @@ fn a_head_is_braked_through_an_arm_that_was_joined_after_it() {
 }
 
 #[test]
+fn a_flywheel_on_a_figure_that_lies_on_the_ground_is_not_braked() {
+    let mut setup = Setup::new().ground();
+    let [first, second] =
+        [0.0, 1.5].map(|x| setup.dynamic(cube(1.0), |body| body.position(at(x, 0.5, 0.0))));
+    let wheel = setup.dynamic(cylinder(0.3, 0.1), |body| {
+        body.position(fx3!(0, 1.2, 0)).angular_velocity(fx3!(0, 10, 0))
+    });
+    let mut sim = setup.start();
+    sim.join(first, second, Joint::ball(fx3!(0.75, 0.5, 0)));
+    sim.join(first, wheel, Joint::hinge(fx3!(0, 1.2, 0), FxVec3::Y));
+    sim.run(8.0);
+    assert_near!(sim.spin(wheel).1, 10.0, 0.05);
+}
+
+#[test]
 fn a_rolling_ball_is_slowed_on_a_ball_joint_and_not_on_a_hinge() {
     let hub = fx3!(0, 0.5, 0);
     // The resistance takes 6% of the friction from the spin speed, which is ω·r·√0.4.

@@ -2,7 +2,7 @@
 //!
 //! Neither a joint nor a rolling contact loses energy, so its head would roll round its neck for ever, and
 //! an arm that a limit holds off the ground would swing on. So a body on a ball joint meets rolling
-//! resistance, and while it does, so does what hangs from it: on a joint with limits, or on any ball or hinge if
+//! resistance, and while it does, so does what hangs from it: on a joint with limits, or on any ball joint if
 //! it is part of a figure that lies on the ground. Wheels, pendulums and
 //! free bodies go without, and move by the formulas.
 use alloc::vec::Vec;
@@ -101,10 +101,8 @@ impl Rolling {
                 }
             };
             let is_limp = self.0[base.index()].is_limp;
-            let dangles = |design: &Design| {
-                design.has_stops()
-                    || (is_limp && matches!(design.kind, JointKind::Ball | JointKind::Hinge))
-            };
+            let dangles =
+                |design: &Design| design.has_stops() || (is_limp && design.kind == JointKind::Ball);
             if cast.role(limb).is_dynamic
                 && frame.coupling(id).is_ok_and(|coupling| dangles(&coupling.design))
             {
