@@ -151,6 +151,9 @@ fn soak() {
             .take_while(|&scene| scene < end);
         scenes.fold(0, |digest, scene| {
             let _context = Context(scene);
+            if scene.is_multiple_of(50) {
+                eprintln!("scene {scene} of {end}");
+            }
             digest ^ soak_scene(FxRng::new(scene).next_u64(), &mut steppers).to_bits()
         })
     };
