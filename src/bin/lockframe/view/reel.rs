@@ -112,17 +112,21 @@ impl Reel {
         key.unwrap_or(tick)
     }
 
-    /// Goes towards a tick by at most so many steps, and tells whether it has come as near as it can.
-    pub fn seek(&mut self, tick: Tick, steps: u64) -> Result<bool, Failure> {
-        let tick = tick.min(self.last_tick().unwrap_or(tick)).max(self.first_tick());
+    /// The nearest tick that the file has.
+    pub fn within(&self, tick: Tick) -> Tick {
+        tick.min(self.last_tick().unwrap_or(tick)).max(self.first_tick())
+    }
+
+    /// Goes towards a tick by at most one step, and tells whether it has come as near as it can.
+    pub fn approach(&mut self, tick: Tick) -> Result<bool, Failure> {
+        let tick = self.within(tick);
         self.jump_towards(tick)?;
-        for _ in 0..steps.min(tick.since(self.present.tick())) {
+        let now = self.present.tick();
+        if now < tick {
             let inputs = match &self.source {
-                Source::Scene(scene) => scene.inputs(self.present.tick()),
+                Source::Scene(scene) => scene.inputs(now),
                 Source::Snapshot => Vec::new(),
-                Source::SceneReplay(replay) => {
-                    replay.inputs(self.present.tick()).about(&self.path)?
-                }
+                Source::SceneReplay(replay) => replay.inputs(now).about(&self.path)?,
                 Source::GameReplay(_) => return Ok(true),
             };
             self.present.advance(&mut self.stepper, &inputs);

@@ -72,7 +72,7 @@ impl Session {
     pub fn arrive(&mut self) -> Result<(), Failure> {
         let first = self.reel.first_tick();
         let bar = progress::bar(self.tick.since(first));
-        while !self.catch_up(1)? {
+        while !self.catch_up()? {
             bar.set_position(self.frame().tick().since(first));
         }
         Ok(())
@@ -83,15 +83,15 @@ impl Session {
     }
 
     pub fn go_to(&mut self, tick: Tick) {
-        self.tick = tick.min(self.reel.last_tick().unwrap_or(tick)).max(self.reel.first_tick());
+        self.tick = self.reel.within(tick);
         self.is_playing &= Some(self.tick) != self.reel.last_tick();
     }
 
-    /// Takes at most so many steps towards the tick, and tells whether it is there.
-    pub fn catch_up(&mut self, steps: u64) -> Result<bool, Failure> {
+    /// Takes at most one step towards the tick, and tells whether it is there.
+    pub fn catch_up(&mut self) -> Result<bool, Failure> {
         self.end = self.end.max(self.tick);
-        let other = self.parting.as_mut().map(|parting| parting.other.seek(self.tick, steps));
-        Ok(other.unwrap_or(Ok(true))? & self.reel.seek(self.tick, steps)?)
+        let other = self.parting.as_mut().map(|parting| parting.other.approach(self.tick));
+        Ok(other.unwrap_or(Ok(true))? & self.reel.approach(self.tick)?)
     }
 
     /// Selects the nearest body of any world along a ray. A sensor counts only with nothing behind it.

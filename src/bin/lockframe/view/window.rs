@@ -57,7 +57,7 @@ async fn run(mut session: Session, screenshot: Option<PathBuf>) -> Result<(), Fa
         (first_view(&session), Painter::default(), Controls::default());
     while !is_key_pressed(KeyCode::Escape) {
         let start = Instant::now();
-        while !session.catch_up(1)? && start.elapsed() < PATIENCE {}
+        while !session.catch_up()? && start.elapsed() < PATIENCE {}
         painter.draw(&session, &orbit);
         panel::draw(&session);
         if let Some(path) = &screenshot {
