@@ -57,11 +57,18 @@ impl Bounds {
         self.min.zip(self.max, |min, max| Real::from_bits(half(min, max)))
     }
 
-    /// The sum of the edge lengths, in a unit that keeps any box in range: a tree's cost measure.
+    /// The area of three faces, in a unit that keeps any box in range. The chance that a search meets
+    /// the box grows with it, so this is a tree's measure of cost.
     #[inline]
-    pub fn girth(&self) -> i64 {
-        let edge = |axis: usize| (self.max[axis].to_bits() >> 8) - (self.min[axis].to_bits() >> 8);
-        edge(0) + edge(1) + edge(2)
+    pub fn area(&self) -> i128 {
+        let edge =
+            |min: Real, max: Real| i128::from((max.to_bits() >> 16) - (min.to_bits() >> 16) + 1);
+        let (x, y, z) = (
+            edge(self.min.x, self.max.x),
+            edge(self.min.y, self.max.y),
+            edge(self.min.z, self.max.z),
+        );
+        x * y + y * z + z * x
     }
 
     /// For a positive factor.

@@ -2,15 +2,20 @@
 //! that it walks. Its shape depends on its history, so callers must not depend on the order in
 //! which it reports.
 
+mod split;
+#[cfg(test)]
+mod tests;
+
 use alloc::vec::Vec;
 use core::cell::Cell;
 
 use triomphe::Arc;
 
+use self::split::{halve, split_if_full};
 use crate::math::precise::{Bounds, Distance, Ray, Span};
 
 const MAX_ENTRIES: usize = 12;
-/// A leaf with fewer entries is dissolved, and they are inserted afresh.
+/// A split leaves no fewer entries on either side. A leaf with fewer is dissolved, and they are inserted afresh.
 const MIN_ENTRIES: usize = 3;
 
 #[derive(Clone, Debug)]
@@ -202,8 +207,8 @@ impl<T: Copy + PartialEq> Node<T> {
                 split_if_full(items).map(Self::Leaf)
             }
             Self::Branch(children) => {
-                // Size counts beside growth, or a branch with one huge box would attract everything.
-                let cost = |outer: &Bounds| 8 * outer.union(&bounds).girth() - 7 * outer.girth();
+                // Size counts a little beside growth, or a branch with one huge box would attract everything.
+                let cost = |outer: &Bounds| 64 * outer.union(&bounds).area() - 63 * outer.area();
                 let (outer, child) = children.iter_mut().min_by_key(|child| cost(&child.0))?;
                 *outer = outer.union(&bounds);
                 let sibling = Arc::make_mut(child).insert(bounds, item)?;
@@ -284,63 +289,5 @@ pub(super) fn nearest_first<const N: usize>(
         };
         met &= !(1 << index);
         visit(index, span);
-    }
-}
-
-/// Cuts entries in two across the axis along which they are spread most.
-fn halve<E>(entries: &mut [(Bounds, E)]) -> [&mut [(Bounds, E)]; 2] {
-    let centers = entries.iter().map(|entry| entry.0.center());
-    let spread = centers
-        .map(|c| Bounds { min: c, max: c })
-        .reduce(|a, b| a.union(&b))
-        .unwrap_or_default()
-        .half_size();
-    let (axis, middle) =
-        ((0..3).max_by_key(|&axis| spread[axis]).unwrap_or_default(), entries.len() / 2);
-    entries.select_nth_unstable_by_key(middle, |entry| entry.0.center()[axis]);
-    entries.split_at_mut(middle).into()
-}
-
-fn split_if_full<E>(entries: &mut Vec<(Bounds, E)>) -> Option<Vec<(Bounds, E)>> {
-    let kept = (entries.len() > MAX_ENTRIES).then(|| halve(entries)[0].len())?;
-    Some(entries.split_off(kept))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::fx;
-    use crate::math::FxRng;
-    use crate::math::precise::{Real, Vector};
-
-    #[test]
-    fn a_tree_and_its_old_clones_agree_with_brute_force() {
-        let mut rng = FxRng::new(3);
-        let mut random_box = move || {
-            let center = Vector::from_fn(|_| Real::from_fx(rng.range(fx!(-8)..fx!(8))));
-            Bounds::around(center, Vector::from_fn(|_| Real::from_fx(rng.range(fx!(0)..fx!(2)))))
-        };
-        let mut rng = FxRng::new(4);
-        let (mut tree, mut boxes) = (Tree::default(), [None; 400]);
-        let mut history = Vec::new();
-        for round in 0..12_000 {
-            let item = rng.below(400) as usize;
-            // The tree fills and drains in turn.
-            let new = (round / 3000 % 2 == 0).then(&mut random_box);
-            match (core::mem::replace(&mut boxes[item], new), new) {
-                (None, Some(new)) => tree.insert(new, item),
-                (Some(old), Some(new)) => tree.update(&old, new, item),
-                (Some(old), None) => tree.remove(&old, item),
-                (None, None) => {}
-            }
-            history.extend((round % 50 == 0).then(|| (tree.clone(), boxes)));
-        }
-        for (tree, boxes) in history {
-            let (probe, mut found) = (random_box().expand(Real::ONE), Vec::new());
-            tree.overlapping(&probe, &mut |item| found.push(item));
-            found.sort_unstable();
-            let expected = (0..400).filter(|&i| boxes[i].is_some_and(|b| b.overlaps(&probe)));
-            assert_eq!(found, expected.collect::<Vec<_>>());
-        }
     }
 }
