@@ -1,5 +1,7 @@
 //! A cylinder in some space, and the directions in which it parts best from points, lines and rims.
 
+use core::hint::select_unpredictable;
+
 use super::polytope::CRACK;
 use super::segment::Segment;
 use crate::math::precise::{Real, Transform, Vector, Wide, real};
@@ -10,8 +12,6 @@ const PARALLEL: Real = real!(0.0005);
 pub(crate) const FULL_LEAN: Real = real!(0.003);
 /// Halvings of a quarter turn: to within 1e-5 rad.
 const BISECTIONS: u32 = 18;
-/// Before so many of the first, a search may be given up. By then few are left that will be.
-const SIFTINGS: u32 = 5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cylinder {
@@ -153,44 +153,82 @@ impl Cylinder {
         }
     }
 
-    /// The same for an endless line, among the directions at right angles to it. The answer is
-    /// narrowed down between two directions, and given up if `is_hopeless` says so of those.
+    /// The one of some points that lies least far outside or deepest inside, with its
+    /// [`axis_to_point`](Self::axis_to_point).
+    pub fn nearest_of(&self, points: &[Vector]) -> Option<(Vector, (Vector, Real))> {
+        // Starting near the answer lets the test below rule out most points without a root.
+        let likely = *points.iter().min_by_key(|&&point| (point - self.center).length_squared())?;
+        let mut best = (likely, self.axis_to_point(likely));
+        for &point in points.iter().filter(|&&point| point != likely) {
+            let (offset, (_, (_, distance))) = (point - self.center, best);
+            let (along, radius) = (offset.dot(self.axis), self.radius + distance);
+            if along.abs() - self.half_length < distance
+                && offset.length_squared() - along.times(along) < radius.times(radius)
+            {
+                let axis = self.axis_to_point(point);
+                if axis.1 < distance {
+                    best = (point, axis);
+                }
+            }
+        }
+        Some(best)
+    }
+
+    /// The direction in which an endless line lies farthest outside or least deep inside, among those at
+    /// right angles to it. `None` if that leads away from any of `wings`.
     ///
     /// Seen along the line, the cylinder is an ellipse that is drawn out by the core.
-    pub fn axis_to_line(
-        &self,
-        line: &Segment,
-        is_hopeless: impl Fn([Vector; 2]) -> bool,
-    ) -> Option<Vector> {
+    pub fn axis_to_line(&self, line: &Segment, wings: &[Vector]) -> Option<Vector> {
         let offset = line.start - self.center;
+        let follows_wings =
+            |way: &Vector| wings.iter().all(|wing| way.wide_dot(*wing) >= Wide::ZERO);
         let Some((u, sine)) =
             self.axis.cross(line.direction).direction_and_length().filter(|u| u.1 > PARALLEL)
         else {
             let beside = line.nearest_to(self.center) - self.center;
-            return self.radial(beside).reject_from(line.direction).try_normalize();
+            return self
+                .radial(beside)
+                .reject_from(line.direction)
+                .try_normalize()
+                .filter(follows_wings);
         };
-        let [u, v] =
-            [u, line.direction.cross(u)].map(|w| if w.dot(offset).is_negative() { -w } else { w });
-        let (x, y) = (u.dot(offset), v.dot(offset) - self.half_length * sine);
+        let towards_line = |way: Vector| {
+            let height = way.dot(offset);
+            (if height.is_negative() { -way } else { way }, height.abs())
+        };
+        let ((u, x), (v, y)) = (towards_line(u), towards_line(line.direction.cross(u)));
+        let y = y - self.half_length * sine;
         if !y.is_positive() {
-            return Some(u);
+            return Some(u).filter(follows_wings);
         }
-        // The separation along (c, s) is x·c + y·s − N, where N² = a²c² + b²s². Within the quadrant
-        // it has one peak, and its slope has the sign of N·(y·c − x·s) + (a² − b²)·c·s.
-        let (a, b) = (self.radius, self.radius * self.axis.dot(line.direction).abs());
-        let (mut s, mut step) = (real!(0.5), real!(0.25));
-        let between = |s: Real| u * (Real::ONE - s) + v * s;
-        for halvings in 0..BISECTIONS {
-            if halvings < SIFTINGS && is_hopeless([s - step * 2, s + step * 2].map(between)) {
-                return None;
+        // With k the cosine between axis and line, the separation along (c, s) is x·c + y·s − r·N, where
+        // N² = c² + k²s². Within the quadrant it has one peak, and its slope has the sign of
+        // N·(y·c − x·s) + r·(1 − k²)·c·s. Comparing the squares of those terms saves the root.
+        let (k, bulge) = (self.axis.dot(line.direction), self.radius * sine * sine);
+        let rises = |c: Real, s: Real| {
+            let (fall, lift) = (x * s - y * c, bulge * c * s);
+            let (along_u, along_v) = (fall * c, fall * (k * s));
+            !fall.is_positive()
+                | (lift.times(lift) > along_u.times(along_u) + along_v.times(along_v))
+        };
+        // Where a wing cuts the quadrant, the slope tells on which side the peak lies.
+        let bars_peak = |wing: &Vector| {
+            let (on_u, on_v) = (wing.dot(u), wing.dot(v));
+            match (on_u.is_negative(), on_v.is_negative()) {
+                (true, false) => !rises(on_v, -on_u),
+                (false, true) => rises(-on_v, on_u),
+                (bars_both, _) => bars_both,
             }
-            let c = Real::ONE - s;
-            let n = ((a * c).times(a * c) + (b * s).times(b * s)).sqrt();
-            let slope = n.times(y * c - x * s) + ((a - b) * c).times((a + b) * s);
-            s += if slope > Wide::ZERO { step } else { -step };
+        };
+        if wings.iter().any(bars_peak) {
+            return None;
+        }
+        let (mut s, mut step) = (real!(0.5), real!(0.25));
+        for _ in 0..BISECTIONS {
+            s += select_unpredictable(rises(Real::ONE - s, s), step, -step);
             step = step.half();
         }
-        between(s).try_normalize()
+        (u * (Real::ONE - s) + v * s).try_normalize()
     }
 
     /// The direction across the rim of one cap and the rim of another cylinder's cap, both given by

@@ -83,6 +83,28 @@ impl<'a> Polytope<'a> {
         (if index % 2 == 0 { along } else { -along }) - face.offset
     }
 
+    /// Of all that `measure` makes of the faces, what has the greatest `separation`. It is spared those
+    /// whose `bound` on that is too low.
+    #[inline(always)]
+    pub fn best_face<T>(
+        &self,
+        bound: impl Fn(&Face) -> Real,
+        measure: impl Fn(&'a Face) -> T,
+        separation: impl Fn(&T) -> Real,
+    ) -> T {
+        let likely = self.faces.iter().max_by_key(|face| bound(face)).unwrap_or(&self.faces[0]);
+        let mut best = measure(likely);
+        for face in self.faces {
+            if !core::ptr::eq(face, likely) && bound(face) > separation(&best) {
+                let found = measure(face);
+                if separation(&found) > separation(&best) {
+                    best = found;
+                }
+            }
+        }
+        best
+    }
+
     /// Whether a point lies over, on or under a face.
     #[inline]
     pub fn is_over(&self, face: &Face, point: Vector) -> bool {

@@ -21,6 +21,10 @@ use crate::math::precise::{Real, Rotation, Vector, real};
 /// A body that ends this far from where it was foreseen, in metres, may have left its box.
 const SURPRISE: Real = real!(0.005);
 
+/// A body that is held turns by less than this in a tick, in radians, while it only trembles. The gyroscopic
+/// effect would change its spin by about that part of itself.
+const TREMBLE: Real = real!(0.0001);
+
 /// What a body does in this tick. Each pair is linear, then angular, in world axes.
 #[derive(Clone, Copy)]
 pub(super) struct Outcome {
@@ -217,6 +221,7 @@ fn advance(actor: &Actor, collider: &Collider, outcome: &Outcome) -> (Pose, Vect
     } else if actor.identity.kind == BodyKind::Dynamic
         && !collider.mass.is_isotropic()
         && !actor.locks.intersects(Locks::ROTATION)
+        && (!outcome.is_pushed || turn.length_bound() > TREMBLE)
     {
         tumble(actor.pose.rotation, &collider.mass, turn, spin)
     } else {

@@ -6,7 +6,7 @@ use super::sweep::{Axis, ConvexPair};
 use super::{FLAT, Obstacle, Patches};
 use crate::geometry::cylinder::Cylinder;
 use crate::geometry::polytope::{Edge, Face};
-use crate::math::precise::{Real, Vector, Wide};
+use crate::math::precise::{Real, Vector};
 
 pub(super) struct CylinderOnPolytope<'a> {
     pub first: Obstacle<'a>,
@@ -26,67 +26,66 @@ impl<'a> ConvexPair for CylinderOnPolytope<'a> {
     /// The best axis that a mesh's neighbours admit.
     type Witness = (Axis, Feature<'a>);
 
-    fn separate(&mut self, offset: Vector) -> (Axis, Self::Witness) {
+    fn separate(
+        &mut self,
+        offset: Vector,
+        suffices: impl Fn(Axis) -> bool,
+    ) -> (Axis, Self::Witness) {
         let (Obstacle { polytope, triangle, slop }, cylinder) =
             (self.first, self.second.moved(offset));
         let above = |normal: Vector, level: Real| Axis {
             normal,
             separation: -cylinder.extent(-normal) - level,
         };
-        let of_face = |face: &'a Face| (above(face.normal, face.offset), Feature::Face(face));
-        let front = of_face(&polytope.faces[0]);
-        let (mut best, mut face) = (front, &polytope.faces[0]);
-        for other in &polytope.faces[1..] {
-            let bound = other.normal.dot(cylinder.center) - other.offset - cylinder.inner_radius();
-            if bound > best.0.separation && of_face(other).0.separation > best.0.separation {
-                (best, face) = (of_face(other), other);
-            }
+        let of_face = |face: &'a Face| (above(face.normal, face.offset), face);
+        // The cylinder's inner ball bounds each face's separation, which rules most of them out.
+        let bound =
+            |face: &Face| polytope.height_over(face, cylinder.center) - cylinder.inner_radius();
+        let (mut widest, face) = polytope.best_face(bound, of_face, |found| found.0.separation);
+        let mut best = (widest, Feature::Face(face));
+        if triangle.is_some() && !core::ptr::eq(face, &polytope.faces[0]) {
+            best = (of_face(&polytope.faces[0]).0, Feature::Face(&polytope.faces[0]));
         }
-        let mut widest = best.0;
-        if triangle.is_some() {
-            best = front;
-        }
+        let front = best;
         // Right over a face and hardly inside, no other axis can do better by more than the slop.
-        let lowest = cylinder.cap(-face.normal) + cylinder.radial(-face.normal) * cylinder.radius;
-        if widest.separation >= -slop && polytope.is_over(face, lowest) {
+        let lowest =
+            || cylinder.cap(-face.normal) + cylinder.radial(-face.normal) * cylinder.radius;
+        if suffices(widest) || widest.separation >= -slop && polytope.is_over(face, lowest()) {
             return (widest, best);
         }
 
-        let mut consider = |axis: Axis, feature: Feature<'a>, is_admitted: bool| {
-            widest = widest.wider(axis);
-            if is_admitted && axis.separation > best.0.separation {
-                best = (axis, feature);
-            }
-        };
-        let corners =
-            polytope.vertices.iter().map(|&vertex| (cylinder.axis_to_point(vertex), vertex));
-        let nearest = corners.min_by_key(|((_, distance), _)| *distance);
-        let corner = nearest.map(|((outward, _), vertex)| (-outward, Feature::Vertex(vertex)));
-        for (normal, feature) in [(cylinder.axis, Feature::Cap), (-cylinder.axis, Feature::Cap)]
-            .into_iter()
-            .chain(corner)
-        {
-            consider(
-                above(normal, polytope.extent(normal)),
-                feature,
-                triangle.is_none_or(|t| t.rim_admits(normal)),
-            );
-        }
-        for (index, edge) in polytope.edges.iter().enumerate() {
-            // `outward` leads from the cylinder to the edge, so it must not lead out of either face.
-            let leaves = |outward: Vector, wing: &Vector| outward.wide_dot(*wing) < Wide::ZERO;
-            let is_hopeless = |[u, v]: [Vector; 2]| {
-                edge.wings.iter().any(|wing| leaves(u, wing) && leaves(v, wing))
+        let mut consider =
+            |widest: &mut Axis, axis: Axis, feature: Feature<'a>, is_admitted: bool| {
+                *widest = widest.wider(axis);
+                if is_admitted && axis.separation > best.0.separation {
+                    best = (axis, feature);
+                }
             };
-            if let Some(outward) = cylinder.axis_to_line(&edge.segment, is_hopeless)
-                && !edge.wings.iter().any(|wing| leaves(outward, wing))
-            {
+        let Some((vertex, (to_vertex, distance))) = cylinder.nearest_of(polytope.vertices) else {
+            return (widest, front);
+        };
+        for (normal, feature) in [
+            (cylinder.axis, Feature::Cap),
+            (-cylinder.axis, Feature::Cap),
+            (-to_vertex, Feature::Vertex(vertex)),
+        ] {
+            let is_admitted = triangle.is_none_or(|t| t.rim_admits(normal));
+            consider(&mut widest, above(normal, polytope.extent(normal)), feature, is_admitted);
+        }
+        if suffices(widest) {
+            return (widest, best);
+        }
+
+        // The edge that parts them best is no farther from the cylinder than that vertex, or than they
+        // overlap. A triangle may have to fall back on another.
+        let level = to_vertex.dot(vertex) + (-widest.separation - distance).max(Real::ZERO) + slop;
+        let is_near =
+            |edge: &Edge| triangle.is_some() || edge.segment.reaches_below(to_vertex, level);
+        for (index, edge) in polytope.edges.iter().enumerate().filter(|(_, edge)| is_near(edge)) {
+            if let Some(outward) = cylinder.axis_to_line(&edge.segment, &edge.wings) {
                 let axis = above(-outward, -outward.dot(edge.segment.nearest_to(cylinder.center)));
-                consider(
-                    axis,
-                    Feature::Edge(edge),
-                    triangle.is_none_or(|t| t.edge_admits(index, axis.normal)),
-                );
+                let is_admitted = triangle.is_none_or(|t| t.edge_admits(index, axis.normal));
+                consider(&mut widest, axis, Feature::Edge(edge), is_admitted);
             }
         }
         (widest, if self.first.leaves_to_neighbor(widest, best.0) { front } else { best })

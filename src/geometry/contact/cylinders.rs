@@ -9,10 +9,10 @@ use crate::math::precise::{Real, Vector, real};
 /// A normal within this cosine of a cylinder's axis, 45°, meets more of its cap than of its side.
 pub(super) const CAP_FIRST: Real = real!(0.707);
 
-/// The first of the directions that separates most.
-fn widest(normals: impl IntoIterator<Item = Vector>, separation: impl Fn(Vector) -> Real) -> Axis {
-    let axes = normals.into_iter().map(|normal| Axis { normal, separation: separation(normal) });
-    axes.reduce(Axis::wider).unwrap_or(Axis { normal: Vector::Y, separation: Real::ZERO })
+/// Of some directions, the first that separates most.
+fn widest<const N: usize>(normals: [Vector; N], separation: impl Fn(Vector) -> Real) -> Axis {
+    let axis = |normal| Axis { normal, separation: separation(normal) };
+    normals[1..].iter().copied().map(axis).fold(axis(normals[0]), Axis::wider)
 }
 
 impl Cylinder {
@@ -36,7 +36,7 @@ pub(super) struct RoundedOnCylinder {
 impl ConvexPair for RoundedOnCylinder {
     type Witness = ();
 
-    fn separate(&mut self, offset: Vector) -> (Axis, ()) {
+    fn separate(&mut self, offset: Vector, suffices: impl Fn(Axis) -> bool) -> (Axis, ()) {
         let (cylinder, Capsule { core, radius }) = (&self.first, self.second.moved(offset));
         let (normal, distance) = cylinder.axis_to_point(core.start);
         if core.is_point() {
@@ -48,7 +48,12 @@ impl ConvexPair for RoundedOnCylinder {
             let [start, end] = core.heights(normal);
             start.min(end) - radius - cylinder.extent(normal)
         };
-        (widest(normals.into_iter().chain(cylinder.axis_to_line(&core, |_| false)), separation), ())
+        let ends = widest(normals, separation);
+        let side = if suffices(ends) { None } else { cylinder.axis_to_line(&core, &[]) };
+        (
+            side.map_or(ends, |normal| ends.wider(Axis { normal, separation: separation(normal) })),
+            (),
+        )
     }
 
     fn touch(&mut self, offset: Vector, axis: Axis, (): (), out: &mut Patches) -> Vector {
@@ -83,7 +88,7 @@ pub(super) struct CylinderPair {
 impl ConvexPair for CylinderPair {
     type Witness = ();
 
-    fn separate(&mut self, offset: Vector) -> (Axis, ()) {
+    fn separate(&mut self, offset: Vector, suffices: impl Fn(Axis) -> bool) -> (Axis, ()) {
         let (first, second) = (&self.first, &self.second.moved(offset));
         let apart = second.center - first.center;
         let separation = |normal: Vector| -second.extent(-normal) - first.extent(normal);
@@ -93,14 +98,20 @@ impl ConvexPair for CylinderPair {
             down.dot(on.axis).abs() > real!(0.9999999)
                 && on.is_over_cap(other.cap(down) + other.radial(down) * other.radius)
         };
-        if caps.separation >= -self.slop
-            && (stands(first, second, -caps.normal) || stands(second, first, caps.normal))
+        if suffices(caps)
+            || caps.separation >= -self.slop
+                && (stands(first, second, -caps.normal) || stands(second, first, caps.normal))
         {
             return (caps, ());
         }
-        let to_side = |from: &Cylinder, to: &Cylinder| from.axis_to_line(&to.core(), |_| false);
-        let sides =
-            to_side(first, second).into_iter().chain(to_side(second, first).map(|normal| -normal));
+        let widen =
+            |axis: Axis, normal| axis.wider(Axis { normal, separation: separation(normal) });
+        let to_side = |from: &Cylinder, to: &Cylinder| from.axis_to_line(&to.core(), &[]);
+        let sides = [to_side(first, second), to_side(second, first).map(|normal| -normal)];
+        let best = sides.into_iter().flatten().fold(caps, widen);
+        if suffices(best) {
+            return (best, ());
+        }
         let rims =
             [[1, 1], [1, -1], [-1, 1], [-1, -1]].map(|[i, j]| [first.axis * i, second.axis * j]);
         // No rim is foremost unless the other cylinder reaches past the middle on its side.
@@ -111,7 +122,7 @@ impl ConvexPair for CylinderPair {
             .into_iter()
             .filter(may_meet)
             .filter_map(|normals| first.axis_across_rims(second, normals));
-        (caps.wider(widest(sides.chain(rims), separation)), ())
+        (rims.fold(best, widen), ())
     }
 
     fn touch(&mut self, offset: Vector, axis: Axis, (): (), out: &mut Patches) -> Vector {

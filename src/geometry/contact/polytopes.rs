@@ -50,7 +50,11 @@ fn place_plane(face: &Face, placement: &Transform) -> Plane {
 impl<'a> ConvexPair for PolytopePair<'a> {
     type Witness = Candidates<'a>;
 
-    fn separate(&mut self, offset: Vector) -> (Axis, Candidates<'a>) {
+    fn separate(
+        &mut self,
+        offset: Vector,
+        suffices: impl Fn(Axis) -> bool,
+    ) -> (Axis, Candidates<'a>) {
         let (Obstacle { polytope: first, triangle, slop }, second) = (&self.first, &self.second);
         let placement = self.placed(offset);
         let on_first = FaceAxis::best(first, second, &placement);
@@ -61,7 +65,9 @@ impl<'a> ConvexPair for PolytopePair<'a> {
             if is_back { FaceAxis::of(&first.faces[0], second, &placement) } else { on_first };
         let mut face = Candidate::first_face(front);
         // Right over a face and hardly inside, no other axis can do better by more than the slop.
-        if on_first.separation >= -*slop && first.is_over(on_first.face, on_first.lowest) {
+        if suffices(widest)
+            || on_first.separation >= -*slop && first.is_over(on_first.face, on_first.lowest)
+        {
             return (widest, Candidates { face, best: face });
         }
 
@@ -72,6 +78,9 @@ impl<'a> ConvexPair for PolytopePair<'a> {
         let axis = Axis { normal: -planes[1].0, separation: on_second.separation };
         let mut best = face;
         widest = widest.wider(axis);
+        if suffices(widest) {
+            return (widest, Candidates { face, best });
+        }
         if axis.separation > face.axis.separation
             && triangle.is_none_or(|t| t.rim_admits(axis.normal))
         {

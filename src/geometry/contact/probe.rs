@@ -63,7 +63,7 @@ pub(super) fn probe(
     let mut time = Real::ZERO;
     for step in 1..=MAX_STEPS {
         let offset = approach.travel * time;
-        let (axis, witness) = pair.separate(offset);
+        let (axis, witness) = pair.separate(offset, |_| false);
         let closing = -axis.normal.dot(approach.travel);
         if !(step == 1 && approach.is_met_at_start(axis)) {
             // A shape that only slides along another closes on it by rounding alone.

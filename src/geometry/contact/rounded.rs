@@ -75,7 +75,7 @@ impl ConvexPair for CapsulePair {
     type Witness = Vector;
 
     #[inline]
-    fn separate(&mut self, offset: Vector) -> (Axis, Vector) {
+    fn separate(&mut self, offset: Vector, _: impl Fn(Axis) -> bool) -> (Axis, Vector) {
         let (first, second) = (&self.first.core, &self.second.core.moved(offset));
         let [on_first, on_second] = first.nearest_pair(second);
         let apart =
@@ -118,7 +118,7 @@ impl<'a> ConvexPair for RoundedOnPolytope<'a> {
     type Witness = Nearest<'a>;
 
     #[inline]
-    fn separate(&mut self, offset: Vector) -> (Axis, Nearest<'a>) {
+    fn separate(&mut self, offset: Vector, suffices: impl Fn(Axis) -> bool) -> (Axis, Nearest<'a>) {
         let polytope = &self.first.polytope;
         let Capsule { core, radius } = self.second.moved(offset);
         let far_end = (!core.is_point()).then(|| core.at(core.length));
@@ -134,6 +134,7 @@ impl<'a> ConvexPair for RoundedOnPolytope<'a> {
         let lowest = |is_end: bool| far_end.filter(|_| is_end).unwrap_or(core.start);
 
         if !polytope.is_over(best.2, lowest(best.1))
+            && !suffices(Axis { normal: best.2.normal, separation: best.0 - radius })
             && let Some((side, on_core, normal, distance)) = nearest_side(polytope, &core)
         {
             return (Axis { normal, separation: distance - radius }, Nearest::Side(side, on_core));

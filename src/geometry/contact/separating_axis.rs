@@ -3,7 +3,7 @@
 
 use super::sweep::Axis;
 use crate::geometry::polytope::{Edge, Face, Polytope};
-use crate::math::precise::{Real, Transform, Vector, Wide, real};
+use crate::math::precise::{Heading, Real, Transform, Vector, real};
 
 /// Edges that meet at a smaller sine are parallel, and a face separates them as well.
 const PARALLEL: Real = real!(0.005);
@@ -32,17 +32,7 @@ impl<'a> FaceAxis<'a> {
         // The other's inner ball bounds each face's separation, which rules most of them out.
         let center = placement.apply(*other.center);
         let bound = |face: &Face| owner.height_over(face, center) - other.inner_radius;
-        let likely = owner.faces.iter().max_by_key(|face| bound(face)).unwrap_or(&owner.faces[0]);
-        let mut best = Self::of(likely, other, placement);
-        for face in owner.faces {
-            if !core::ptr::eq(face, likely) && bound(face) > best.separation {
-                let axis = Self::of(face, other, placement);
-                if axis.separation > best.separation {
-                    best = axis;
-                }
-            }
-        }
-        best
+        owner.best_face(bound, |face| Self::of(face, other, placement), |axis| axis.separation)
     }
 }
 
@@ -66,16 +56,17 @@ pub(super) fn edge_axes(
     mut report: impl FnMut(EdgeAxis),
 ) {
     let is_near = |edge: &Edge, (normal, offset): Plane| {
-        let [start, end] = edge.segment.heights(normal);
-        start.min(end) <= offset + depth + EDGE_REACH
+        edge.segment.reaches_below(normal, offset + depth + EDGE_REACH)
     };
-    // The first polytope's near edges are listed once. Large hulls take several rounds.
+    // The first polytope's near edges are listed once, in the second's axes. Large hulls take several rounds.
+    let rotation = &placement.rotation;
     let mut candidates =
         first.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[1]));
     loop {
-        let (mut near, mut count) = ([0; 64], 0);
-        for (index, _) in candidates.by_ref().take(near.len()) {
-            near[count] = index;
+        let (mut near, mut count) = ([(0, Crease::default()); 16], 0);
+        for (index, edge) in candidates.by_ref().take(near.len()) {
+            let wings = [rotation.unrotate(edge.wings[0]), rotation.unrotate(edge.wings[1])];
+            near[count] = (index, Crease::of(rotation.unrotate(edge.segment.direction), wings));
             count += 1;
         }
         if count == 0 {
@@ -84,34 +75,48 @@ pub(super) fn edge_axes(
         for (j, edge) in
             second.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[0]))
         {
-            let segment = edge.segment.transformed(placement);
-            let placed = Edge {
-                segment,
-                wings: [&placement.rotation * edge.wings[0], &placement.rotation * edge.wings[1]],
-            };
-            for &i in &near[..count] {
-                if let Some(axis) = across(&first.edges[i], &placed) {
-                    report(EdgeAxis { axis, edges: [i, j] });
+            let other = Crease::of(edge.segment.direction, edge.wings);
+            for &(i, ref crease) in &near[..count] {
+                let Some(is_reversed) = crease.meets(&other) else { continue };
+                let (own, placed) = (&first.edges[i].segment, edge.segment.transformed(placement));
+                let cross = own.direction.cross(placed.direction).direction_and_length();
+                if let Some((cross, _)) = cross.filter(|cross| cross.1 > PARALLEL) {
+                    let normal = if is_reversed { -cross } else { cross };
+                    let separation = normal.dot(placed.start - own.start);
+                    report(EdgeAxis { axis: Axis { normal, separation }, edges: [i, j] });
                 }
             }
         }
     }
 }
 
-/// The axis across two edges, if it is a normal of both.
-#[inline]
-fn across(first: &Edge, second: &Edge) -> Option<Axis> {
-    let cross = first.segment.direction.cross(second.segment.direction);
-    let leans = |wing: Vector| cross.wide_dot(wing) > Wide::ZERO;
-    let is_reversed = leans(first.wings[0]);
-    let is_normal = leans(first.wings[1]) == is_reversed
-        && leans(second.wings[0]) != is_reversed
-        && leans(second.wings[1]) != is_reversed;
-    if !is_normal || !cross.is_longer_than(PARALLEL) {
-        return None;
+/// An edge's direction, and each of its wings times that: the normals of its faces, but for signs.
+#[derive(Clone, Copy, Default)]
+struct Crease {
+    direction: Heading,
+    normals: [Heading; 2],
+}
+
+impl Crease {
+    #[inline(always)]
+    fn of(direction: Vector, [left, right]: [Vector; 2]) -> Self {
+        let (direction, left, right) =
+            (Heading::of(direction), Heading::of(left), Heading::of(right));
+        Self { direction, normals: [left.cross(direction), right.cross(direction)] }
     }
-    let normal = (if is_reversed { -cross } else { cross }).try_normalize()?;
-    Some(Axis { normal, separation: normal.dot(second.segment.start - first.segment.start) })
+
+    /// If the product of the two directions is a normal of both edges, whether it leads into this one's
+    /// polytope. Since (a × b)·w = b·(w × a), that shows without forming it.
+    #[inline(always)]
+    fn meets(&self, other: &Self) -> Option<bool> {
+        let leans = |normal: Heading| normal.agrees_with(other.direction);
+        let other_leans = |normal: Heading| normal.agrees_with(-self.direction);
+        let is_reversed = leans(self.normals[0]);
+        let is_normal = (leans(self.normals[1]) == is_reversed)
+            & (other_leans(other.normals[0]) != is_reversed)
+            & (other_leans(other.normals[1]) != is_reversed);
+        is_normal.then_some(is_reversed)
+    }
 }
 
 /// The best axis across the edges of two boxes, if it separates them by more than `to_beat`.

@@ -33,8 +33,12 @@ pub(super) trait ConvexPair {
     /// What was learnt on the way to an axis.
     type Witness;
 
-    /// The axis of greatest separation.
-    fn separate(&mut self, offset: Vector) -> (Axis, Self::Witness);
+    /// The axis of greatest separation. The search may end at any axis that `suffices`.
+    fn separate(
+        &mut self,
+        offset: Vector,
+        suffices: impl Fn(Axis) -> bool,
+    ) -> (Axis, Self::Witness);
 
     /// Adds the touching points, on the second shape's surface, and returns their normal.
     fn touch(
@@ -63,14 +67,19 @@ pub(super) fn sweep(
     }
     let (mut time, mut offset) = (Real::ZERO, Vector::ZERO);
     for steps_left in (0..MAX_STEPS).rev() {
-        let (axis, witness) = pair.separate(offset);
-        let closing = (-axis.normal.dot(approach.travel)).max(Real::ZERO);
-        let still_to_close = closing * (Real::ONE - time);
-        let least = axis.separation - still_to_close;
-        if least > approach.margin {
+        let closing = |axis: Axis| (-axis.normal.dot(approach.travel)).max(Real::ZERO);
+        let stays_clear = |axis: Axis| {
+            axis.separation > approach.margin
+                && axis.separation - closing(axis) * (Real::ONE - time) > approach.margin
+        };
+        let (axis, witness) = pair.separate(offset, stays_clear);
+        if stays_clear(axis) {
             return;
         }
-        let is_settled = least >= CLEARANCE || still_to_close <= slop.half() + OVERSHOOT;
+        let closing = closing(axis);
+        let still_to_close = closing * (Real::ONE - time);
+        let is_settled = axis.separation - still_to_close >= CLEARANCE
+            || still_to_close <= slop.half() + OVERSHOOT;
         if is_settled || axis.separation <= -slop || steps_left == 0 {
             let normal = pair.touch(offset, axis, witness, out);
             return out.close_patch(normal, offset, approach);

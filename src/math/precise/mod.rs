@@ -5,6 +5,7 @@
 //! assert that. Division, and conversion from the API, saturate.
 
 mod bounds;
+mod heading;
 mod inverse_root;
 mod matrix;
 mod ray;
@@ -13,6 +14,7 @@ mod rotation;
 mod vector;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use heading::Heading;
 pub(crate) use matrix::{Matrix, Transform};
 pub(crate) use ray::{Distance, Ray, Span};
 pub(crate) use real::{Real, Wide, real};
