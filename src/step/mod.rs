@@ -142,7 +142,7 @@ impl Stepper {
         guidance::steer(frame, passes_left);
         contact_rules::release_separated(frame, finder);
         wake::resume_disturbed(frame);
-        cast.gather(frame, clock);
+        cast.gather(crew, frame, clock);
         ended(Stage::Gather);
 
         let before_limits = frame.diagnostics();

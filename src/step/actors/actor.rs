@@ -1,67 +1,30 @@
-//! The first stage: unpacks the bodies that take part in this step, and foresees their motion.
+//! One body, unpacked for a step, and its foreseen motion.
 
-use alloc::vec::Vec;
-use core::ops::{Index, IndexMut};
-
-use super::clock::Clock;
-use super::restraints::{self, Planarity};
-use super::whirl;
 use crate::assets::PhysicsMaterial;
 use crate::frame::components::{Drift, Identity, Motion, Pose};
 use crate::frame::limits::{Limiter, MAX_SPEED_CHANGE};
-use crate::frame::{
-    BodyId, BodyKind, ColliderPlace, Frame, JointId, Locks, Mobility, Slot, SpatialMap,
-};
+use crate::frame::{BodyKind, ColliderPlace, Frame, Locks, Mobility};
 use crate::geometry::Collider;
-use crate::math::FxVec3;
 use crate::math::narrow::Narrow3;
 use crate::math::precise::{Bounds, Matrix, Real, Transform, Vector, real};
+use crate::step::clock::Clock;
+use crate::step::restraints::{self, Planarity};
+use crate::step::whirl;
 
 /// Two bodies keep their manifolds until they have moved this far against each other, in metres, or
 /// one's outline has turned three times as far. That skips most of the narrow phase, and steadies tall
 /// stacks. Reusing contacts in this way is Erin Catto's technique, from Box3D.
 #[inline]
-pub(super) fn drift_tolerance(collider: &Collider) -> Real {
+pub(in crate::step) fn drift_tolerance(collider: &Collider) -> Real {
     real!(0.004).min(collider.reach / 16)
 }
 
 /// Gaps are tracked by sums of rounded steps, so they are measured again after this many ticks.
 const MAX_DRIFT_TICKS: u16 = 16384;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct ActorId(u32);
-
-impl ActorId {
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// What every pair asks of its bodies, kept apart so that it stays in the cache.
-#[derive(Clone, Copy)]
-pub(super) struct Role {
-    pub id: BodyId,
-    pub is_dynamic: bool,
-    pub is_awake: bool,
-    /// Its manifolds must be made anew.
-    pub is_stale: bool,
-    /// It has left the place where its box and its pairs were last looked at.
-    pub has_shifted: bool,
-    /// Its pairs must be found anew.
-    pub has_new_bounds: bool,
-    /// Its surface moves, whether or not it does.
-    pub is_conveyor: bool,
-    pub is_cylinder: bool,
-    pub has_ball_joint: bool,
-    pub is_sensor: bool,
-    /// It lies outside the spatial map, and so meets surfaces alone.
-    pub is_off_map: bool,
-}
-
 /// A body as this step sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Actor {
+pub(in crate::step) struct Actor {
     pub identity: Identity,
     pub collider: ColliderPlace,
     pub material: PhysicsMaterial,
@@ -132,15 +95,15 @@ impl Actor {
     }
 
     /// A body at rest.
-    fn unpack(frame: &Frame, identity: Identity) -> Option<Self> {
+    pub(super) fn unpack(frame: &Frame, identity: Identity) -> Self {
         let (slot, assets) = (identity.id.slot(), &frame.assets);
         let collider = frame.collider_place(&identity);
         let material = identity.material.or(frame.state.settings.default_material());
-        let pose = *frame.state.poses.get(slot)?;
+        let pose = frame.state.poses.value(slot);
         let (rotation, center) =
             (pose.transform().rotation, frame.collider_at(collider).mass.center);
         let (locks, planarity) = restraints::confine(frame, slot, &pose);
-        Some(Self {
+        Self {
             identity,
             collider,
             material: material.and_then(|id| assets.material(id).ok()).copied().unwrap_or_default(),
@@ -157,13 +120,28 @@ impl Actor {
             stray: Real::ZERO,
             is_whirling: false,
             drift: Drift::default(),
+        }
+    }
+
+    /// Whether its box stays clear of the map throughout this tick.
+    #[inline]
+    pub(super) fn is_off_map(&self, frame: &Frame, map: &Option<Bounds>) -> bool {
+        map.is_some_and(|map| {
+            !map.overlaps(
+                &frame.collider_at(self.collider).bounds(&self.transform()).sweep(self.travel),
+            )
         })
     }
 
     /// Applies damping, takes in gravity and forces, and tells whether the body is stale and
     /// whether it has shifted.
     #[inline]
-    fn set_going(&mut self, frame: &Frame, clock: &Clock, motion: &Motion) -> (bool, bool) {
+    pub(super) fn set_going(
+        &mut self,
+        frame: &Frame,
+        clock: &Clock,
+        motion: &Motion,
+    ) -> (bool, bool) {
         let (slot, collider) = (self.identity.id.slot(), frame.collider_at(self.collider));
         self.motion = *motion;
         restraints::restrain(self, frame, clock);
@@ -230,153 +208,16 @@ impl Actor {
 
 /// How far a rotation vector moves a collider's outline, as a vector along the axis of the turn.
 #[inline]
-pub(super) fn outline_turn(turn: Vector, rotation: &Matrix, collider: &Collider) -> Vector {
+pub(in crate::step) fn outline_turn(
+    turn: Vector,
+    rotation: &Matrix,
+    collider: &Collider,
+) -> Vector {
     if collider.swing == Real::ZERO {
         Vector::ZERO
     } else if collider.is_axial {
         turn.reject_from(rotation.column(1)) * collider.swing
     } else {
         turn * collider.swing
-    }
-}
-
-/// The actors of this step: first the awake and disturbed bodies, then those that they meet.
-#[derive(Default)]
-pub(super) struct Cast {
-    pub roles: Vec<Role>,
-    actors: Vec<Actor>,
-    by_slot: Vec<Option<ActorId>>,
-    pub map: Option<Bounds>,
-    /// Those that act in this tick, with their first and second bodies.
-    pub joints: Vec<(JointId, [ActorId; 2])>,
-}
-
-impl Cast {
-    /// Consumes the frame's forces and its marks of disturbance.
-    pub fn gather(&mut self, frame: &mut Frame, clock: &Clock) {
-        for role in self.roles.drain(..) {
-            self.by_slot[role.id.slot().index()] = None;
-        }
-        self.actors.clear();
-        self.map = frame.map().map(SpatialMap::bounds);
-        frame.state.motions.slots().for_each(|slot| self.wake(frame, clock, slot));
-        for identity in
-            frame.caches.disturbed.slots().filter_map(|slot| frame.state.identities.get(slot))
-        {
-            if let Some(actor) = self.find_or_add(frame, identity.id) {
-                let role = &mut self.roles[actor.index()];
-                *role = Role { is_stale: true, has_shifted: true, has_new_bounds: true, ..*role };
-                (self[actor].drift, self[actor].motion.idle) = Default::default();
-            }
-        }
-        frame.state.loads.clear();
-        frame.caches.disturbed.clear();
-    }
-
-    /// Makes an actor of an awake body.
-    #[inline]
-    pub fn wake(&mut self, frame: &Frame, clock: &Clock, slot: Slot) {
-        let (Some(identity), Some(motion)) =
-            (frame.state.identities.get(slot), frame.state.motions.get(slot))
-        else {
-            return;
-        };
-        if let Some(actor) = self.find_or_add(frame, identity.id) {
-            let (is_stale, has_shifted) = self[actor].set_going(frame, clock, motion);
-            let is_off_map = self.role(actor).is_off_map && self.is_off_map(frame, &self[actor]);
-            let role = &mut self.roles[actor.index()];
-            *role = Role { is_awake: true, is_stale, has_shifted, is_off_map, ..*role };
-        }
-    }
-
-    /// Whether a body's box stays clear of the map throughout this tick.
-    #[inline]
-    fn is_off_map(&self, frame: &Frame, actor: &Actor) -> bool {
-        self.map.is_some_and(|map| {
-            !map.overlaps(
-                &frame.collider_at(actor.collider).bounds(&actor.transform()).sweep(actor.travel),
-            )
-        })
-    }
-
-    #[inline]
-    pub fn find(&self, id: BodyId) -> Option<ActorId> {
-        let actor = (*self.by_slot.get(id.slot().index())?)?;
-        (self.roles[actor.index()].id == id).then_some(actor)
-    }
-
-    /// `None` for a body that was removed.
-    #[inline]
-    pub fn find_or_add(&mut self, frame: &Frame, id: BodyId) -> Option<ActorId> {
-        self.find(id).or_else(|| self.add(frame, id))
-    }
-
-    fn add(&mut self, frame: &Frame, id: BodyId) -> Option<ActorId> {
-        let identity = *frame.identity(id).ok()?;
-        let (actor, slot) = (ActorId(self.actors.len() as u32), id.slot().index());
-        let unpacked = Actor::unpack(frame, identity)?;
-        let (is_cylinder, is_off_map) =
-            (frame.collider_at(unpacked.collider).is_cylinder(), self.is_off_map(frame, &unpacked));
-        self.actors.push(unpacked);
-        let is_dynamic = identity.kind == BodyKind::Dynamic;
-        self.roles.push(Role {
-            id,
-            is_dynamic,
-            is_awake: false,
-            is_stale: false,
-            has_shifted: false,
-            has_new_bounds: false,
-            is_cylinder,
-            has_ball_joint: false,
-            is_sensor: frame.state.filters.get(id.slot()).is_some_and(|filter| filter.is_sensor),
-            is_off_map,
-            is_conveyor: frame
-                .state
-                .skins
-                .get(id.slot())
-                .is_some_and(|skin| skin.velocity != FxVec3::ZERO),
-        });
-        if self.by_slot.len() <= slot {
-            self.by_slot.resize(slot + 1, None);
-        }
-        self.by_slot[slot] = Some(actor);
-        Some(actor)
-    }
-
-    #[inline]
-    pub fn role(&self, actor: ActorId) -> Role {
-        self.roles[actor.index()]
-    }
-
-    pub fn ids(&self) -> impl Iterator<Item = ActorId> + use<> {
-        (0..self.actors.len() as u32).map(ActorId)
-    }
-
-    /// The subject of a pair's manifolds, and the other body.
-    #[inline]
-    pub fn sides(&self, [older, younger]: [ActorId; 2]) -> [ActorId; 2] {
-        if self.role(younger).is_dynamic { [younger, older] } else { [older, younger] }
-    }
-
-    /// [`sides`](Self::sides) of two bodies that are already actors.
-    #[inline]
-    pub fn sides_of(&self, [older, younger]: [BodyId; 2]) -> Option<[ActorId; 2]> {
-        Some(self.sides([self.find(older)?, self.find(younger)?]))
-    }
-}
-
-impl Index<ActorId> for Cast {
-    type Output = Actor;
-
-    #[inline]
-    fn index(&self, actor: ActorId) -> &Actor {
-        &self.actors[actor.index()]
-    }
-}
-
-impl IndexMut<ActorId> for Cast {
-    #[inline]
-    fn index_mut(&mut self, actor: ActorId) -> &mut Actor {
-        &mut self.actors[actor.index()]
     }
 }
