@@ -54,11 +54,12 @@ impl Frame {
         };
         let mass = Real::from_fx(subject.mass()?) * manifold.share.get();
         let rate = (self.settings().tick_rate() * self.settings().sub_steps()) as i32;
+        let center = subject.party().center;
         for point in manifold.points() {
             let (gap, impulse) = (point.gap.get(), point.impulse.get());
             points.extend((impulse.is_positive() || !gap.is_positive()).then(|| ContactPoint {
                 bodies: pair.bodies,
-                point: (subject.party().center + point.lever.get()).to_fx_point(),
+                point: (center + point.lever.get()).to_fx_point(),
                 normal: normal.to_fx(),
                 separation: gap.to_fx(),
                 force: (mass.times(impulse) * rate).to_fx(),

@@ -93,12 +93,7 @@ impl Scene {
 
     /// Applies those of a frame's tick to it, for a caller that steps the frame itself.
     pub fn apply_inputs(&self, frame: &mut Frame) {
-        // As in a replay, a command that the frame refuses by now does nothing.
-        self.commands
-            .get(&frame.tick())
-            .into_iter()
-            .flatten()
-            .for_each(|command| drop(command.apply(frame)));
+        script::apply_all(self.commands.get(&frame.tick()).into_iter().flatten(), frame);
     }
 
     /// Every body's name.

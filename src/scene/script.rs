@@ -192,9 +192,11 @@ impl Game for SceneGame {
     type Cue = ();
 
     fn before_step(&mut self, turn: &mut Turn<'_, Self>) {
-        for command in turn.inputs.iter().flat_map(|player| &player.commands) {
-            // Loading has tried every command. One on a joint that has broken since changes nothing.
-            let _ = command.apply(turn.frame);
-        }
+        apply_all(turn.inputs.iter().flat_map(|player| &player.commands), turn.frame);
     }
+}
+
+/// Loading has tried every command. One on a joint that has broken since changes nothing.
+pub(super) fn apply_all<'a>(commands: impl Iterator<Item = &'a SceneCommand>, frame: &mut Frame) {
+    commands.for_each(|command| _ = command.apply(frame));
 }

@@ -58,7 +58,7 @@ pub enum SnapshotError {
     #[error("the assets differ from those that the file was saved with: {}", list(.0))]
     AssetsDiffer(Vec<AssetChange>),
     /// Embedded assets were asked for, and there are none.
-    #[error("the file was saved without its assets")]
+    #[error("the file was saved without its assets, so they must be given with it")]
     NoAssets,
     /// An altered collider no longer suits a body that has it.
     #[error("a body cannot take its altered collider: {0}")]
