@@ -198,11 +198,11 @@ impl Cylinder {
         };
         let ((u, x), (v, y)) = (towards_line(u), towards_line(line.direction.cross(u)));
         let y = y - self.half_length * sine;
-        if !y.is_positive() {
-            return Some(u).filter(follows_wings);
+        if !y.is_positive() && follows_wings(&u) {
+            return Some(u);
         }
         // With k the cosine between axis and line, the separation along (c, s) is x·c + y·s − r·N, where
-        // N² = c² + k²s². Within the quadrant it has one peak, and its slope has the sign of
+        // N² = c² + k²s². Apart from `u` it has at most one peak in the quadrant, and its slope has the sign of
         // N·(y·c − x·s) + r·(1 − k²)·c·s. Comparing the squares of those terms saves the root.
         let (k, bulge) = (self.axis.dot(line.direction), self.radius * sine * sine);
         let rises = |c: Real, s: Real| {
@@ -223,12 +223,15 @@ impl Cylinder {
         if wings.iter().any(bars_peak) {
             return None;
         }
+        let cuts =
+            wings.iter().map(|wing| (wing.dot(u), wing.dot(v))).filter(|on| on.0.is_negative());
+        let least = cuts.map(|(on_u, on_v)| on_u / (on_u - on_v)).max().unwrap_or_default();
         let (mut s, mut step) = (real!(0.5), real!(0.25));
         for _ in 0..BISECTIONS {
-            s += select_unpredictable(rises(Real::ONE - s, s), step, -step);
+            s += select_unpredictable((s < least) | rises(Real::ONE - s, s), step, -step);
             step = step.half();
         }
-        (u * (Real::ONE - s) + v * s).try_normalize()
+        (u * (Real::ONE - s) + v * s).try_normalize().filter(follows_wings)
     }
 
     /// The direction across the rim of one cap and the rim of another cylinder's cap, both given by

@@ -162,6 +162,61 @@ fn casts_and_overlaps_of_any_shape_agree_with_brute_force() {
     assert!(counts[0] > 200 && counts[1] > 400, "{counts:?}");
 }
 
+/// The search for an axis skips most edges, and must never skip the one that parts two shapes best.
+#[test]
+fn hulls_and_cylinders_of_any_proportions_part_by_the_shortest_way() {
+    let (mut rng, mut count) = (FxRng::new(7), 0);
+    for _ in 0..1500 {
+        let [(first, first_pose), (second, pose)] = [(); 2].map(|()| {
+            let size = FxVec3::from([(); 3].map(|()| Fx::ONE * 2 / (1 + rng.below(24) as i64)));
+            let stretched = |v: FxVec3| FxVec3::new(v.x * size.x, v.y * size.y, v.z * size.z);
+            let shape = match rng.below(5) {
+                0 => Shape::cuboid(size),
+                1 | 2 => Shape::cylinder(size.x / 2, size.y),
+                _ => Shape::hull((0..6 + rng.below(40)).map(|_| stretched(rng.direction()))),
+            };
+            (shape, FxPose { position: rng.direction() * size.z / fx!(2), ..any_pose(&mut rng) })
+        });
+        let mut frame = Frame::new(AssetDb::builder().build(), Settings::default());
+        frame.spawn(Body::fixed(BakedShape::new(first.clone()).unwrap()).pose(first_pose)).unwrap();
+        let (still, baked) = (
+            Convex::parts(&first, first_pose, 1.0).remove(0),
+            BakedShape::new(second.clone()).unwrap(),
+        );
+        let direction = rng.direction();
+        let placed = |way: f64| {
+            let pose = FxPose { position: pose.position + direction * fx(way - 6.0), ..pose };
+            (pose, Convex::parts(&second, pose, 1.0).remove(0))
+        };
+        let Some(touch) = still.first_within(&placed(0.0).1, V::of(direction), 12.0, 1e-7) else {
+            continue;
+        };
+        // A cylinder's way out of a deeper overlap is true, but at times not the shortest: see docs/limits.md.
+        let has_cylinder =
+            [&first, &second].iter().any(|shape| matches!(shape, Shape::Cylinder { .. }));
+        for past in [-0.1, -0.01, -0.001, 0.001, 0.01, 0.03] {
+            let (pose, guest) = placed(touch + past);
+            let Some(hit) = frame.query(0).overlap(&baked, pose).unwrap().nearest() else {
+                continue;
+            };
+            let (depth, normal) = (hit.depth.to_num::<f64>(), V::of(hit.normal));
+            let along = |normal: V| {
+                -still.separation(&guest, V::default(), normal * (1.0 / normal.length()))
+            };
+            let tried =
+                (0..200).map(|i| along(normal + V::of(rng.direction()) * 0.96f64.powi(i) * 4.0));
+            let least = tried.fold(past.max(0.0), f64::min);
+            assert!(
+                depth <= least + DOUBT || (has_cylinder && past > 0.001),
+                "{hit:?} is deeper than {least} in {first:?} and {second:?}"
+            );
+            assert!((along(normal) - depth).abs() < DOUBT, "{hit:?} has no true normal");
+            count += 1;
+        }
+    }
+    assert!(count > 1500, "{count}");
+}
+
 #[test]
 fn closest_points_agree_with_brute_force() {
     let mut rng = FxRng::new(3);

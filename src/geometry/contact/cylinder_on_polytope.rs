@@ -64,10 +64,16 @@ impl<'a> ConvexPair for CylinderOnPolytope<'a> {
         let Some((vertex, (to_vertex, distance))) = cylinder.nearest_of(polytope.vertices) else {
             return (widest, front);
         };
+        // A vertex inside leaves by a cap, which is tried anyway, or by the side.
+        let outward = if distance.is_negative() {
+            cylinder.radial(vertex - cylinder.center)
+        } else {
+            to_vertex
+        };
         for (normal, feature) in [
             (cylinder.axis, Feature::Cap),
             (-cylinder.axis, Feature::Cap),
-            (-to_vertex, Feature::Vertex(vertex)),
+            (-outward, Feature::Vertex(vertex)),
         ] {
             let is_admitted = triangle.is_none_or(|t| t.rim_admits(normal));
             consider(&mut widest, above(normal, polytope.extent(normal)), feature, is_admitted);
