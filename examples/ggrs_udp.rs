@@ -95,7 +95,7 @@ fn play(me: PlayerId) -> Result<(), Box<dyn Error>> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     if let Some(player) = std::env::args().nth(1) {
-        return play(PlayerId(player.parse()?));
+        return play(PlayerId(player.parse().or(Err("this example takes no arguments"))?));
     }
     let program = std::env::current_exe()?;
     let launch = |player: &str| {

@@ -30,6 +30,6 @@ fn a_warm_stepper_allocates_only_what_the_new_frame_holds() {
             region.change()
         });
         // A step may write a page or a tree's node, and then empty it.
-        assert!(freed.deallocations * 20 < freed.allocations, "{name}: {freed:?}");
+        assert!(freed.deallocations * 100 < freed.allocations, "{name}: {freed:?}");
     }
 }

@@ -146,7 +146,7 @@ fn soak() {
     let (next, end) = (AtomicU64::new(first), first + ticks.div_ceil(TICKS_PER_SCENE));
     let work = || {
         let mut steppers =
-            [Stepper::new(), Stepper::with_instruction_set(InstructionSet::PORTABLE)];
+            [Stepper::new(), Stepper::new().with_instruction_set(InstructionSet::PORTABLE)];
         let scenes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
             .take_while(|&scene| scene < end);
         scenes.fold(0, |digest, scene| {

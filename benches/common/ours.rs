@@ -49,7 +49,7 @@ impl Engine for Lockframe {
         for link in &scene.links {
             frame.join(bodies[link.bodies[0]], bodies[link.bodies[1]], link.joint()).unwrap();
         }
-        Self { bodies, frame, stepper: Stepper::with_instruction_set(instruction_set()) }
+        Self { bodies, frame, stepper: Stepper::new().with_instruction_set(instruction_set()) }
     }
 
     fn step(&mut self, scene: &Scene) {

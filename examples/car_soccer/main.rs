@@ -11,7 +11,9 @@ mod game;
 mod window;
 
 use std::error::Error;
+use std::net::SocketAddr;
 
+use clap::{Parser, value_parser};
 use game::{Cue, Pad, Phase, Soccer};
 use lockframe::kit::{Interpolation, Smoother};
 use lockframe::prelude::*;
@@ -99,25 +101,36 @@ async fn play(
     Ok(())
 }
 
-fn main() {
-    window::open("Car soccer", connect());
+/// Car soccer for two. Without arguments, both play on one keyboard.
+#[derive(Parser)]
+#[command(name = "car_soccer", after_help = HELP)]
+struct Options {
+    /// Who plays here: 0 or 1.
+    #[arg(requires = "peer", value_parser = value_parser!(u8).range(..2))]
+    player: Option<u8>,
+    /// The UDP port to listen on.
+    port: Option<u16>,
+    /// The other player's IP address and port, such as 127.0.0.1:7001.
+    peer: Option<SocketAddr>,
 }
 
-async fn connect() -> Outcome<()> {
+fn main() {
+    window::open("Car soccer", connect(Options::parse()));
+}
+
+async fn connect(options: Options) -> Outcome<()> {
     let driver = Driver::new(game::start()?, TimelineOptions::default());
     let builder = driver.session_builder();
-    let (me, port, peer): (usize, _, _) = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [me, port, peer] if me == "0" || me == "1" => (me.parse()?, port.parse()?, peer.parse()?),
-        [] => {
-            // GGRS's sync test rolls back on every tick, so a desync shows without a network.
-            let mut session = builder.start_synctest_session()?;
-            return play(driver, |driver| {
-                (0..2).try_for_each(|player| session.add_local_input(player, pad(player)))?;
-                Ok(Some(driver.advance(&mut session)?))
-            })
-            .await;
-        }
-        _ => return Err("give a player (0 or 1), a port and the peer's address, or nothing".into()),
+    let (Some(me), Some(port), Some(peer)) =
+        (options.player.map(usize::from), options.port, options.peer)
+    else {
+        // GGRS's sync test rolls back on every tick, so a desync shows without a network.
+        let mut session = builder.start_synctest_session()?;
+        return play(driver, |driver| {
+            (0..2).try_for_each(|player| session.add_local_input(player, pad(player)))?;
+            Ok(Some(driver.advance(&mut session)?))
+        })
+        .await;
     };
     let builder =
         builder.add_player(PlayerType::Local, me)?.add_player(PlayerType::Remote(peer), 1 - me)?;
@@ -130,7 +143,14 @@ async fn connect() -> Outcome<()> {
             match event {
                 GgrsEvent::WaitRecommendation { skip_frames } => ticks_to_skip = skip_frames,
                 GgrsEvent::Disconnected { .. } => return Err("the other player has left".into()),
-                _ => driver.desync(&event).map_or(Ok(()), Err)?,
+                _ => {}
+            }
+            if let Some(desync) = driver.desync(&event) {
+                let path = format!("desync-{me}.replay");
+                std::fs::write(&path, driver.desync_report(desync)?)?;
+                return Err(
+                    format!("{desync}. Give {path} and the peer's to `lockframe diff`").into()
+                );
             }
         }
         if session.current_state() != SessionState::Running || ticks_to_skip > 0 {

@@ -28,6 +28,10 @@ fn pad(player: usize) -> Pad {
 }
 
 fn main() {
+    clap::Command::new("platform_fighter")
+        .about("A platform fighter for two.")
+        .after_help(HELP)
+        .get_matches();
     window::open("Platform fighter", play());
 }
 

@@ -61,6 +61,11 @@ impl Manifold {
     }
 
     #[inline]
+    pub fn loaded_points(&self) -> usize {
+        self.points().iter().filter(|point| point.impulse > Narrow::ZERO).count()
+    }
+
+    #[inline]
     pub fn least_gap(&self) -> Narrow<GAP> {
         self.points().iter().map(|point| point.gap).min().unwrap_or(Narrow::MAX)
     }

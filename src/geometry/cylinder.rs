@@ -131,6 +131,27 @@ impl Cylinder {
         (square >= Wide::ZERO && enter <= leave).then(|| [segment.at(enter), segment.at(leave)])
     }
 
+    /// The points of the rim of the cap that faces `direction` at which, seen along the axis, a circle
+    /// crosses it.
+    pub fn rim_crossings(
+        &self,
+        direction: Vector,
+        center: Vector,
+        radius: Real,
+    ) -> Option<[Vector; 2]> {
+        let cap = self.cap(direction);
+        let (towards, distance) = (center - cap).reject_from(self.axis).direction_and_length()?;
+        if distance <= (self.radius - radius).abs() + CRACK || distance >= self.radius + radius {
+            return None;
+        }
+        let along =
+            ((self.radius - radius).times(self.radius + radius) / distance + distance).half();
+        let across =
+            self.axis.cross(towards) * (self.radius - along).times(self.radius + along).sqrt();
+        let middle = cap + towards * along;
+        Some([middle + across, middle - across])
+    }
+
     /// The point of the solid cylinder that is nearest to `point`.
     pub fn nearest_to(&self, point: Vector) -> Vector {
         let on_core = self.core().nearest_to(point);

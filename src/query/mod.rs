@@ -98,7 +98,7 @@ impl<'a> Query<'a> {
     }
 
     /// Sees sensors too.
-    pub fn with_sensors(self) -> Self {
+    pub fn including_sensors(self) -> Self {
         Self { sees_sensors: true, ..self }
     }
 

@@ -88,6 +88,7 @@ impl fmt::Display for PlayerId {
 /// All that one player gives for one tick.
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
+#[non_exhaustive]
 pub struct PlayerInput<G: Game> {
     /// The part of fixed size.
     pub input: G::Input,

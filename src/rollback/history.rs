@@ -178,8 +178,7 @@ impl<G: Game> History<G> {
         recorder.note(&DesyncNote::here(desync))?;
         let held = desync.tick.0.saturating_sub(REPORTED_STATES)..=desync.tick.0;
         for tick in start.tick().0..self.confirmed.0 {
-            // The last state is held too, in case the desync is older than the history.
-            recorder.wants_key_frame = held.contains(&(tick + 1)) || tick + 1 == self.confirmed.0;
+            recorder.wants_key_frame = held.contains(&(tick + 1));
             self.record_tick(Tick(tick), &mut recorder)?;
         }
         Ok(recorder.finish())

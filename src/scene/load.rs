@@ -16,8 +16,8 @@ use crate::frame::Frame;
 
 pub(super) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(Scene::MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > Scene::MAX_FILE_BYTES {
+    File::open(path)?.take(Scene::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > Scene::MAX_FILE_BYTES {
         return Err(io::Error::other("the file is larger than the limit of 256 MiB"));
     }
     Ok(bytes)

@@ -49,7 +49,7 @@ pub struct Scene {
 
 impl Scene {
     /// The largest scene or OBJ file that is read, in bytes.
-    pub const MAX_FILE_BYTES: u64 = 256 << 20;
+    pub const MAX_FILE_BYTES: usize = 256 << 20;
 
     /// Reads a scene file.
     ///

@@ -58,7 +58,7 @@ impl<'a> Shapes<'a> {
                 blocks::origin_for(&parts)
             };
             parts.iter_mut().for_each(|part| part.at = part.at - corner);
-            origin = corner.to_metres();
+            origin = corner.to_meters();
             value.blame(blocks::bake(&parts))?.shape().into_owned()
         } else {
             self.read(kind, &value, &table)?

@@ -6,7 +6,7 @@ use super::actors::{Actor, ActorId, Cast};
 use super::clock::Clock;
 use super::manifold::{self, Meeting};
 use super::seams::Footing;
-use super::{contact_rules, whirl};
+use super::{contact_rules, rocking, whirl};
 use crate::frame::Frame;
 use crate::frame::components::Pose;
 use crate::frame::contacts::{ChildContact, Manifold, ManifoldPoint};
@@ -76,10 +76,15 @@ impl ContactMaker {
         let is_wall = || {
             is_still && (colliders[1].is_endless() || colliders[1].reach * 2 > colliders[0].reach)
         };
+        let footing = is_still.then_some((sides, first_index));
         if (subject.is_whirling || other.is_whirling) && !is_wall() {
             self.follow_arcs(frame, clock, couple);
+        } else if colliders.iter().any(|collider| collider.is_cylinder())
+            && old.iter().any(rocking::may_rock)
+        {
+            self.look_ahead(frame, clock, couple, footing);
         } else {
-            self.find(frame, couple, is_still.then_some((sides, first_index)));
+            self.find(frame, couple, footing);
         }
         manifold::inherit_impulses(&mut self.manifolds, old);
     }
@@ -94,6 +99,30 @@ impl ContactMaker {
         self.manifolds
             .iter_mut()
             .for_each(|manifold| whirl::retime(manifold, actors, impact, clock));
+    }
+
+    #[inline(never)]
+    fn look_ahead(
+        &mut self,
+        frame: &Frame,
+        clock: &Clock,
+        couple: Couple<'_>,
+        footing: Option<([ActorId; 2], usize)>,
+    ) {
+        let Couple { actors: [subject, other], colliders, .. } = couple;
+        let tilts = [subject.tilt(colliders[0], clock), other.tilt(colliders[1], clock)];
+        let actors = [&subject.tilted(tilts[0]), &other.tilted(tilts[1])];
+        self.find(frame, Couple { actors, ..couple }, footing);
+        for manifold in &mut self.manifolds {
+            for index in 0..manifold.points().len() {
+                let ManifoldPoint { lever, gap, .. } = manifold.points[index];
+                manifold.points[index].gap = rocking::gap_before(manifold, tilts, lever, gap);
+            }
+        }
+        for child in &mut self.children {
+            let manifold = &self.manifolds[usize::from(child.manifold)];
+            child.gap = rocking::gap_before(manifold, tilts, child.lever, child.gap);
+        }
     }
 
     /// `footing` is set if the other body is still.

@@ -16,6 +16,7 @@ mod joints;
 mod manifold;
 mod narrow_phase;
 mod restraints;
+mod rocking;
 mod seams;
 mod sensors;
 mod sleep;
@@ -77,9 +78,10 @@ impl Stepper {
         Self::default()
     }
 
-    /// A stepper that uses the given instructions, to compare or to measure them.
-    pub fn with_instruction_set(instruction_set: InstructionSet) -> Self {
-        Self { instruction_set, ..Self::default() }
+    /// Has it use other instructions, to compare or to measure them.
+    #[must_use]
+    pub fn with_instruction_set(self, instruction_set: InstructionSet) -> Self {
+        Self { instruction_set, ..self }
     }
 
     /// Lets it share large scenes out among the threads of rayon's current pool. The bits stay the same.

@@ -11,7 +11,6 @@ use super::seams::Footing;
 use super::{child_events, events, seams};
 use crate::frame::contacts::{Contacts, Manifold, Pair};
 use crate::frame::{BodyId, Frame, PhysicsEvent};
-use crate::math::narrow::Narrow;
 
 /// What becomes of a pair in this tick.
 enum Fate {
@@ -212,11 +211,7 @@ fn fate(
 /// Four points stand for a cylinder's cap while it lies flat. Once two or fewer bear its load, it is
 /// about to tip, and needs the point of its rim beyond them.
 fn pivots(manifold: &Manifold) -> bool {
-    manifold.point_count > 2
-        && matches!(
-            manifold.points().iter().filter(|point| point.impulse > Narrow::ZERO).count(),
-            1 | 2
-        )
+    manifold.point_count > 2 && matches!(manifold.loaded_points(), 1 | 2)
 }
 
 /// Whether two bodies will end this tick much as they lay when the manifold was made.

@@ -91,8 +91,8 @@ fn a_given_mass_grows_with_the_parts() {
 
 #[test]
 fn blocks_and_metres_convert_by_type() {
-    assert_eq!((Blocks(-6).to_metres(), Blocks::containing(fx!(-0.1))), (fx!(-1.5), Blocks(-1)));
-    assert_eq!([fx!(0.75), fx!(0.8)].map(Blocks::from_metres), [Some(Blocks(3)), None]);
+    assert_eq!((Blocks(-6).to_meters(), Blocks::containing(fx!(-0.1))), (fx!(-1.5), Blocks(-1)));
+    assert_eq!([fx!(0.75), fx!(0.8)].map(Blocks::from_meters), [Some(Blocks(3)), None]);
 }
 
 #[test]

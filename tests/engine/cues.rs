@@ -31,8 +31,11 @@ fn reports(delays: &[i64]) -> Vec<(CueStatus, u64)> {
     let mut timeline = Timeline::new(start, 1, TimelineOptions::default().with_max_prediction(6));
     let mut events: Vec<_> = (0..6).flat_map(|_| timeline.advance().unwrap().cues).collect();
     for tick in 0..30 {
-        let input =
-            PlayerInput { input: (), commands: delays.get(tick).copied().into_iter().collect() };
+        let input = delays
+            .get(tick)
+            .copied()
+            .into_iter()
+            .fold(PlayerInput::new(()), PlayerInput::with_command);
         timeline.add_input(PlayerId(0), Tick(tick as u64), input).unwrap();
         events.extend(timeline.advance().unwrap().cues);
     }

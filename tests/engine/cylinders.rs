@@ -205,3 +205,45 @@ fn a_heap_of_cylinders_and_other_shapes_gains_no_energy_and_settles() {
         }
     }
 }
+
+#[test]
+fn a_disc_that_leans_on_a_step_or_on_another_stops_rocking() {
+    let mut rng = FxRng::new(1);
+    for support in [Shape::cuboid(fx3!(1, 0.2, 1)), cylinder(0.5, 0.2)] {
+        for case in 0..12 {
+            let mut setup = Setup::new().ground();
+            setup.fixed(support.clone(), |b| b.position(fx3!(0.5, 0.1, 0)));
+            let place = FxVec3::new(
+                rng.range(fx!(-0.35)..fx!(-0.1)),
+                fx!(0.4),
+                rng.range(fx!(-0.3)..fx!(0.3)),
+            );
+            let disc = setup.dynamic(cylinder(0.5, 0.08), |b| {
+                b.position(place).rotation_degrees(rng.direction(), fx!(10))
+            });
+            let mut sim = setup.start();
+            sim.run(30.0);
+            assert!(sim.body(disc).is_asleep(), "case {case}: {:?}", sim.body(disc));
+        }
+    }
+}
+
+#[test]
+fn a_disc_that_covers_another_in_part_is_held_at_the_corners_of_their_overlap() {
+    let mut setup = Setup::new().sleepless();
+    setup.fixed(cylinder(0.5, 0.1), |b| b);
+    let disc = setup.dynamic(cylinder(0.5, 0.1), |b| {
+        b.position(fx3!(0.3, 0.1075, 0)).rotation_degrees(FxVec3::X, fx!(1))
+    });
+    let mut sim = setup.start();
+    sim.tick();
+    // The rims cross at x = 0.15, where z² = 0.5² − 0.15².
+    let corner = V(0.15, 0.05, (0.25f64 - 0.0225).sqrt());
+    let contacts = sim.frame.contacts();
+    assert!(
+        contacts.iter().any(|contact| (V::of(contact.point) - corner).length() < 0.005),
+        "{contacts:?}"
+    );
+    sim.run(2.0);
+    assert!(sim.spin(disc).length() < 0.001, "{:?}", sim.body(disc));
+}

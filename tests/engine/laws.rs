@@ -29,7 +29,7 @@ proptest! {
 
     #[test]
     fn pure_the_next_frame_depends_on_this_one_alone(seed: u64) {
-        let mut steppers: Vec<_> = InstructionSet::available().into_iter().map(Stepper::with_instruction_set).collect();
+        let mut steppers: Vec<_> = InstructionSet::available().into_iter().map(|set| Stepper::new().with_instruction_set(set)).collect();
         let mut other = Director::game(!seed);
         play(seed, |frame| {
             let (before, expected) = (frame.checksum(), step(frame).checksum());

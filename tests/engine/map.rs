@@ -51,7 +51,7 @@ fn a_cells_moving_and_static_bodies_agree_with_brute_force() {
             };
             let (fixed, moving): (Vec<_>, Vec<_>) =
                 frame.bodies().filter(is_in).partition(|body| body.kind() == BodyKind::Static);
-            let query = frame.query(0).with_sensors();
+            let query = frame.query(0).including_sensors();
             assert_eq!(
                 [query.static_in(cell).unwrap(), query.moving_in(cell).unwrap()],
                 [fixed, moving]

@@ -273,7 +273,7 @@ fn filters_choose_the_bodies_and_ties_go_to_the_oldest() {
         );
     }
     assert_eq!(
-        [first(sim.frame.query(3)), first(query.with_sensors())].map(|hit| hit.unwrap().body),
+        [first(sim.frame.query(3)), first(query.including_sensors())].map(|hit| hit.unwrap().body),
         [sim.ids[elsewhere], sim.ids[sensor]]
     );
     assert_eq!(first(sim.frame.query(4)), None);

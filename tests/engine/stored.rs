@@ -8,14 +8,36 @@ use std::path::{Path, PathBuf};
 use lockframe::SIMULATION_VERSION;
 use lockframe::codec::Ending;
 use lockframe::kit::blocks::Blueprint;
-use lockframe::rollback::{Recorder, RecorderOptions, Replay, Verdict};
+use lockframe::kit::{Character, CharacterMover, MoverSettings};
+use lockframe::rollback::{Recorder, RecorderOptions, Replay, TimelineOptions, Verdict};
 use lockframe::scene::{Scene, SceneGame};
 use lockframe::snapshot::{AssetSource, Snapshot};
+use serde::{Deserialize, Serialize};
 
 use crate::director::{ASSETS, Director};
 use crate::support::*;
 
 const SCENES: [&str; 3] = ["bowl", "crane", "workshop"];
+
+/// The library's types that a game keeps in its own state.
+#[derive(Clone, Serialize, Deserialize)]
+struct Stored {
+    character: Character,
+    rng: FxRng,
+    tick: Tick,
+    pose: FxPose,
+    ids: (BodyId, ColliderId, MaterialId),
+}
+
+impl Game for Stored {
+    const NAME: &str = "stored";
+    const VERSION: u32 = 1;
+    type Input = ();
+    type Command = ();
+    type Cue = ();
+
+    fn before_step(&mut self, _: &mut Turn<'_, Self>) {}
+}
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -75,6 +97,24 @@ fn contents(folder: &Path) -> Result<String, Box<dyn std::error::Error>> {
     writeln!(text, "\nsnapshot of {}", snapshot.game().ok_or("no game")?)?;
     describe(&mut text, snapshot.frame())?;
 
+    let Stored { character, rng, tick, pose, ids } =
+        Snapshot::from_bytes(&read("game.snapshot")?, &assets)
+            .and_then(|snapshot| GameState::<Stored>::from_snapshot(&snapshot))?
+            .game;
+    let ground = character.ground.ok_or("no ground")?;
+    writeln!(
+        text,
+        "\ncharacter {} {} {}",
+        character.position, character.vertical_speed, character.grounded
+    )?;
+    writeln!(text, "on {} at {} {}", ground.body.to_bits(), ground.point, ground.normal)?;
+    let ids = [ids.0.to_bits(), ids.1.to_bits(), ids.2.to_bits()];
+    writeln!(text, "{} {tick} {} {} {ids:?}", { rng }.next_u64(), pose.position, pose.rotation)?;
+
+    let report = read("desync.replay")?;
+    let report = Replay::open(&report)?;
+    writeln!(text, "\nreport of {}", report.desync_note().ok_or("no note")?.desync)?;
+
     let mut frame = Frame::new(assets, Settings::default());
     Blueprint::from_bytes(&read("generated.blueprint")?)?.paste(&mut frame, FxPose::IDENTITY)?;
     writeln!(text, "\nblueprint")?;
@@ -120,6 +160,31 @@ fn stored_replays_match_or_name_their_simulation_version() {
     }
 }
 
+fn store_game(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    let mut frame = Frame::new(ASSETS.clone(), Settings::default());
+    let floor = frame.spawn(Body::fixed(Surface::Plane { normal: FxVec3::Y }))?;
+    let mover = CharacterMover::new(MoverSettings::default())?;
+    let mut character = mover.spawn(&mut frame, fx3!(1, 1, 2), UserTag(1))?;
+    for _ in 0..60 {
+        mover.advance(&mut frame, &mut character, FxVec3::X)?;
+    }
+    let (pose, ids) = (
+        FxPose::new(fx3!(1, 2, 3), FxQuat::IDENTITY),
+        (floor, ColliderId::from_name("cube"), MaterialId::from_name("rubber")),
+    );
+    let state =
+        GameState::new(frame, Stored { character, rng: FxRng::new(5), tick: Tick(7), pose, ids });
+    fs::write(folder.join("game.snapshot"), state.to_bytes()?)?;
+
+    let mut timeline = Timeline::new(state, 1, TimelineOptions::default());
+    for tick in (0..3).map(Tick) {
+        timeline.add_input(PlayerId(0), tick, PlayerInput::new(()))?;
+        timeline.advance()?;
+    }
+    let desync = timeline.compare(Tick(2), timeline.checksum(Tick(1))?)?.ok_or("no desync")?;
+    Ok(fs::write(folder.join("desync.replay"), timeline.desync_report(desync)?)?)
+}
+
 #[test]
 #[ignore = "writes the files of a new release"]
 fn store_this_release() -> Result<(), Box<dyn std::error::Error>> {
@@ -133,6 +198,7 @@ fn store_this_release() -> Result<(), Box<dyn std::error::Error>> {
         folder.join("generated.blueprint"),
         Blueprint::of(&state.frame, state.game.bodies)?.to_bytes(),
     )?;
+    store_game(&folder)?;
     for name in SCENES {
         let path = folder.join(format!("{name}.toml"));
         fs::copy(root().join(format!("examples/scenes/{name}.toml")), &path)?;

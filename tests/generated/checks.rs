@@ -78,7 +78,8 @@ pub fn assert_queries_are_current(frame: &Frame, rng: &mut FxRng) {
     let probe = ASSETS.baked_shape(ColliderId::from_name("can")).unwrap();
     let (from, direction) = (rng.direction() * fx!(5), rng.direction());
     let ask = |frame: &Frame| {
-        let (query, pose) = (frame.query(0).with_sensors(), FxPose::new(from, FxQuat::IDENTITY));
+        let (query, pose) =
+            (frame.query(0).including_sensors(), FxPose::new(from, FxQuat::IDENTITY));
         let searches = [
             query.ray(from, -from, fx!(9)),
             query.cast(probe, pose, direction, fx!(3)),
@@ -90,7 +91,7 @@ pub fn assert_queries_are_current(frame: &Frame, rng: &mut FxRng) {
     for body in frame.bodies().filter(|body| body.baked_shape().is_some()) {
         let near = frame
             .query(body.world())
-            .with_sensors()
+            .including_sensors()
             .closest(body.center_of_mass(), body.aabb().size().length());
         assert_eq!(near.unwrap().all().iter().any(|hit| hit.body == body.id()), body.is_enabled());
     }

@@ -312,7 +312,8 @@ fn ask(
 ) -> Result<(), lockframe::Error> {
     let from = dice.pick(&[place, place, -place, FxVec3::splat(fx!(-2e9))]);
     let (stray, pose) = (dice.vector(), FxPose::new(from, dice.rotation()));
-    let (query, direction) = (frame.query(0).with_sensors(), dice.pick(&[stray, place - from]));
+    let (query, direction) =
+        (frame.query(0).including_sensors(), dice.pick(&[stray, place - from]));
     let shape = ASSETS.baked_shape(ColliderId::from_name(&(dice.0() % 25).to_string()))?;
     for search in [
         query.ray(from, direction, Fx::MAX),

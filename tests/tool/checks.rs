@@ -86,9 +86,9 @@ fn bad_files_are_named_with_status_2() {
     for (command, message) in [
         (
             "verify cut",
-            "cut: the replay is unfinished or cut short; the 89 ticks before that matched",
+            "cut: the replay is unfinished or cut short; the 90 ticks before that matched",
         ),
-        ("verify damaged", "damaged: the replay is damaged; the 89 ticks before that matched"),
+        ("verify damaged", "damaged: the replay is damaged; the 90 ticks before that matched"),
         ("verify a.snapshot", "a.snapshot: this is not a lockframe replay"),
         ("diff a.replay cut", "cut: the replay is unfinished"),
         ("diff a.snapshot a.replay", "a.replay: this is not a lockframe snapshot"),
@@ -101,4 +101,15 @@ fn bad_files_are_named_with_status_2() {
             "{command}: {outcome:?}"
         );
     }
+}
+
+#[test]
+fn no_output_replaces_an_input_or_another_output() {
+    let folder = Folder::new();
+    let scene = folder.read("ramp.toml");
+    for outputs in ["--record ramp.toml", "--save ./ramp.toml", "--record a --save a"] {
+        let outcome = folder.tool(&format!("run ramp.toml --ticks 3 {outputs}"));
+        assert_eq!(outcome.status, 2, "{outputs}");
+    }
+    assert_eq!(folder.read("ramp.toml"), scene);
 }

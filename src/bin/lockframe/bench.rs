@@ -76,7 +76,7 @@ fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
 pub fn bench(options: &Options, out: &mut impl Write) -> Result<Finding, Failure> {
     let (scene, instructions) =
         (Scene::load(&options.scene)?, options.instructions.unwrap_or_default());
-    let mut stepper = options.threads.equip(Stepper::with_instruction_set(instructions))?;
+    let mut stepper = options.threads.equip(Stepper::new().with_instruction_set(instructions))?;
     let mut frame = scene.start().frame;
     let bar = progress::bar(u64::from(options.skip) + 2 * u64::from(options.ticks));
     for _ in 0..options.skip {

@@ -1,5 +1,6 @@
 //! Reading the files that commands are given.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -36,6 +37,22 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     is_too_large(file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).about(path)? as u64)
         .about(path)?;
     Ok(bytes)
+}
+
+/// Refuses outputs that would replace an input, or one another.
+pub fn keep_apart<'a>(
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), Failure> {
+    let resolved =
+        |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).about(path);
+    let mut taken = inputs.into_iter().map(resolved).collect::<Result<BTreeSet<_>, _>>()?;
+    for output in outputs {
+        if !taken.insert(resolved(output)?) {
+            return Err("the command already uses this file, which would be lost").about(output);
+        }
+    }
+    Ok(())
 }
 
 /// What is wrong with the way a replay ends, if anything.

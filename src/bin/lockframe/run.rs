@@ -16,7 +16,7 @@ use lockframe::scene::{Scene, SceneGame};
 
 use crate::failure::{About, Failure, Finding};
 use crate::threads::Threads;
-use crate::{print, progress};
+use crate::{files, print, progress};
 
 type State = GameState<SceneGame>;
 
@@ -48,6 +48,7 @@ pub struct Options {
 
 pub fn run(options: &Options, out: &mut impl Write) -> Result<Finding, Failure> {
     let scene = Scene::load(&options.scene)?;
+    files::keep_apart([&options.scene], options.record.iter().chain(&options.save))?;
     let mut recording =
         options.record.as_deref().map(|path| Recording::start(path, &scene)).transpose()?;
     let (mut state, mut stepper, mut saves) =

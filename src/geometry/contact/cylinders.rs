@@ -171,6 +171,9 @@ fn on_cap(owner: &Cylinder, up: Vector, other: &Cylinder, mut report: impl FnMut
         let onto_other =
             |point: Vector| point + up * (down.dot(other.cap(down) - point) / down.dot(up));
         let rim = owner.rim_points(-down).into_iter().map(onto_other);
-        rim.filter(|&point| other.is_over_cap(point)).for_each(report);
+        rim.filter(|&point| other.is_over_cap(point)).for_each(&mut report);
+        // Where two caps overlap in part, a slight tilt makes a corner of the overlap the deepest.
+        let corners = owner.rim_crossings(up, other.cap(down), other.radius);
+        corners.into_iter().flatten().map(onto_other).for_each(report);
     }
 }

@@ -15,8 +15,8 @@ use self::split::{halve, split_if_full};
 use crate::math::precise::{Bounds, Distance, Ray, Span};
 
 const MAX_ENTRIES: usize = 12;
-/// A split leaves no fewer entries on either side. A leaf with fewer is dissolved, and they are inserted afresh.
-const MIN_ENTRIES: usize = 3;
+/// A leaf with fewer entries is dissolved, and they are inserted afresh.
+const MIN_ENTRIES: usize = 2;
 
 #[derive(Clone, Debug)]
 enum Node<T> {
@@ -226,7 +226,11 @@ impl<T: Copy + PartialEq> Node<T> {
             Self::Leaf(items) => {
                 let (_, item) = items.swap_remove(place);
                 // An item stays while it keeps near the others, which is much cheaper than a search.
-                let stays = |new: &Bounds| !items.is_empty() && enclose(items).overlaps(new);
+                let others = enclose(items);
+                let stays = |new: &Bounds| {
+                    !items.is_empty()
+                        && (others.overlaps(new) || others.union(new).area() <= 2 * others.area())
+                };
                 match new {
                     Some(new) if stays(&new) => items.push((new, item)),
                     _ => orphans[0] = new.map(|new| (new, item)),

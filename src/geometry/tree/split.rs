@@ -5,6 +5,9 @@ use alloc::vec::Vec;
 use super::{MAX_ENTRIES, MIN_ENTRIES};
 use crate::math::precise::Bounds;
 
+/// A split leaves no fewer on either side, so that the next removal does not undo it.
+const LEAST_PART: usize = MIN_ENTRIES + 1;
+
 /// Cuts entries in two across the axis along which they are spread most.
 pub(super) fn halve<E>(entries: &mut [(Bounds, E)]) -> [&mut [(Bounds, E)]; 2] {
     let centers = entries.iter().map(|entry| entry.0.center());
@@ -30,7 +33,7 @@ pub(super) fn split_if_full<E>(entries: &mut Vec<(Bounds, E)>) -> Option<Vec<(Bo
     let cuts = (0..3).flat_map(|axis| {
         sort(entries, axis);
         let (before, after) = (running_costs(entries.iter()), running_costs(entries.iter().rev()));
-        let places = MIN_ENTRIES..=entries.len() - MIN_ENTRIES;
+        let places = LEAST_PART..=entries.len() - LEAST_PART;
         places.map(move |kept| (before[kept - 1] + after[MAX_ENTRIES - kept], axis, kept))
     });
     let (_, axis, kept) = cuts.min()?;

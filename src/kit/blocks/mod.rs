@@ -55,7 +55,7 @@ pub fn spawn(frame: &mut Frame, body: Body, parts: &[Part]) -> Result<BodyId, Bl
     let origin = origin_for(parts);
     let parts: Vec<_> = parts.iter().map(|&part| Part { at: part.at - origin, ..part }).collect();
     Ok(frame.spawn(
-        body.collider(bake(&parts)?).pose(FxPose::new(origin.to_metres(), FxQuat::IDENTITY)),
+        body.collider(bake(&parts)?).pose(FxPose::new(origin.to_meters(), FxQuat::IDENTITY)),
     )?)
 }
 

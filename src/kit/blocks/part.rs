@@ -67,7 +67,7 @@ impl Part {
 
     /// Its −X −Y −Z corner in the world, on a body of scale 1 with this pose: origin + rotation × `at` / 4.
     pub fn world_corner(&self, body: FxPose) -> FxVec3 {
-        body.transform_point(self.at.to_metres())
+        body.transform_point(self.at.to_meters())
     }
 
     /// The same for its centre.
@@ -77,17 +77,17 @@ impl Part {
 
     /// Its box in its body's axes, in metres.
     pub fn aabb(&self) -> FxAabb {
-        FxAabb::new(self.at.to_metres(), (self.at + self.size).to_metres())
+        FxAabb::new(self.at.to_meters(), (self.at + self.size).to_meters())
     }
 
     /// The part that a child of a compound is, if it is a box of whole blocks on the grid.
     pub fn from_child(child: &Child) -> Option<Self> {
         let Shape::Cuboid { size } = child.shape else { return None };
-        let at = BlockVec::from_metres(child.pose.position - size / fx!(2))?;
+        let at = BlockVec::from_meters(child.pose.position - size / fx!(2))?;
         let part = Self {
             id: child.key.into(),
             at,
-            size: BlockVec::from_metres(size)?,
+            size: BlockVec::from_meters(size)?,
             material: child.material,
         };
         (child.pose.rotation == FxQuat::IDENTITY).then_some(part)
@@ -97,8 +97,8 @@ impl Part {
         if self.size.to_array().iter().any(|&edge| edge < 1) {
             return Err(BlockError::EmptyPart(self.id));
         }
-        let center = self.at.to_metres() + self.size.to_metres() / fx!(2);
-        Ok(Child::new(self.id, Shape::cuboid(self.size.to_metres()))
+        let center = self.at.to_meters() + self.size.to_meters() / fx!(2);
+        Ok(Child::new(self.id, Shape::cuboid(self.size.to_meters()))
             .position(center)
             .material(self.material))
     }

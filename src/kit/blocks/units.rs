@@ -21,7 +21,7 @@ impl Blocks {
     pub const CELL: Self = Self(16);
 
     /// The same in metres.
-    pub fn to_metres(self) -> Fx {
+    pub fn to_meters(self) -> Fx {
         Self::EDGE.saturating_mul_int(self.0)
     }
 
@@ -31,8 +31,8 @@ impl Blocks {
     }
 
     /// The same in blocks, if that is a whole number.
-    pub fn from_metres(metres: Fx) -> Option<Self> {
-        Some(Self::containing(metres)).filter(|blocks| blocks.to_metres() == metres)
+    pub fn from_meters(metres: Fx) -> Option<Self> {
+        Some(Self::containing(metres)).filter(|blocks| blocks.to_meters() == metres)
     }
 }
 
@@ -75,8 +75,8 @@ impl BlockVec {
     }
 
     /// The same in metres.
-    pub fn to_metres(self) -> FxVec3 {
-        [self.x, self.y, self.z].map(Blocks::to_metres).into()
+    pub fn to_meters(self) -> FxVec3 {
+        [self.x, self.y, self.z].map(Blocks::to_meters).into()
     }
 
     /// The block in which a point in metres lies.
@@ -85,8 +85,8 @@ impl BlockVec {
     }
 
     /// The same in blocks, if those are whole numbers.
-    pub fn from_metres(metres: FxVec3) -> Option<Self> {
-        Some(Self::containing(metres)).filter(|blocks| blocks.to_metres() == metres)
+    pub fn from_meters(metres: FxVec3) -> Option<Self> {
+        Some(Self::containing(metres)).filter(|blocks| blocks.to_meters() == metres)
     }
 }
 

@@ -228,7 +228,7 @@ fn block_grid(lines: &mut Vec<DebugLine>, body: &BodyRef<'_>) {
     parts.iter().for_each(|part| pen.grid(part.aabb(), part.size.to_array()));
 
     // Of the eight cells that meet at the origin, that on the side of the parts.
-    let edge = Blocks::CELL.to_metres();
+    let edge = Blocks::CELL.to_meters();
     let corner = first.aabb().center().map(|place| if place < 0 { -edge } else { edge });
     Pen::on(lines, body, Rgb([200, 150, 90])).aabb(FxAabb::new(FxVec3::ZERO, corner));
 }

@@ -7,7 +7,7 @@ use super::{DesyncNote, KEY_FRAME, NOTE, REPLAY, ReplayError, START, Start, Step
 use crate::codec::{Document, EncodeError, JournalWriter};
 use crate::frame::Tick;
 use crate::rollback::{Game, GameState, PlayerInput};
-use crate::snapshot::BodyNames;
+use crate::snapshot::{BodyNames, Snapshot};
 
 /// What a replay holds beside the inputs.
 #[derive(Clone, Debug)]
@@ -26,7 +26,8 @@ impl Default for RecorderOptions {
 }
 
 impl RecorderOptions {
-    /// Sets the ticks between key frames, which is the most that a seek must play. 0 means none.
+    /// Sets the ticks between key frames, which is the most that a seek must play. The last state is
+    /// one too, unless this is 0, which means none.
     pub fn with_key_frame_interval(self, ticks: u64) -> Self {
         Self { key_frame_interval: ticks, ..self }
     }
@@ -51,6 +52,8 @@ pub struct Recorder<G> {
     key_frame_interval: u64,
     pub(in crate::rollback) wants_key_frame: bool,
     last_inputs: Option<Document>,
+    /// The last state, if it must still become a key frame should the replay end here.
+    closing: Option<Snapshot>,
     game: PhantomData<fn(G)>,
 }
 
@@ -75,6 +78,7 @@ impl<G: Game> Recorder<G> {
             key_frame_interval,
             wants_key_frame: false,
             last_inputs: None,
+            closing: None,
             game: PhantomData,
         })
     }
@@ -110,9 +114,11 @@ impl<G: Game> Recorder<G> {
         let changed = if is_repeat { &[] } else { &encoded.0[..] };
         self.journal.section(TICK, &Step { checksum: snapshot.checksum(), inputs: changed });
         (self.tick, self.last_inputs) = (result.tick(), Some(encoded));
-        if self.wants_key_frame || self.tick.0.is_multiple_of(self.key_frame_interval) {
+        let is_key = self.wants_key_frame || self.tick.0.is_multiple_of(self.key_frame_interval);
+        if is_key {
             self.journal.section(KEY_FRAME, &snapshot.to_bytes());
         }
+        self.closing = (!is_key && self.key_frame_interval > 0).then_some(snapshot);
         Ok(())
     }
 
@@ -127,7 +133,10 @@ impl<G: Game> Recorder<G> {
     }
 
     /// The remaining bytes, with the closing mark. If none were taken, that is the whole replay.
-    pub fn finish(self) -> Vec<u8> {
+    pub fn finish(mut self) -> Vec<u8> {
+        if let Some(last) = &self.closing {
+            self.journal.section(KEY_FRAME, &last.to_bytes());
+        }
         self.journal.finish()
     }
 }

@@ -174,7 +174,8 @@ impl Actor {
         let tolerance = drift_tolerance(collider);
         // The lag of old levers would drive a body that rocks by its own weight, or that a joint holds
         // on a curved support.
-        let may_rock = collider.is_lopsided() || frame.derived.joints.contains(slot);
+        let may_rock =
+            collider.is_lopsided() || collider.is_cylinder() || frame.derived.joints.contains(slot);
         let most_turn = if may_rock { tolerance / 16 } else { tolerance * 3 };
         if collider.is_lopsided() && !self.is_whirling {
             self.lead =

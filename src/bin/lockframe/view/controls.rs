@@ -48,7 +48,7 @@ impl Controls {
         let mut jumps = vec![
             (is_key_pressed(KeyCode::Home), Some(session.reel.first_tick())),
             (is_key_pressed(KeyCode::End), Some(session.end)),
-            (is_key_pressed(KeyCode::D), session.parting.as_ref().and_then(|parting| parting.tick)),
+            (is_key_pressed(KeyCode::D), session.marked),
         ];
         for (arrow, is_later) in [(KeyCode::Left, false), (KeyCode::Right, true)] {
             if is_key_pressed(arrow) {

@@ -17,7 +17,7 @@ use lockframe::kit::Overlay;
 
 use self::session::Session;
 use crate::failure::{Failure, Finding};
-use crate::files::Assets;
+use crate::files::{self, Assets};
 
 #[derive(Args)]
 #[command(after_help = panel::HELP)]
@@ -50,6 +50,7 @@ fn overlay() -> impl TypedValueParser<Value = Overlay> {
 
 pub fn view(options: Options) -> Result<Finding, Failure> {
     let session = Session::open(&options)?;
+    files::keep_apart([&options.file].into_iter().chain(&options.other), &options.screenshot)?;
     window::show(session, &options.file, options.screenshot)?;
     Ok(Finding::Same)
 }

@@ -41,12 +41,16 @@ pub fn draw(session: &Session) {
     let (frame, plain) = (session.frame(), |line: String| (line, WHITE));
     let mut status = vec![
         plain(format!("tick {}{}", frame.tick(), if session.is_playing { "" } else { ", paused" })),
-        (format!("checksum {}", frame.checksum()), LIGHTGRAY),
+        (format!("frame checksum {}", frame.checksum()), LIGHTGRAY),
         (format!("{} bodies, {} awake", frame.body_count(), frame.awake_count()), LIGHTGRAY),
     ];
     if let Source::GameReplay(replay) = &session.reel.source {
         status.push((format!("key frames only, without the code of {}", replay.game()), LIGHTGRAY));
     }
+    let note = session.reel.replay().and_then(|replay| replay.desync_note());
+    status.extend(
+        note.map(|note| (format!("a desync was seen at tick {}", note.desync.tick), color(OURS))),
+    );
     for (key, overlay) in (1..).zip(Overlay::ALL) {
         let is_shown = session.overlays.contains(overlay);
         status.push((
@@ -98,9 +102,5 @@ fn draw_timeline(session: &Session) {
     draw_rectangle(bar.x, bar.center().y - 2.0, bar.w, 4.0, BACKGROUND);
     draw_rectangle(bar.x, bar.center().y - 1.0, bar.w, 2.0, LIGHTGRAY);
     mark(session.frame().tick(), WHITE);
-    session
-        .parting
-        .as_ref()
-        .and_then(|parting| parting.tick)
-        .inspect(|&tick| mark(tick, color(OURS)));
+    session.marked.inspect(|&tick| mark(tick, color(OURS)));
 }

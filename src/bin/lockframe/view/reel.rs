@@ -98,6 +98,11 @@ impl Reel {
         self.replay().map(Replay::last_tick)
     }
 
+    /// Of a desync report, the tick nearest to its desync.
+    pub fn desync_tick(&self) -> Option<Tick> {
+        Some(self.within(self.replay()?.desync_note()?.desync.tick))
+    }
+
     /// The nearest tick before or after this one that can be shown, or else this one.
     pub fn neighbor(&self, tick: Tick, is_later: bool) -> Tick {
         let Source::GameReplay(replay) = &self.source else {

@@ -29,6 +29,8 @@ pub struct Session {
     pub parting: Option<Parting>,
     /// The tick that is wanted. The reel may need some frames of the window to get there.
     pub tick: Tick,
+    /// Where two files first differ, or a report's desync was seen.
+    pub marked: Option<Tick>,
     /// Where the timeline ends.
     pub end: Tick,
     pub is_playing: bool,
@@ -44,11 +46,18 @@ impl Session {
         let parting = other.map(|other| Parting::of(&reel, other, assets)).transpose()?;
 
         let (first, last) = (reel.first_tick(), reel.last_tick());
-        let wanted = options.tick.map(Tick).or(parting.as_ref().and_then(|parting| parting.tick));
+        let marked = parting.as_ref().map_or(reel.desync_tick(), |parting| parting.tick);
+        let wanted = options.tick.map(Tick).or(marked);
         let tick = wanted.unwrap_or(first);
         if tick < first || last.is_some_and(|last| tick > last) {
             let end = last.map_or("on".into(), |last| format!("to {last}"));
             return Err(format!("there is no tick {tick}: it runs from {first} {end}")).about(path);
+        }
+        let shown = reel.neighbor(tick + 1, false);
+        if shown < tick {
+            eprintln!(
+                "note: without the game's code, the key frame of tick {shown} stands for tick {tick}"
+            );
         }
         let named = |name: &String| {
             let id = reel.start.names().iter().find(|entry| entry.1 == name).map(|entry| *entry.0);
@@ -57,6 +66,7 @@ impl Session {
         let span = OPEN_SPAN * u64::from(reel.frame().settings().tick_rate());
         Ok(Self {
             tick,
+            marked,
             end: last.unwrap_or(first + span),
             is_playing: wanted.is_none()
                 && options.screenshot.is_none()
@@ -101,7 +111,7 @@ impl Session {
         let nearest = |sees_sensors: bool| {
             let queries = worlds.iter().map(|&world| frame.query(world).escaping());
             let queries =
-                queries.map(|query| if sees_sensors { query.with_sensors() } else { query });
+                queries.map(|query| if sees_sensors { query.including_sensors() } else { query });
             let hits =
                 queries.filter_map(|query| query.ray(origin, direction, Fx::MAX).ok()?.nearest());
             hits.min_by_key(|hit| hit.distance).map(|hit| hit.body)
