@@ -44,7 +44,7 @@ use crate::geometry::contact::ContactFinder;
 use crate::math::InstructionSet;
 
 /// With fewer awake bodies, waking other threads costs more than they save.
-const LEAST_BODIES_FOR_THREADS: usize = 200;
+const LEAST_BODIES_FOR_THREADS: usize = 500;
 
 /// The frame one tick after `frame`, which stays as it is.
 ///
