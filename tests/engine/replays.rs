@@ -40,6 +40,15 @@ pub fn record(
 }
 
 #[test]
+fn a_finished_replay_has_one_key_frame_of_its_last_state() {
+    for (ticks, keys) in [(0, &[0][..]), (70, &[0, 50, 70]), (100, &[0, 50, 100])] {
+        let (bytes, _) = record(ticks, |_, _| {});
+        let replay = Replay::open(&bytes).unwrap();
+        assert_eq!(replay.key_ticks().map(|tick| tick.0).collect::<Vec<_>>(), keys);
+    }
+}
+
+#[test]
 fn a_replay_seeks_to_any_tick_in_any_order() {
     let (bytes, _) = record(230, |_, _| {});
     let replay = Replay::open(&bytes).unwrap();
