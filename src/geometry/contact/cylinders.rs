@@ -9,10 +9,13 @@ use crate::math::precise::{Real, Vector, real};
 /// A normal within this cosine of a cylinder's axis, 45°, meets more of its cap than of its side.
 pub(super) const CAP_FIRST: Real = real!(0.707);
 
-/// Of some directions, the first that separates most.
-fn widest<const N: usize>(normals: [Vector; N], separation: impl Fn(Vector) -> Real) -> Axis {
-    let axis = |normal| Axis { normal, separation: separation(normal) };
-    normals[1..].iter().copied().map(axis).fold(axis(normals[0]), Axis::wider)
+/// Of an axis and some more directions, the first that separates most.
+fn widest(
+    first: Axis,
+    normals: impl IntoIterator<Item = Vector>,
+    along: impl Fn(Vector) -> Axis,
+) -> Axis {
+    normals.into_iter().map(along).fold(first, Axis::wider)
 }
 
 impl Cylinder {
@@ -43,17 +46,16 @@ impl ConvexPair for RoundedOnCylinder {
             return (Axis { normal, separation: distance - radius }, ());
         }
         let cap = cylinder.cap_normal(core.at(core.length.half()) - cylinder.center);
-        let normals = [cap, normal, cylinder.axis_to_point(core.at(core.length)).0];
-        let separation = |normal: Vector| {
+        let along = |normal: Vector| {
             let [start, end] = core.heights(normal);
-            start.min(end) - radius - cylinder.extent(normal)
+            Axis { normal, separation: start.min(end) - radius - cylinder.extent(normal) }
         };
-        let ends = widest(normals, separation);
-        let side = if suffices(ends) { None } else { cylinder.axis_to_line(&core, &[]) };
-        (
-            side.map_or(ends, |normal| ends.wider(Axis { normal, separation: separation(normal) })),
-            (),
-        )
+        let ends =
+            widest(along(cap), [normal, cylinder.axis_to_point(core.at(core.length)).0], along);
+        if suffices(ends) {
+            return (ends, ());
+        }
+        (widest(ends, cylinder.axis_to_line(&core, &[]), along), ())
     }
 
     fn touch(&mut self, offset: Vector, axis: Axis, (): (), out: &mut Patches) -> Vector {
@@ -91,8 +93,11 @@ impl ConvexPair for CylinderPair {
     fn separate(&mut self, offset: Vector, suffices: impl Fn(Axis) -> bool) -> (Axis, ()) {
         let (first, second) = (&self.first, &self.second.moved(offset));
         let apart = second.center - first.center;
-        let separation = |normal: Vector| -second.extent(-normal) - first.extent(normal);
-        let caps = widest([first.cap_normal(apart), second.cap_normal(apart)], separation);
+        let along = |normal: Vector| Axis {
+            normal,
+            separation: -second.extent(-normal) - first.extent(normal),
+        };
+        let caps = along(first.cap_normal(apart)).wider(along(second.cap_normal(apart)));
         // One that stands on the other's cap, hardly inside, can do no better.
         let stands = |on: &Cylinder, other: &Cylinder, down: Vector| {
             down.dot(on.axis).abs() > real!(0.9999999)
@@ -104,11 +109,9 @@ impl ConvexPair for CylinderPair {
         {
             return (caps, ());
         }
-        let widen =
-            |axis: Axis, normal| axis.wider(Axis { normal, separation: separation(normal) });
         let to_side = |from: &Cylinder, to: &Cylinder| from.axis_to_line(&to.core(), &[]);
         let sides = [to_side(first, second), to_side(second, first).map(|normal| -normal)];
-        let best = sides.into_iter().flatten().fold(caps, widen);
+        let best = widest(caps, sides.into_iter().flatten(), along);
         if suffices(best) {
             return (best, ());
         }
@@ -122,7 +125,7 @@ impl ConvexPair for CylinderPair {
             .into_iter()
             .filter(may_meet)
             .filter_map(|normals| first.axis_across_rims(second, normals));
-        (rims.fold(best, widen), ())
+        (widest(best, rims, along), ())
     }
 
     fn touch(&mut self, offset: Vector, axis: Axis, (): (), out: &mut Patches) -> Vector {

@@ -226,8 +226,8 @@ impl<T: Copy + PartialEq> Node<T> {
             Self::Leaf(items) => {
                 let (_, item) = items.swap_remove(place);
                 // An item stays while it keeps near the others, which is much cheaper than a search.
-                let others = enclose(items);
                 let stays = |new: &Bounds| {
+                    let others = enclose(items);
                     !items.is_empty()
                         && (others.overlaps(new) || others.union(new).area() <= 2 * others.area())
                 };

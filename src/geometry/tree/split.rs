@@ -28,7 +28,7 @@ pub(super) fn split_if_full<E>(entries: &mut Vec<(Bounds, E)>) -> Option<Vec<(Bo
         return None;
     }
     let sort = |entries: &mut [(Bounds, E)], axis: usize| {
-        entries.sort_unstable_by_key(|entry| entry.0.min[axis].half() + entry.0.max[axis].half());
+        entries.sort_unstable_by_key(|entry| entry.0.center()[axis]);
     };
     let cuts = (0..3).flat_map(|axis| {
         sort(entries, axis);
