@@ -1,5 +1,7 @@
 //! `synctest`, `verify` and `diff`.
 
+use lockframe::rollback::Replay;
+
 use crate::{Folder, RAMP};
 
 /// Runs the ramp as `a`, and an edited one as `b`. The scenes are then gone.
@@ -81,6 +83,15 @@ fn bad_files_are_named_with_status_2() {
     let folder = two_runs("", "");
     let mut replay = folder.read("a.replay");
     folder.write("cut", &replay[..replay.len() - 20]);
+    // The file ends with a key frame, so the last tick lies well before its end.
+    let lengths: Vec<_> = (0..replay.len()).collect();
+    let whole = lengths.partition_point(|&length| {
+        !Replay::open(&replay[..length]).is_ok_and(|part| part.last_tick().0 == 90)
+    });
+    folder.write("short", &replay[..whole - 1]);
+    let mut flipped = replay.clone();
+    flipped[whole - 1] ^= 1;
+    folder.write("flipped", flipped);
     *replay.iter_mut().nth_back(20).unwrap() ^= 1;
     folder.write("damaged", replay);
     for (command, message) in [
@@ -89,6 +100,11 @@ fn bad_files_are_named_with_status_2() {
             "cut: the replay is unfinished or cut short; the 90 ticks before that matched",
         ),
         ("verify damaged", "damaged: the replay is damaged; the 90 ticks before that matched"),
+        (
+            "verify short",
+            "short: the replay is unfinished or cut short; the 89 ticks before that matched",
+        ),
+        ("verify flipped", "flipped: the replay is damaged; the 89 ticks before that matched"),
         ("verify a.snapshot", "a.snapshot: this is not a lockframe replay"),
         ("diff a.replay cut", "cut: the replay is unfinished"),
         ("diff a.snapshot a.replay", "a.replay: this is not a lockframe snapshot"),
