@@ -60,13 +60,16 @@ macro_rules! compare_whole {
 }
 pub(crate) use compare_whole;
 
-/// Implements [`Compare`] field by field. Leaving a field out does not compile.
+/// Implements [`Compare`] field by field. Leaving a field out does not compile. With
+/// `field as "label"`, a diff prints the label in place of the field's name.
 macro_rules! compare_fields {
-    ($($Type:ident { $($field:ident),* })*) => {$(
+    (@label $field:ident) => { stringify!($field) };
+    (@label $field:ident $label:literal) => { $label };
+    ($($Type:ident { $($field:ident $(as $label:literal)?),* })*) => {$(
         impl $crate::codec::Compare for $Type {
             fn explain(&self, other: &Self, trail: &mut $crate::codec::Trail) {
                 let $Type { $($field),* } = self;
-                $($crate::codec::Compare::compare($field, &other.$field, format_args!(concat!(".", stringify!($field))), trail);)*
+                $($crate::codec::Compare::compare($field, &other.$field, format_args!(".{}", $crate::codec::compare_fields!(@label $field $($label)?)), trail);)*
             }
         }
     )*};

@@ -65,7 +65,7 @@ impl Frame {
         self.disturb(identity);
         // Of the bodies that pass through a slot between two steps, only the first has contacts.
         if !self.caches.former.contains(slot) {
-            self.caches.former.set(slot, BodyView::new(&*self, *identity).party());
+            self.caches.former.set(slot, BodyView::new(&*self, *identity).event_body());
         }
         let was_awake = self.state.motions.remove(slot).is_some();
         if let Some(bounds) = self.caches.bounds.remove(slot) {

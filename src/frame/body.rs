@@ -4,7 +4,7 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::makeup::Makeup;
+use super::makeup::BodyDef;
 use super::options::{Factor, Gyration, Mass, Options};
 use super::{BodyId, CustomTags, Layers, Locks, TierId, UserTag, WorldId};
 use crate::assets::{ColliderId, MaterialId};
@@ -104,7 +104,7 @@ impl From<BakedShape> for BodyCollider {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Body {
-    pub(super) makeup: Makeup,
+    pub(super) makeup: BodyDef,
     pub(super) tag: UserTag,
     pub(super) parent: Option<BodyId>,
     pub(super) position: FxVec3,
@@ -121,7 +121,7 @@ impl Body {
     /// A body of any kind, at rest at the origin.
     pub fn new(kind: BodyKind, collider: impl Into<BodyCollider>) -> Self {
         Self {
-            makeup: Makeup {
+            makeup: BodyDef {
                 kind,
                 collider: collider.into(),
                 material: None,

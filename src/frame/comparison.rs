@@ -5,12 +5,12 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use super::components::{
-    Disabled, Drift, Identity, Idle, Link, Load, Motion, Party, Pose, Sleep, Target,
+    Disabled, Drift, EventBody, Identity, Idle, Load, Motion, ParentLink, Pose, Sleep, Target,
 };
 use super::contacts::{ChildContact, Contacts, Manifold, ManifoldPoint, Pair};
-use super::joint::{Coupling, Design, Effort, Mount, Reading};
+use super::joint::{JointData, JointDef, JointImpulses, JointReaction, LocalFrame};
 use super::options::{
-    Balance, Confinement, Damping, Factor, Filter, Gyration, Mass, Skin, SpeedCaps,
+    Balance, Confinement, ContactModifiers, Damping, Factor, Filter, Gyration, Mass, SpeedCaps,
 };
 use super::rules::MaterialRule;
 use super::state::Counters;
@@ -192,11 +192,11 @@ impl Component for Pose {
     const PRESENCE: &str = "has_pose";
 }
 
-impl Component for Shared<Coupling> {
+impl Component for Shared<JointData> {
     const OWNER: fn(Slot) -> Owner = Owner::Joint;
 }
 
-impl Component for Reading {
+impl Component for JointReaction {
     const OWNER: fn(Slot) -> Owner = Owner::Joint;
 
     fn implied() -> Option<Self> {
@@ -204,17 +204,17 @@ impl Component for Reading {
     }
 }
 
-impl Component for Effort {
+impl Component for JointImpulses {
     const OWNER: fn(Slot) -> Owner = Owner::Joint;
 }
 
-impl Compare for Shared<Coupling> {
+impl Compare for Shared<JointData> {
     fn explain(&self, other: &Self, trail: &mut Trail) {
-        let Coupling { id, bodies, mounts, design } = &**self;
+        let JointData { id, bodies, local_frames, def } = &**self;
         id.compare(&other.id, format_args!(".id"), trail);
         bodies.compare(&other.bodies, format_args!(".bodies"), trail);
-        mounts.compare(&other.mounts, format_args!(".local_frames"), trail);
-        design.compare(&other.design, format_args!(""), trail);
+        local_frames.compare(&other.local_frames, format_args!(".local_frames"), trail);
+        def.compare(&other.def, format_args!(""), trail);
     }
 }
 
@@ -268,8 +268,8 @@ macro_rules! components {
 }
 
 components! {
-    plain: (), Surface, Identity, BakedShape, Link, Disabled, Target, Load, Sleep, Drift, Party, Bounds;
-    optional: Factor, FxMat3, Mass, Balance, Damping, SpeedCaps, Confinement, Filter, Skin, CustomTags, BodySet, Option<TierId>, SolverKind;
+    plain: (), Surface, Identity, BakedShape, ParentLink, Disabled, Target, Load, Sleep, Drift, EventBody, Bounds;
+    optional: Factor, FxMat3, Mass, Balance, Damping, SpeedCaps, Confinement, Filter, ContactModifiers, CustomTags, BodySet, Option<TierId>, SolverKind;
 }
 
 compare_whole!(BodyId, BodyKind, ChildKey, ColliderId, MaterialId, Placement, Slot, Tick, UserTag);
@@ -284,7 +284,7 @@ compare_fields! {
     Diagnostics { clamped_inputs, clamped_speeds, clamped_positions, dropped_moving_bodies, dropped_static_bodies, dropped_cells, dropped_pairs, dropped_contacts, direct_fallbacks }
     Identity { id, kind, tag, collider, material }
     Pose { position, rotation, placement }
-    Link { parent, position, rotation, scale }
+    ParentLink { parent, position, rotation, scale }
     Target { position, rotation }
     Disabled { velocity, angular_velocity }
     Balance { center_of_mass, gyration }
@@ -297,14 +297,14 @@ compare_fields! {
     TierLimits { moving_per_cell, static_per_cell, cells_per_body, pairs_per_body, contacts_per_body }
     SensorEvent { sensor, body, tags, custom_tags, children }
     JointEvent { joint, tag, bodies, tags, point, force, torque }
-    Design { kind, freedoms, swing_limit, rest_length, break_force, break_torque, collide, solver, tag }
+    JointDef { kind, freedoms, swing_limit, rest_length, break_force, break_torque, collide, solver, tag }
     Freedom { limits, spring, motor }
     Spring { stiffness, damping, is_tuned, target }
     Motor { velocity, max_force, target }
-    Mount { anchor, rotation }
-    Reading { twist, force, torque }
-    Effort { mass, axes, swing, stress }
-    Skin { one_way, velocity }
+    LocalFrame { anchor, rotation }
+    JointReaction { twist, force, torque }
+    JointImpulses { mass, axes, swing, stress }
+    ContactModifiers { one_way, velocity }
     MaterialRule { materials, rule }
     ContactRule { static_friction, dynamic_friction, restitution }
     Damping { linear, angular }
@@ -313,10 +313,10 @@ compare_fields! {
     Load { force, torque }
     Sleep { island, next_in_island }
     Drift { shift, turn, ticks }
-    Party { id, kind, tag, custom_tags, center }
-    ChildContact { bodies, children, manifold, lever, gap, is_touching }
+    EventBody { id, kind, tag, custom_tags, center }
+    ChildContact { bodies, children, manifold, lever, separation as "gap", is_touching }
     ContactEvent { bodies, tags, custom_tags, children, point, normal, approach_speed, impulse }
-    ManifoldPoint { lever, gap, impulse }
+    ManifoldPoint { lever, separation as "gap", impulse }
     Manifold {
         normal, tangent, point_count, points, apart, other_offset, friction_lever, friction_radius,
         friction_impulse, share, static_friction, dynamic_friction, restitution

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BodyId, BodyKind, CustomTags, Placement, Slot, UserTag};
 use crate::assets::{ColliderId, MaterialId};
-use crate::math::narrow::{GAP, Narrow3, SPEED};
+use crate::math::narrow::{DISTANCE, Narrow3, SPEED};
 use crate::math::precise::{Matrix, Real, Rotation, Transform, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ impl Pose {
 
 /// How a static body lies under its parent.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Link {
+pub(crate) struct ParentLink {
     pub parent: BodyId,
     /// In the parent's axes, and before its scale.
     pub position: Vector,
@@ -98,15 +98,15 @@ pub(crate) struct Sleep {
 /// How far a body has moved since its manifolds were made, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Drift {
-    pub shift: Narrow3<GAP>,
+    pub shift: Narrow3<DISTANCE>,
     /// The rotation vector times the collider's swing.
-    pub turn: Narrow3<GAP>,
+    pub turn: Narrow3<DISTANCE>,
     pub ticks: u16,
 }
 
 /// What an event needs of one of its bodies.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Party {
+pub(crate) struct EventBody {
     pub id: BodyId,
     pub kind: BodyKind,
     pub tag: UserTag,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::BodyId;
 use crate::geometry::ChildKey;
 use crate::geometry::contact::MAX_POINTS;
-use crate::math::narrow::{GAP, LEVER, Narrow, Narrow3, RATIO, SPEED};
+use crate::math::narrow::{DISTANCE, LEVER, Narrow, Narrow3, RATIO, SPEED};
 
 /// Two bodies whose enlarged boxes overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,7 +22,7 @@ pub(crate) struct Pair {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ManifoldPoint {
     pub lever: Narrow3<LEVER>,
-    pub gap: Narrow<GAP>,
+    pub separation: Narrow<DISTANCE>,
     pub impulse: Narrow<SPEED>,
 }
 
@@ -66,8 +66,8 @@ impl Manifold {
     }
 
     #[inline]
-    pub fn least_gap(&self) -> Narrow<GAP> {
-        self.points().iter().map(|point| point.gap).min().unwrap_or(Narrow::MAX)
+    pub fn min_separation(&self) -> Narrow<DISTANCE> {
+        self.points().iter().map(|point| point.separation).min().unwrap_or(Narrow::MAX)
     }
 }
 
@@ -81,7 +81,7 @@ pub(crate) struct ChildContact {
     pub manifold: u8,
     /// Of its deepest point.
     pub lever: Narrow3<LEVER>,
-    pub gap: Narrow<GAP>,
+    pub separation: Narrow<DISTANCE>,
     pub is_touching: bool,
 }
 

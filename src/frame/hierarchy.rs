@@ -3,7 +3,7 @@
 
 use alloc::vec::Vec;
 
-use super::components::{Identity, Link, Pose};
+use super::components::{Identity, ParentLink, Pose};
 use super::limits::{self, Limiter, MAX_LEVER, MAX_SPEED, WORLD_EDGE};
 use super::{BodyId, BodyKind, BodyView, Frame, FrameError, Placement, Slot};
 use crate::math::Fx;
@@ -20,7 +20,7 @@ impl Frame {
     }
 
     /// Checks that a body of this kind may lie so, and returns the scale that it has there.
-    pub(super) fn check_link(&self, kind: BodyKind, link: &Link) -> Result<Fx, FrameError> {
+    pub(super) fn check_link(&self, kind: BodyKind, link: &ParentLink) -> Result<Fx, FrameError> {
         if self.identity(link.parent)?.kind == BodyKind::Dynamic && kind == BodyKind::Static {
             return Err(FrameError::DynamicParent);
         }
@@ -34,7 +34,7 @@ impl Frame {
     }
 
     /// The pose in the world that a link stands for.
-    pub(crate) fn pose_under(&self, link: &Link, placement: Placement) -> Pose {
+    pub(crate) fn pose_under(&self, link: &ParentLink, placement: Placement) -> Pose {
         let parent = self.state.poses.value(link.parent.slot());
         let position = parent.transform().apply(link.position * self.scale_of(link.parent));
         let position = position.map(|coordinate| coordinate.clamp(-WORLD_EDGE, WORLD_EDGE));
@@ -47,12 +47,12 @@ impl Frame {
         parent: BodyId,
         pose: &Pose,
         scale: Fx,
-    ) -> Result<Link, FrameError> {
+    ) -> Result<ParentLink, FrameError> {
         let (above, parent_scale) =
             (self.state.poses.value(self.identity(parent)?.id.slot()), self.scale_of(parent));
         limits::PARENT_OFFSET
             .check_each(pose.position.to_fx_point() - above.position.to_fx_point())?;
-        let link = Link {
+        let link = ParentLink {
             parent,
             position: above.transform().unapply(pose.position) / parent_scale,
             rotation: (above.rotation.inverse() * pose.rotation).renormalize(),
@@ -72,7 +72,7 @@ impl Frame {
         }
     }
 
-    pub(super) fn set_link(&mut self, id: BodyId, link: Option<Link>) {
+    pub(super) fn set_link(&mut self, id: BodyId, link: Option<ParentLink>) {
         let (slot, old) = (id.slot(), self.state.links.get(id.slot()).map(|link| link.parent));
         let parent = link.map(|link| link.parent);
         if parent != old {
@@ -89,7 +89,7 @@ impl Frame {
     }
 
     /// Every body under this one, each after its parent.
-    pub(crate) fn descendants(&self, slot: Slot) -> Vec<(Identity, Link)> {
+    pub(crate) fn descendants(&self, slot: Slot) -> Vec<(Identity, ParentLink)> {
         let entry =
             |id: &BodyId| Some((*self.identity(*id).ok()?, *self.state.links.get(id.slot())?));
         let under = |slot: Slot| self.derived.attached.members(slot).iter().filter_map(entry);

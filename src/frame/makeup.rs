@@ -16,7 +16,7 @@ use crate::math::Fx;
 use crate::math::precise::{Real, Transform, Vector, Wide};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Makeup {
+pub(super) struct BodyDef {
     pub kind: BodyKind,
     pub collider: BodyCollider,
     pub material: Option<MaterialId>,
@@ -124,8 +124,8 @@ impl Frame {
     }
 
     /// Checks a makeup. `is_carried` says that a kinematic ancestor moves the body.
-    pub(super) fn fit(&self, makeup: &Makeup, is_carried: bool) -> Result<Fit, FrameError> {
-        let Makeup { kind, material, ref options, .. } = *makeup;
+    pub(super) fn fit(&self, makeup: &BodyDef, is_carried: bool) -> Result<Fit, FrameError> {
+        let BodyDef { kind, material, ref options, .. } = *makeup;
         options.check()?;
         self.check_material(material)?;
         self.check_material(self.state.settings.default_material())?;
@@ -155,7 +155,7 @@ impl Frame {
 
     /// Gives a living body a makeup that [`fit`](Self::fit) has passed. Every point of the body keeps
     /// its velocity, unless it becomes static.
-    pub(super) fn remake(&mut self, identity: Identity, makeup: &Makeup, fit: Fit) {
+    pub(super) fn remake(&mut self, identity: Identity, makeup: &BodyDef, fit: Fit) {
         let (slot, old) = (identity.id.slot(), BodyView::new(&*self, identity));
         let (Motion { velocity, angular_velocity, .. }, center) = (old.motion(), old.center());
         let old_mass = self.derived.masses.get(slot).copied();
@@ -174,7 +174,7 @@ impl Frame {
     }
 
     /// Writes a makeup to the slot of a body that is in no tree, and enters the body at rest.
-    pub(super) fn install(&mut self, identity: Identity, makeup: &Makeup, fit: Fit) -> Identity {
+    pub(super) fn install(&mut self, identity: Identity, makeup: &BodyDef, fit: Fit) -> Identity {
         let (collider, shape, surface) = match &makeup.collider {
             BodyCollider::None => (None, None, None),
             BodyCollider::Asset(id) => (Some(*id), None, None),

@@ -3,26 +3,26 @@
 mod activity;
 mod body;
 mod comparison;
-pub(crate) mod components;
-pub(crate) mod contacts;
+mod components;
+mod contacts;
 mod error;
 mod events;
 mod flags;
 mod hierarchy;
 mod ids;
-pub(crate) mod joint;
+mod joint;
 pub(crate) mod limits;
 mod makeup;
 mod map;
 mod mobility;
-pub(crate) mod options;
+mod options;
 pub(crate) mod records;
 mod rules;
 mod sensing;
 mod settings;
 mod spawn;
 pub(crate) mod state;
-pub(crate) mod storage;
+mod storage;
 mod tiers;
 mod validate;
 mod view;
@@ -34,7 +34,8 @@ use core::fmt;
 
 pub use self::body::{Body, BodyCollider, BodyKind, SolverKind};
 pub(crate) use self::comparison::{Finding, Owner};
-use self::components::Identity;
+pub(crate) use self::components::{Drift, EventBody, Identity, Idle, Motion, Pose, Sleep};
+pub(crate) use self::contacts::{ChildContact, Contacts, Manifold, ManifoldPoint, Pair};
 pub use self::error::FrameError;
 pub use self::events::{ContactEvent, EventIter, Events, JointEvent, PhysicsEvent, SensorEvent};
 pub use self::flags::{CustomTags, Layers, Locks};
@@ -43,16 +44,22 @@ pub use self::ids::{BodyId, JointId, Placement, Tick, UserTag, WorldId};
 pub use self::joint::{
     Freedom, Joint, JointAxis, JointKind, JointMut, JointRef, JointView, Motor, Spring,
 };
+pub(crate) use self::joint::{
+    JointData, JointDef, JointImpulses, JointReaction, LocalFrame, SwingTwist,
+};
+pub(crate) use self::limits::{Limiter, MAX_SPEED, MAX_SPEED_CHANGE, WORLD_EDGE};
 pub(crate) use self::makeup::ColliderPlace;
 use self::makeup::Derived;
 pub(crate) use self::map::CellRange;
 pub use self::map::{Cell, CellIndex, MapError, SpatialMap};
 pub(crate) use self::mobility::Mobility;
+pub(crate) use self::options::SpeedCaps;
 pub use self::rules::{ContactRule, Ignore};
 pub use self::settings::{Settings, TimeScale};
 pub use self::state::Diagnostics;
 use self::state::{Caches, State};
 use self::storage::Digest;
+pub(crate) use self::storage::Shared;
 pub use self::tiers::{Tier, TierId, TierLimits};
 pub use self::view::{BodyMut, BodyRef, BodyView};
 pub(crate) use self::worlds::Proxy;

@@ -122,7 +122,7 @@ impl Default for Filter {
 
 /// What a body's surface does to its contacts, in the body's axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Skin {
+pub(crate) struct ContactModifiers {
     /// The only side from which it is solid.
     pub one_way: Option<FxVec3>,
     pub velocity: FxVec3,
@@ -163,7 +163,7 @@ options! {
     speed_caps: SpeedCaps => speed_caps,
     confinement: Confinement => confinements,
     filter: Filter => filters,
-    skin: Skin => skins,
+    skin: ContactModifiers => contact_modifiers,
     custom_tags: CustomTags => custom_tags,
     tier: Option<TierId> => tiers,
     solver: SolverKind => solvers,

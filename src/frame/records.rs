@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::joint::{Design, Mount, Mounting, Reading};
-use super::makeup::Makeup;
+use super::joint::{JointDef, JointReaction, LocalFrame, Mounting};
+use super::makeup::BodyDef;
 use super::{
     Body, BodyId, BodyRef, Frame, FrameError, Joint, JointAxis, JointId, JointRef, UserTag, limits,
 };
@@ -13,7 +13,7 @@ use crate::math::{Fx, FxPose, FxVec3};
 /// What a body is and where, at rest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct BodyRecord {
-    makeup: Makeup,
+    makeup: BodyDef,
     tag: UserTag,
     position: FxVec3,
     rotation: Rotation,
@@ -62,8 +62,8 @@ impl BodyRecord {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct JointRecord {
-    mounts: [Mount; 2],
-    design: Design,
+    local_frames: [LocalFrame; 2],
+    def: JointDef,
     /// The angle of a hinge or a wheel, for its whole turns.
     twist: Fx,
 }
@@ -75,11 +75,11 @@ impl JointRecord {
         } else {
             Fx::ZERO
         };
-        Self { mounts: joint.coupling.mounts, design: joint.coupling.design.clone(), twist }
+        Self { local_frames: joint.coupling.local_frames, def: joint.coupling.def.clone(), twist }
     }
 
     pub fn check(&self) -> Result<(), FrameError> {
-        self.mounts.iter().try_for_each(Mount::check).and(self.design.check())
+        self.local_frames.iter().try_for_each(LocalFrame::check).and(self.def.check())
     }
 
     pub fn join(
@@ -88,10 +88,13 @@ impl JointRecord {
         [first, second]: [BodyId; 2],
     ) -> Result<JointId, FrameError> {
         let joint =
-            Joint { design: self.design.clone(), mounting: Mounting::Given(self.mounts.map(Some)) };
+            Joint { def: self.def.clone(), mounting: Mounting::Given(self.local_frames.map(Some)) };
         let (id, twist) = (frame.join(first, second, joint)?, Real::from_fx(self.twist));
-        if self.design.kind.counts_turns() && twist.abs() < Reading::MAX_TWIST {
-            frame.state.readings.store(id.slot(), Reading { twist, ..Reading::default() });
+        if self.def.kind.counts_turns() && twist.abs() < JointReaction::MAX_TWIST {
+            frame
+                .state
+                .reactions
+                .store(id.slot(), JointReaction { twist, ..JointReaction::default() });
         }
         Ok(id)
     }

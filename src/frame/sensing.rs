@@ -14,7 +14,7 @@ impl Frame {
     }
 
     /// Notes that a living body enters or leaves a living sensor, and returns the event.
-    pub(crate) fn cross(
+    pub(crate) fn record_crossing(
         &mut self,
         [sensor, body]: [BodyId; 2],
         is_inside: bool,
@@ -36,7 +36,7 @@ impl Frame {
     /// Before a body is removed. The next step reports this.
     pub(super) fn leave_sensors(&mut self, id: BodyId) {
         for pair in self.sensed_pairs(id).collect::<Vec<_>>() {
-            let event = self.cross(pair, false, [None; 2]);
+            let event = self.record_crossing(pair, false, [None; 2]);
             self.caches.exits.edit().push(event);
         }
     }

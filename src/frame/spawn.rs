@@ -1,6 +1,6 @@
 //! Adding and removing bodies.
 
-use super::components::{Identity, Link, Pose};
+use super::components::{Identity, ParentLink, Pose};
 use super::options::Options;
 use super::{Body, BodyId, BodyKind, BodyView, Frame, FrameError, Placement, limits};
 use crate::math::FxVec3;
@@ -23,7 +23,8 @@ impl Frame {
         let mut pose =
             Pose { position: Vector::from_fx(position), rotation, placement: Placement::default() };
         let scale = Real::from_fx(makeup.options.scale.0);
-        let link = parent.map(|parent| Link { parent, position: pose.position, rotation, scale });
+        let link =
+            parent.map(|parent| ParentLink { parent, position: pose.position, rotation, scale });
         if let Some(link) = &link {
             makeup.options.scale.0 = self.check_link(kind, link)?;
             pose = self.pose_under(link, pose.placement);

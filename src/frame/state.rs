@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::comparison::Section;
 use super::components::{
-    Disabled, Drift, Identity, Link, Load, Motion, Party, Pose, Sleep, Target,
+    Disabled, Drift, EventBody, Identity, Load, Motion, ParentLink, Pose, Sleep, Target,
 };
 use super::contacts::Contacts;
-use super::joint::{Coupling, Effort, Reading};
-use super::options::{Balance, Confinement, Damping, Factor, Filter, Mass, Skin, SpeedCaps};
+use super::joint::{JointData, JointImpulses, JointReaction};
+use super::options::{
+    Balance, Confinement, ContactModifiers, Damping, Factor, Filter, Mass, SpeedCaps,
+};
 use super::rules::MaterialRule;
 use super::storage::{BodySet, Column, Digest, Shared};
 use super::{CustomTags, Finding, PhysicsEvent, Settings, SolverKind, SpatialMap, Tick, TierId};
@@ -116,13 +118,13 @@ sections! {
         b"caps" speed_caps: Column<SpeedCaps> => Cause "speed_cap",
         b"conf" confinements: Column<Confinement> => Cause "",
         b"filt" filters: Column<Filter> => Cause "",
-        b"skin" skins: Column<Skin> => Cause "surface",
+        b"skin" contact_modifiers: Column<ContactModifiers> => Cause "surface",
         b"cust" custom_tags: Column<CustomTags> => Cause "custom_tags",
         b"tier" tiers: Column<Option<TierId>> => Cause "tier",
         b"solv" solvers: Column<SolverKind> => Cause "solver",
-        /// By the slots of joints, as are their readings and efforts.
-        b"join" joints: Column<Shared<Coupling>> => Cause "",
-        b"link" links: Column<Link> => Cause "local",
+        /// By the slots of joints, as are their reactions and impulses.
+        b"join" joints: Column<Shared<JointData>> => Cause "",
+        b"link" links: Column<ParentLink> => Cause "local",
         /// Each pair stands under both its bodies.
         b"igno" ignored: Column<BodySet> => Cause "ignores",
         b"part" parting: Column<BodySet> => Cause "ignores_until_separated",
@@ -132,7 +134,7 @@ sections! {
         /// Of awake bodies. One that is not dynamic is awake while it has a velocity.
         b"moti" motions: Column<Motion> => Velocity "",
         b"pose" poses: Column<Pose> => Pose "",
-        b"read" readings: Column<Reading> => Effect "",
+        b"read" reactions: Column<JointReaction> => Effect "",
         b"slee" sleeps: Column<Sleep> => Effect "sleep",
         /// Of sensors.
         b"occu" occupants: Column<BodySet> => Effect "occupants",
@@ -147,7 +149,7 @@ sections! {
         /// Slots whose pairs and manifolds must be found anew.
         b"dist" disturbed: Column<()> => Effect "disturbed",
         /// Bodies that were removed or remade since the last step, as its contacts knew them.
-        b"form" former: Column<Party> => Effect "former",
+        b"form" former: Column<EventBody> => Effect "former",
         /// Of bodies and sensors that were removed since the last step.
         b"exit" exits: Shared<Vec<PhysicsEvent>> => Effect "exits",
         b"drif" drifts: Column<Drift> => Effect "drift",
@@ -155,7 +157,7 @@ sections! {
         b"boun" bounds: Column<Bounds> => Effect "bounds",
         /// Every pair with an awake body.
         b"cont" contacts: Shared<Contacts> => Effect "",
-        b"effo" efforts: Column<Effort> => Effect "impulses",
+        b"effo" joint_impulses: Column<JointImpulses> => Effect "impulses",
         /// The contacts of each sleeping island, and of those woken since the last step.
         b"rest" resting: Column<Shared<Contacts>> => Effect "resting",
     }

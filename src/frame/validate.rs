@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::components::{Identity, Motion};
 use super::contacts::{ChildContact, Contacts, Manifold, Pair};
-use super::joint::{Effort, Reading};
+use super::joint::{JointImpulses, JointReaction};
 use super::limits::{Limiter, MAX_ACCELERATION, MAX_LEVER, MAX_SPEED, WORLD_EDGE};
 use super::rules::MaterialRule;
 use super::state::{Caches, State};
@@ -160,7 +160,7 @@ impl Frame {
     }
 
     fn validate_joints(&self) -> Verdict {
-        let State { joints, readings, counters, .. } = &self.state;
+        let State { joints, reactions, counters, .. } = &self.state;
         let mut serials: Vec<_> = joints.iter().map(|(_, joint)| joint.id.serial()).collect();
         serials.sort_unstable();
         let are_distinct = serials.is_sorted_by(|a, b| a < b)
@@ -170,12 +170,12 @@ impl Frame {
             are_distinct && joints.iter().all(|(slot, joint)| joint.id.slot() == slot),
             "joints' handles are not distinct",
         )?;
-        let is_sound = |(slot, reading): (Slot, &Reading)| {
+        let is_sound = |(slot, reading): (Slot, &JointReaction)| {
             joints.contains(slot)
-                && *reading != Reading::default()
-                && Vector::splat(reading.twist).is_within(Reading::MAX_TWIST)
+                && *reading != JointReaction::default()
+                && Vector::splat(reading.twist).is_within(JointReaction::MAX_TWIST)
         };
-        require(readings.iter().all(is_sound), "a joint's reading is invalid")
+        require(reactions.iter().all(is_sound), "a joint's reading is invalid")
     }
 
     fn is_mutual(&self, relation: &Column<BodySet>) -> bool {
@@ -302,8 +302,16 @@ impl Frame {
     }
 
     fn validate_caches(&self) -> Verdict {
-        let Caches { disturbed, former, exits: _, drifts, bounds, contacts, efforts, resting } =
-            &self.caches;
+        let Caches {
+            disturbed,
+            former,
+            exits: _,
+            drifts,
+            bounds,
+            contacts,
+            joint_impulses,
+            resting,
+        } = &self.caches;
         let state = &self.state;
         require(
             former.iter().all(|(_, body)| body.center.is_within(OUTER_EDGE)),
@@ -333,17 +341,18 @@ impl Frame {
                 "a body's bounds are not around it",
             )?;
         }
-        let is_sound = |(slot, effort): (Slot, &Effort)| {
+        let is_sound = |(slot, effort): (Slot, &JointImpulses)| {
             let impulses = effort.axes.as_flattened().iter().chain([&effort.swing]);
-            let is_stress = |part: &Real| (Real::ZERO..=Effort::MAX_IMPULSE * 2).contains(part);
+            let is_stress =
+                |part: &Real| (Real::ZERO..=JointImpulses::MAX_IMPULSE * 2).contains(part);
             state.joints.contains(slot)
                 && effort.mass.is_positive()
                 && effort.stress.iter().all(is_stress)
                 && impulses
                     .into_iter()
-                    .all(|&impulse| Vector::splat(impulse).is_within(Effort::MAX_IMPULSE))
+                    .all(|&impulse| Vector::splat(impulse).is_within(JointImpulses::MAX_IMPULSE))
         };
-        require(efforts.iter().all(is_sound), "a joint's impulses are invalid")?;
+        require(joint_impulses.iter().all(is_sound), "a joint's impulses are invalid")?;
         self.validate_contacts(contacts)?;
         for (slot, contacts) in resting.iter() {
             let is_island = state.sleeps.get(slot).is_some_and(|sleep| sleep.island == slot);

@@ -125,9 +125,9 @@ impl Frame {
         }
     }
 
-    /// Empties the trees of awake bodies until [`file_awake`](Self::file_awake). In a heap, finding
+    /// Empties the trees of awake bodies until [`rebuild_awake_trees`](Self::rebuild_awake_trees). In a heap, finding
     /// a body in its tree takes a search of the whole heap.
-    pub(crate) fn omit_awake(&mut self) {
+    pub(crate) fn clear_awake_trees(&mut self) {
         let worlds: Vec<_> =
             self.worlds.others.keys().copied().chain([WorldId::default()]).collect();
         worlds
@@ -136,7 +136,7 @@ impl Frame {
         self.worlds.omits_awake = true;
     }
 
-    pub(crate) fn file_awake(&mut self) {
+    pub(crate) fn rebuild_awake_trees(&mut self) {
         let mut worlds = BTreeMap::<_, Vec<_>>::new();
         for slot in self.state.motions.slots() {
             let filter = self.state.filters.value(slot);

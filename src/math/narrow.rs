@@ -19,7 +19,7 @@ pub(crate) const SPEED: u32 = 20;
 /// Pure numbers up to 16: directions, shares and coefficients.
 pub(crate) const RATIO: u32 = 26;
 /// Metres up to 64: separations, and travel within a tick.
-pub(crate) const GAP: u32 = 24;
+pub(crate) const DISTANCE: u32 = 24;
 /// Metres up to 512: lever arms.
 pub(crate) const LEVER: u32 = 21;
 /// Components of unit vectors that must stay true over kilometres.

@@ -23,7 +23,7 @@ pub use self::hit::Hit;
 use self::search::Probe;
 pub use self::search::Search;
 pub use self::touching::ContactPoint;
-use crate::frame::components::Identity;
+use crate::frame::Identity;
 use crate::frame::{BodyId, BodyKind, Frame, Layers, WorldId, limits};
 use crate::fx;
 use crate::geometry::BakedShape;

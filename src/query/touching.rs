@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use crate::frame::contacts::{Contacts, Manifold, Pair};
 use crate::frame::{BodyId, BodyKind, Frame};
+use crate::frame::{Contacts, Manifold, Pair};
 use crate::math::precise::Real;
 use crate::math::{Fx, FxVec3};
 
@@ -54,15 +54,17 @@ impl Frame {
         };
         let mass = Real::from_fx(subject.mass()?) * manifold.share.get();
         let rate = (self.settings().tick_rate() * self.settings().sub_steps()) as i32;
-        let center = subject.party().center;
+        let center = subject.event_body().center;
         for point in manifold.points() {
-            let (gap, impulse) = (point.gap.get(), point.impulse.get());
-            points.extend((impulse.is_positive() || !gap.is_positive()).then(|| ContactPoint {
-                bodies: pair.bodies,
-                point: (center + point.lever.get()).to_fx_point(),
-                normal: normal.to_fx(),
-                separation: gap.to_fx(),
-                force: (mass.times(impulse) * rate).to_fx(),
+            let (separation, impulse) = (point.separation.get(), point.impulse.get());
+            points.extend((impulse.is_positive() || !separation.is_positive()).then(|| {
+                ContactPoint {
+                    bodies: pair.bodies,
+                    point: (center + point.lever.get()).to_fx_point(),
+                    normal: normal.to_fx(),
+                    separation: separation.to_fx(),
+                    force: (mass.times(impulse) * rate).to_fx(),
+                }
             }));
         }
         Some(())

@@ -6,7 +6,7 @@ use core::cell::Cell;
 
 use super::search::{Probe, Search};
 use super::{Hit, Query};
-use crate::frame::components::Identity;
+use crate::frame::Identity;
 use crate::frame::{BodyId, Proxy};
 use crate::geometry::contact::{Approach, ContactFinder, Label, TOUCHING, Touch};
 use crate::geometry::{Collider, LocalRay, RayHit, Tree};

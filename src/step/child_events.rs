@@ -9,7 +9,7 @@ use super::clock::Clock;
 use super::events::{PARTED, Spot, touches};
 use super::integrate::Outcome;
 use super::solver::Solver;
-use crate::frame::contacts::{ChildContact, Manifold};
+use crate::frame::{ChildContact, Manifold};
 use crate::frame::{Frame, PhysicsEvent};
 use crate::math::narrow::{Narrow, SPEED};
 use crate::math::precise::{Real, real};
@@ -21,7 +21,7 @@ fn spot<'a>(child: &ChildContact, manifolds: &'a [Manifold]) -> Spot<'a> {
     Spot {
         manifold: &manifolds[usize::from(child.manifold)],
         lever: child.lever.get(),
-        gap: child.gap.get(),
+        separation: child.separation.get(),
         children: child.children,
     }
 }
@@ -53,7 +53,7 @@ pub(super) struct Solved<'a> {
 }
 
 impl Solved<'_> {
-    /// Also moves each child's gap on to the end of the tick.
+    /// Also moves each child's separation on to the end of the tick.
     pub fn report_changes(&self, children: &mut [ChildContact], events: &mut Vec<PhysicsEvent>) {
         let Self { frame, cast, clock, solver, manifolds, impulses } = *self;
         let Some(sides) = cast.sides_of(children[0].bodies) else { return };
@@ -67,15 +67,17 @@ impl Solved<'_> {
                 normal.dot(own[0] - other[0] - other[1].cross(manifold.other_offset.get())),
                 normal.cross(own[1] - other[1]),
             );
-            let gap_after =
-                |child: &ChildContact| child.gap.get() + parting + tilt.dot(child.lever.get());
-            let least_gap = |child: &ChildContact| child.gap.get().min(gap_after(child));
+            let gap_after = |child: &ChildContact| {
+                child.separation.get() + parting + tilt.dot(child.lever.get())
+            };
+            let min_separation =
+                |child: &ChildContact| child.separation.get().min(gap_after(child));
             let is_member = |child: &ChildContact| usize::from(child.manifold) == index;
             let members = || children.iter().filter(|child| is_member(child));
-            let front = members().map(least_gap).min().unwrap_or_default().max(Real::ZERO);
+            let front = members().map(min_separation).min().unwrap_or_default().max(Real::ZERO);
             let is_touching = |child: &ChildContact| {
                 touches(manifold, impulse, child.is_touching)
-                    && least_gap(child)
+                    && min_separation(child)
                         <= front + if child.is_touching { PARTED.get() } else { TOGETHER }
             };
             let share =
@@ -87,7 +89,8 @@ impl Solved<'_> {
                 } else if was_touching && !is_touching {
                     events.extend(spot(child, manifolds).end(frame, child.bodies));
                 }
-                (child.gap, child.is_touching) = (Narrow::new(gap_after(child)), is_touching);
+                (child.separation, child.is_touching) =
+                    (Narrow::new(gap_after(child)), is_touching);
             }
         }
     }

@@ -8,8 +8,8 @@ use super::manifold::{self, Meeting};
 use super::seams::Footing;
 use super::{contact_rules, rocking, whirl};
 use crate::frame::Frame;
-use crate::frame::components::Pose;
-use crate::frame::contacts::{ChildContact, Manifold, ManifoldPoint};
+use crate::frame::Pose;
+use crate::frame::{ChildContact, Manifold, ManifoldPoint};
 use crate::geometry::contact::{Approach, ContactFinder};
 use crate::geometry::{Collider, FULL_LEAN};
 use crate::math::narrow::{Narrow, Narrow3};
@@ -115,13 +115,14 @@ impl ContactMaker {
         self.find(frame, Couple { actors, ..couple }, footing);
         for manifold in &mut self.manifolds {
             for index in 0..manifold.points().len() {
-                let ManifoldPoint { lever, gap, .. } = manifold.points[index];
-                manifold.points[index].gap = rocking::gap_before(manifold, tilts, lever, gap);
+                let ManifoldPoint { lever, separation, .. } = manifold.points[index];
+                manifold.points[index].separation =
+                    rocking::gap_before(manifold, tilts, lever, separation);
             }
         }
         for child in &mut self.children {
             let manifold = &self.manifolds[usize::from(child.manifold)];
-            child.gap = rocking::gap_before(manifold, tilts, child.lever, child.gap);
+            child.separation = rocking::gap_before(manifold, tilts, child.lever, child.separation);
         }
     }
 
@@ -180,7 +181,7 @@ impl ContactMaker {
                 children: order.map(|side| found.keys[side]),
                 manifold,
                 lever: Narrow3::new(point.position),
-                gap: Narrow::new(point.gap),
+                separation: Narrow::new(point.separation),
                 is_touching: false,
             });
         }

@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use super::actors::{Actor, Cast};
 use super::restraints::Planarity;
 use crate::assets::{Coefficients, MaterialId};
-use crate::frame::components::Identity;
-use crate::frame::contacts::{Contacts, Manifold, ManifoldPoint};
+use crate::frame::Identity;
 use crate::frame::{BodyId, BodyKind, Frame, Locks};
+use crate::frame::{Contacts, Manifold, ManifoldPoint};
 use crate::geometry::contact::{Approach, ContactFinder};
 use crate::math::narrow::Narrow;
 use crate::math::precise::{Real, Vector, real};
@@ -111,7 +111,7 @@ pub(super) fn admit(
             [false, false] => {}
         }
     }
-    frame.state.skins.is_empty()
+    frame.state.contact_modifiers.is_empty()
         || (holds(frame, other, subject, 1, manifold, old)
             && holds(frame, subject, other, -1, manifold, old))
 }
@@ -139,12 +139,16 @@ fn holds(
     manifold: &Manifold,
     old: &[Manifold],
 ) -> bool {
-    let side =
-        frame.state.skins.value(platform.identity.id.slot()).one_way.and_then(Vector::direction_of);
+    let side = frame
+        .state
+        .contact_modifiers
+        .value(platform.identity.id.slot())
+        .one_way
+        .and_then(Vector::direction_of);
     let Some(side) = side else { return true };
     let depth = PASSING.min(frame.collider_at(rider.collider).inner_radius.half());
     // One that has landed may be pressed in to any depth, and then its normal may point anywhere.
-    if manifold.least_gap().get() < -depth {
+    if manifold.min_separation().get() < -depth {
         return !old.is_empty();
     }
     (&platform.rotation * side).dot(manifold.normal.get()) * sign >= SOLID_SIDE
@@ -165,7 +169,7 @@ pub(super) fn block_returns(frame: &Frame, cast: &mut Cast, contacts: &Contacts)
         };
         let blocks = |manifold: &Manifold| {
             manifold.normal.get().z.times_sign_of(cast[subject].pose.position.z) > real!(0.7)
-                && manifold.least_gap().get() < real!(0.002)
+                && manifold.min_separation().get() < real!(0.002)
         };
         if !cast.role(other).is_dynamic && manifolds.iter().any(blocks) {
             cast[subject].gain[0].z = Real::ZERO;

@@ -5,10 +5,10 @@
 
 use super::actors::{Actor, ActorId, Cast};
 use super::integrate::{Outcome, keep_in_bounds};
-use crate::frame::components::{Identity, Pose};
-use crate::frame::contacts::Contacts;
-use crate::frame::limits::WORLD_EDGE;
+use crate::frame::Contacts;
+use crate::frame::WORLD_EDGE;
 use crate::frame::{BodyId, Frame, Proxy};
+use crate::frame::{Identity, Pose};
 use crate::geometry::contact::{Approach, ContactFinder};
 use crate::geometry::{Collider, Few};
 use crate::math::precise::{Bounds, Matrix, Real, Rotation, Transform, Vector, real};
@@ -136,7 +136,7 @@ impl<'a> Core<'a> {
             frame.lets_collide(role.id, id)
                 && ([id, role.id]
                     .iter()
-                    .all(|id| frame.state.skins.value(id.slot()).one_way.is_none())
+                    .all(|id| frame.state.contact_modifiers.value(id.slot()).one_way.is_none())
                     || self.contacts.find(role.id, id).is_some_and(|pair| pair.manifolds > 0))
         };
         walls
@@ -158,8 +158,8 @@ impl<'a> Core<'a> {
         if *travel != wanted {
             planes = self.planes(finder, *travel);
         }
-        let allowed = |&(normal, gap): &Plane| {
-            let (room, closing) = (gap.max(Real::ZERO), -normal.dot(*travel));
+        let allowed = |&(normal, separation): &Plane| {
+            let (room, closing) = (separation.max(Real::ZERO), -normal.dot(*travel));
             if closing > room + self.radius / 1024 { room / closing } else { Real::ONE }
         };
         *travel = *travel * planes.iter().map(allowed).min().unwrap_or(Real::ONE);
@@ -177,8 +177,10 @@ impl<'a> Core<'a> {
             );
             for patch in finder.find(wall, &Collider::ball(self.radius), &approach) {
                 // A centre that is inside already must stay free to leave.
-                let outside = patch.points().iter().filter(|point| point.gap > -self.radius);
-                planes.extend(outside.map(|point| (&transform.rotation * patch.normal, point.gap)));
+                let outside = patch.points().iter().filter(|point| point.separation > -self.radius);
+                planes.extend(
+                    outside.map(|point| (&transform.rotation * patch.normal, point.separation)),
+                );
             }
         }
         planes

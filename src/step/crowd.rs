@@ -10,11 +10,11 @@ use super::actors::{Cast, Role};
 use super::broad_phase::may_pair;
 use super::{child_events, events};
 use crate::codec::LookupTable;
-use crate::frame::contacts::{Contacts, Pair};
 use crate::frame::{
     BodyId, BodyKind, Cell, CellRange, Diagnostics, Frame, PhysicsEvent, Proxy, SpatialMap,
     TierLimits, WorldId,
 };
+use crate::frame::{Contacts, Pair};
 use crate::math::FxRng;
 use crate::math::precise::Bounds;
 

@@ -6,18 +6,18 @@ use super::actors::{Actor, Cast};
 use super::child_events;
 use super::clock::Clock;
 use super::solver::Solver;
-use crate::frame::components::{Identity, Party};
-use crate::frame::contacts::{Contacts, Manifold};
-use crate::frame::storage::Shared;
+use crate::frame::Shared;
 use crate::frame::{BodyId, BodyKind, ContactEvent, Frame, PhysicsEvent};
+use crate::frame::{Contacts, Manifold};
+use crate::frame::{EventBody, Identity};
 use crate::geometry::ChildKey;
 use crate::math::Fx;
-use crate::math::narrow::{GAP, Narrow, SPEED};
+use crate::math::narrow::{DISTANCE, Narrow, SPEED};
 use crate::math::precise::{Real, Vector, real};
 
-/// Bodies touch when they push on each other or have no gap left. They part when they do not push
-/// and the gap is this wide, in metres, so that a trembling contact does not flicker.
-pub(super) const PARTED: Narrow<GAP> = Narrow::new(real!(0.003));
+/// Bodies touch when they push on each other or have no separation left. They part when they do not push
+/// and the separation is this wide, in metres, so that a trembling contact does not flicker.
+pub(super) const PARTED: Narrow<DISTANCE> = Narrow::new(real!(0.003));
 
 /// The place on a manifold that an event tells of.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(super) struct Spot<'a> {
     pub manifold: &'a Manifold,
     /// Of the subject.
     pub lever: Vector,
-    pub gap: Real,
+    pub separation: Real,
     pub children: [Option<ChildKey>; 2],
 }
 
@@ -34,17 +34,17 @@ impl<'a> Spot<'a> {
         Self {
             manifold,
             lever: manifold.friction_lever.get(),
-            gap: manifold.least_gap().get(),
+            separation: manifold.min_separation().get(),
             children: [None; 2],
         }
     }
 
     fn nearest(manifolds: &'a [Manifold]) -> Option<Self> {
-        manifolds.iter().min_by_key(|manifold| manifold.least_gap()).map(Self::of)
+        manifolds.iter().min_by_key(|manifold| manifold.min_separation()).map(Self::of)
     }
 
     /// An event without a speed or an impulse.
-    fn describe(&self, [subject, other]: [Party; 2]) -> ContactEvent {
+    fn describe(&self, [subject, other]: [EventBody; 2]) -> ContactEvent {
         let normal = self.manifold.normal.get();
         let (parties, normal) = if other.id < subject.id {
             ([other, subject], normal)
@@ -73,7 +73,7 @@ impl<'a> Spot<'a> {
     ) -> PhysicsEvent {
         let (approach_speed, way) = self.meeting(actors, clock);
         let [subject, other] = actors.map(|actor| actor.party(frame));
-        let event = self.describe([Party { center: subject.center + way, ..subject }, other]);
+        let event = self.describe([EventBody { center: subject.center + way, ..subject }, other]);
         PhysicsEvent::ContactBegan(ContactEvent {
             approach_speed,
             impulse: actors[0].reduced_mass(actors[1]).times(impulse).to_fx(),
@@ -86,10 +86,10 @@ impl<'a> Spot<'a> {
         let party = |id: BodyId| {
             let former =
                 frame.caches.former.get(id.slot()).copied().filter(|former| former.id == id);
-            let present = frame.body(id).ok().map(|body| body.party());
+            let present = frame.body(id).ok().map(|body| body.event_body());
             former
                 .zip(present)
-                .map(|(former, present)| Party {
+                .map(|(former, present)| EventBody {
                     kind: former.kind,
                     center: former.center,
                     ..present
@@ -105,15 +105,16 @@ impl<'a> Spot<'a> {
 
     /// The speed at which the bodies meet here, and how far the subject goes until then.
     fn meeting(&self, [subject, other]: [&Actor; 2], clock: &Clock) -> (Fx, Vector) {
-        let (normal, lever, gap) =
-            (self.manifold.normal.get(), self.lever, self.gap.max(Real::ZERO));
+        let (normal, lever, separation) =
+            (self.manifold.normal.get(), self.lever, self.separation.max(Real::ZERO));
         let closing = normal.dot(
             other.velocity_at(lever + self.manifold.other_offset.get())
                 - subject.velocity_at(lever),
         );
         let pull = normal.dot(other.gain[0] - subject.gain[0]) * clock.tick_rate;
-        let speed = (closing.max(Real::ZERO).times(closing) + (pull * 2).times(gap)).sqrt();
-        let time = (gap * 2 / (closing.max(Real::ZERO) + speed)).min(Real::ONE / clock.tick_rate);
+        let speed = (closing.max(Real::ZERO).times(closing) + (pull * 2).times(separation)).sqrt();
+        let time =
+            (separation * 2 / (closing.max(Real::ZERO) + speed)).min(Real::ONE / clock.tick_rate);
         (speed.to_fx(), subject.motion.velocity * time)
     }
 }
@@ -122,7 +123,7 @@ impl<'a> Spot<'a> {
 #[inline]
 pub(super) fn touches(manifold: &Manifold, impulse: Narrow<SPEED>, was_touching: bool) -> bool {
     impulse > Narrow::ZERO
-        || manifold.least_gap() <= if was_touching { PARTED } else { Narrow::ZERO }
+        || manifold.min_separation() <= if was_touching { PARTED } else { Narrow::ZERO }
 }
 
 /// Compares what each pair did in the solve with what was last reported of it. The manifolds and
@@ -157,7 +158,7 @@ pub(super) fn report_changes(
             events.extend(ending(frame, pair.bodies, manifolds));
         } else if let Some(sides) = cast.sides_of(pair.bodies) {
             let strongest = (0..manifolds.len())
-                .max_by_key(|&i| (impulses[i], -manifolds[i].least_gap().get()));
+                .max_by_key(|&i| (impulses[i], -manifolds[i].min_separation().get()));
             let impulse = impulses.iter().map(|impulse| impulse.get()).sum();
             events.push(Spot::of(&manifolds[strongest.unwrap_or_default()]).beginning(
                 frame,
@@ -179,9 +180,9 @@ pub(super) fn ending(
 }
 
 impl Actor {
-    fn party(&self, frame: &Frame) -> Party {
+    fn party(&self, frame: &Frame) -> EventBody {
         let Identity { id, kind, tag, .. } = self.identity;
-        Party {
+        EventBody {
             id,
             kind,
             tag,

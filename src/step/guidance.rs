@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::actors::Cast;
 use super::integrate::keep_in_bounds;
 use super::restraints::{self, Planarity};
-use crate::frame::components::Pose;
+use crate::frame::Pose;
 use crate::frame::{BodyKind, Frame, Slot};
 use crate::math::precise::{Real, real};
 

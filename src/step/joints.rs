@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::actors::Cast;
 use super::clock::Clock;
 use super::solver::{Report, Solver};
-use crate::frame::joint::Reading;
+use crate::frame::JointReaction;
 use crate::frame::{BodyId, Frame, JointEvent, JointKind, PhysicsEvent};
 
 /// Lists the joints that act in this tick, in order of creation.
@@ -17,8 +17,7 @@ pub(super) fn gather(frame: &Frame, cast: &mut Cast) {
     let is_dynamic = |id: BodyId| frame.derived.masses.contains(id.slot());
     for actor in cast.ids() {
         let role = cast.role(actor);
-        for coupling in
-            frame.couplings_of(role.id.slot()).filter(|_| role.is_awake && role.is_dynamic)
+        for coupling in frame.joints_of(role.id.slot()).filter(|_| role.is_awake && role.is_dynamic)
         {
             let [first, second] = coupling.bodies;
             // Joined bodies sleep and wake together, and the first that is dynamic speaks for both.
@@ -32,7 +31,7 @@ pub(super) fn gather(frame: &Frame, cast: &mut Cast) {
                 cast.joints.push((coupling.id, [first, second]));
                 for actor in [first, second] {
                     cast.roles[actor.index()].has_ball_joint |=
-                        coupling.design.kind == JointKind::Ball;
+                        coupling.def.kind == JointKind::Ball;
                 }
             }
         }
@@ -49,12 +48,12 @@ pub(super) fn record(
 ) {
     let mut broken = Vec::new();
     for Report { id, reading, effort, is_broken } in solver.reports(clock) {
-        frame.state.readings.store(id.slot(), reading);
-        frame.caches.efforts.set(id.slot(), effort);
+        frame.state.reactions.store(id.slot(), reading);
+        frame.caches.joint_impulses.set(id.slot(), effort);
         broken.extend(is_broken.then_some((id, reading)));
     }
     broken.sort_unstable_by_key(|joint| joint.0);
-    for (id, Reading { force, torque, .. }) in broken {
+    for (id, JointReaction { force, torque, .. }) in broken {
         let Ok(joint) = frame.joint(id) else { continue };
         let (bodies, point) = (joint.bodies(), joint.frames()[1].position);
         let tags = bodies.map(|body| frame.body(body).map(|body| body.tag()).unwrap_or_default());

@@ -2,12 +2,12 @@
 
 use super::actors::Actor;
 use crate::assets::Coefficients;
-use crate::frame::contacts::{Manifold, ManifoldPoint};
+use crate::frame::{Manifold, ManifoldPoint};
 use crate::geometry::contact::{MAX_POINTS, Patch, Point};
 use crate::math::narrow::{Narrow, Narrow3};
 use crate::math::precise::{Matrix, Real, Rotation, Transform, Vector, Wide, real};
 
-/// A point counts towards the centre of friction the less, the nearer its gap comes to this much
+/// A point counts towards the centre of friction the less, the nearer its separation comes to this much
 /// above the least, in metres.
 const FRICTION_BAND: Real = real!(0.004);
 /// Impulses pass between manifolds whose normals have at least this cosine.
@@ -27,7 +27,7 @@ pub(super) struct Meeting<'a> {
 pub(super) struct Bearings {
     normal: Vector,
     slide: Vector,
-    /// Added to a lever of the second body, less its gap, this gives the first body's at the impact.
+    /// Added to a lever of the second body, less its separation, this gives the first body's at the impact.
     second_to_first: Vector,
 }
 
@@ -90,15 +90,19 @@ impl<'a> Meeting<'a> {
 
     /// A patch's point, with the subject's lever as its position.
     #[inline(always)]
-    pub fn on_subject(&self, bearings: &Bearings, &Point { position, gap }: &Point) -> Point {
+    pub fn on_subject(
+        &self,
+        bearings: &Bearings,
+        &Point { position, separation }: &Point,
+    ) -> Point {
         let lever = self.in_world(position) - self.second.center_offset;
         Point {
             position: if self.is_subject_first {
-                lever + bearings.second_to_first - bearings.normal * gap
+                lever + bearings.second_to_first - bearings.normal * separation
             } else {
                 lever
             },
-            gap,
+            separation,
         }
     }
 
@@ -117,7 +121,8 @@ impl<'a> Meeting<'a> {
             on_subject.position += subject.lead;
         }
         let mut manifold = Manifold::default();
-        let gap = set_points(&mut manifold, &points[..patch.points().len()], normal, closing);
+        let separation =
+            set_points(&mut manifold, &points[..patch.points().len()], normal, closing);
 
         let (normal, to_other) = if self.is_subject_first {
             (-normal, -second_to_first)
@@ -127,7 +132,8 @@ impl<'a> Meeting<'a> {
         manifold.normal = Narrow3::new(normal);
         manifold.tangent = Narrow3::new(normal.perpendicular());
         manifold.apart = Narrow3::new(subject.center() - other.center());
-        manifold.other_offset = Narrow3::new(to_other - normal * gap + other.lead - subject.lead);
+        manifold.other_offset =
+            Narrow3::new(to_other - normal * separation + other.lead - subject.lead);
         let yields = other.mass.is_positive();
         manifold.share = if yields {
             Narrow::new(other.mass / (other.mass + subject.mass))
@@ -142,7 +148,7 @@ impl<'a> Meeting<'a> {
 }
 
 /// Gives a manifold cold points, whose positions are levers, and the centre of friction that goes
-/// with them when the bodies close by `closing` in this tick. Returns the gap at that centre.
+/// with them when the bodies close by `closing` in this tick. Returns the separation at that centre.
 #[inline]
 pub(super) fn set_points(
     manifold: &mut Manifold,
@@ -153,12 +159,13 @@ pub(super) fn set_points(
     (manifold.point_count, manifold.points, manifold.friction_impulse) =
         (points.len() as u8, Default::default(), Default::default());
     for (stored, point) in manifold.points.iter_mut().zip(points) {
-        (stored.lever, stored.gap) = (Narrow3::new(point.position), Narrow::new(point.gap));
+        (stored.lever, stored.separation) =
+            (Narrow3::new(point.position), Narrow::new(point.separation));
     }
     let (center, radius) = center_of_friction(points, normal, closing);
     (manifold.friction_lever, manifold.friction_radius) =
         (Narrow3::new(center.position), Narrow::new(radius));
-    center.gap
+    center.separation
 }
 
 /// The mean of the points that will bear load, and their mean distance from there.
@@ -167,17 +174,17 @@ fn center_of_friction(points: &[Point], normal: Vector, closing: Real) -> (Point
     if let &[only] = points {
         return (only, Real::ZERO);
     }
-    let gap_ahead = |point: &Point| (point.gap - closing).max(Real::ZERO);
+    let gap_ahead = |point: &Point| (point.separation - closing).max(Real::ZERO);
     let least = points.iter().map(gap_ahead).min().unwrap_or_default();
     let weight = |point: &Point| (FRICTION_BAND + least - gap_ahead(point)).max(Real::ZERO);
     let scale = Real::ONE / points.iter().map(weight).sum::<Real>();
     let shares = || points.iter().map(|point| (weight(point) * scale, point));
     let position: Vector = shares().map(|(share, point)| point.position * share).sum();
-    let gap: Wide = shares().map(|(share, point)| share.times(point.gap)).sum();
+    let separation: Wide = shares().map(|(share, point)| share.times(point.separation)).sum();
     let spread =
         |point: &Point| (point.position - position).reject_from(normal).length_squared().saturate();
     let radius: Wide = shares().map(|(share, point)| share.times(spread(point))).sum();
-    (Point { position, gap: gap.round() }, radius.sqrt())
+    (Point { position, separation: separation.round() }, radius.sqrt())
 }
 
 /// Gives each old manifold's impulses to the new one that is most like it, point by nearest point.

@@ -38,7 +38,7 @@ use self::narrow_phase::NarrowPhase;
 use self::sleep::Islands;
 use self::solver::Solver;
 pub use self::stage::Stage;
-use crate::frame::contacts::Contacts;
+use crate::frame::Contacts;
 use crate::frame::{BodyId, Frame, PhysicsEvent};
 use crate::geometry::contact::ContactFinder;
 use crate::math::InstructionSet;
@@ -140,7 +140,7 @@ impl Stepper {
         let (clock, limits) = (&Clock::new(&frame.settings()), frame.limits());
         let contacts = &mut self.spare_contacts;
 
-        limits.inspect(|_| frame.omit_awake());
+        limits.inspect(|_| frame.clear_awake_trees());
         guidance::steer(frame, passes_left);
         contact_rules::release_separated(frame, finder);
         wake::resume_disturbed(frame);
@@ -169,7 +169,7 @@ impl Stepper {
         solver.store(contacts);
         integrator.move_bodies(crew, frame, cast, clock, solver, contacts);
         guidance::carry_descendants(frame, cast);
-        limits.inspect(|_| frame.file_awake());
+        limits.inspect(|_| frame.rebuild_awake_trees());
         // Bodies that the limits have kept from meeting must not meet by this way instead.
         if !has_dropped {
             containment::contain_among_movers(

@@ -9,8 +9,8 @@ use super::contact_maker::ContactMaker;
 use super::crew::{Crew, at_least};
 use super::seams::Footing;
 use super::{child_events, events, seams};
-use crate::frame::contacts::{Contacts, Manifold, Pair};
 use crate::frame::{BodyId, Frame, PhysicsEvent};
+use crate::frame::{Contacts, Manifold, Pair};
 
 /// What becomes of a pair in this tick.
 enum Fate {

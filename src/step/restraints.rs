@@ -3,10 +3,10 @@
 use super::actors::Actor;
 use super::clock::Clock;
 use super::integrate::Outcome;
-use crate::frame::components::Pose;
-use crate::frame::limits::{Limiter, MAX_SPEED_CHANGE};
-use crate::frame::options::SpeedCaps;
+use crate::frame::Pose;
+use crate::frame::SpeedCaps;
 use crate::frame::{BodyKind, Frame, Locks, Slot};
+use crate::frame::{Limiter, MAX_SPEED_CHANGE};
 use crate::math::Fx;
 use crate::math::precise::{Real, Vector, real};
 

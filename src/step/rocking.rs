@@ -4,10 +4,10 @@
 
 use super::actors::Actor;
 use super::clock::Clock;
-use crate::frame::components::Pose;
-use crate::frame::contacts::Manifold;
+use crate::frame::Manifold;
+use crate::frame::Pose;
 use crate::geometry::Collider;
-use crate::math::narrow::{GAP, LEVER, Narrow, Narrow3};
+use crate::math::narrow::{DISTANCE, LEVER, Narrow, Narrow3};
 use crate::math::precise::{Real, Rotation, Vector, real};
 
 /// The part of a tick to look ahead. A half would keep a rocking up, and more lets it die down.
@@ -43,14 +43,14 @@ impl Actor {
     }
 }
 
-/// The gap at a lever of a manifold without the subject's and the other's tilts, which the solver will add again.
+/// The separation at a lever of a manifold without the subject's and the other's tilts, which the solver will add again.
 #[inline]
 pub(super) fn gap_before(
     manifold: &Manifold,
     [subject, other]: [Vector; 2],
     lever: Narrow3<LEVER>,
-    gap: Narrow<GAP>,
-) -> Narrow<GAP> {
+    separation: Narrow<DISTANCE>,
+) -> Narrow<DISTANCE> {
     let way = subject.cross(lever.get()) - other.cross(lever.get() + manifold.other_offset.get());
-    Narrow::new(gap.get() - manifold.normal.get().dot(way))
+    Narrow::new(separation.get() - manifold.normal.get().dot(way))
 }

@@ -3,10 +3,10 @@
 use super::actors::{Actor, ActorId, Cast};
 use super::manifold::set_points;
 use crate::frame::Frame;
-use crate::frame::contacts::{Manifold, ManifoldPoint};
+use crate::frame::{Manifold, ManifoldPoint};
 use crate::geometry::Few;
 use crate::geometry::contact::{Patch, Point};
-use crate::math::narrow::{GAP, Narrow};
+use crate::math::narrow::{DISTANCE, Narrow};
 use crate::math::precise::{Real, Vector, real};
 
 /// What rises no more than this above a floor is level with it, in metres.
@@ -17,7 +17,7 @@ const SAME_FLOOR: Real = real!(0.9986);
 const SAME_PLANE: Real = real!(0.9999985);
 /// A body lands if it closes by more than this in a tick, in metres.
 const LANDING: Real = real!(0.004);
-const OUT_OF_REACH: Narrow<GAP> = Narrow::new(real!(60));
+const OUT_OF_REACH: Narrow<DISTANCE> = Narrow::new(real!(60));
 
 /// A manifold that was just made, between a dynamic body and a still one.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ fn silence_buried(frame: &Frame, cast: &Cast, own: &[Footing], manifolds: &mut [
             let manifold = &mut manifolds[suspect.manifold];
             manifold.friction_impulse = Default::default();
             for point in &mut manifold.points[..manifold.point_count.into()] {
-                (point.gap, point.impulse) = (OUT_OF_REACH, Narrow::ZERO);
+                (point.separation, point.impulse) = (OUT_OF_REACH, Narrow::ZERO);
             }
         }
     }
@@ -77,7 +77,7 @@ fn join_landing(subject: &Actor, own: &[Footing], manifolds: &mut [Manifold]) ->
     let is_landing = |index: &usize| {
         let manifold = &manifolds[*index];
         closing(manifold) > LANDING
-            && manifold.least_gap().get() <= closing(manifold) + subject.stray
+            && manifold.min_separation().get() <= closing(manifold) + subject.stray
     };
     let mut landings = own.iter().map(|footing| footing.manifold).filter(is_landing);
     let Some(first) = landings.next() else { return false };
@@ -91,8 +91,9 @@ fn join_landing(subject: &Actor, own: &[Footing], manifolds: &mut [Manifold]) ->
         return false;
     }
     let points = alike.chain([&lead]).flat_map(Manifold::points);
-    let points: Few<_> =
-        points.map(|point| Point { position: point.lever.get(), gap: point.gap.get() }).collect();
+    let points: Few<_> = points
+        .map(|point| Point { position: point.lever.get(), separation: point.separation.get() })
+        .collect();
     set_points(
         &mut manifolds[first],
         Patch::spanning(normal, &points).points(),
@@ -115,14 +116,15 @@ fn is_buried(
     let collider = |actor: &Actor| frame.collider_at(actor.collider);
     let has_many_faces = collider(other).is_composite() || collider(other).is_endless();
     let alike = if suspect.point_count == 1 && !has_many_faces { SAME_PLANE } else { SAME_FLOOR };
-    let foot = floor.points().iter().min_by_key(|point| point.gap);
-    let Some(foot) = foot.filter(|foot| lean < alike && foot.gap < OUT_OF_REACH) else {
+    let foot = floor.points().iter().min_by_key(|point| point.separation);
+    let Some(foot) = foot.filter(|foot| lean < alike && foot.separation < OUT_OF_REACH) else {
         return false;
     };
     let sole = up.dot(foot.lever.get());
-    let level = sole - foot.gap.get() + LEVEL;
-    let is_below =
-        |point: &ManifoldPoint| up.dot(point.lever.get() + slide) - lean * point.gap.get() <= level;
+    let level = sole - foot.separation.get() + LEVEL;
+    let is_below = |point: &ManifoldPoint| {
+        up.dot(point.lever.get() + slide) - lean * point.separation.get() <= level
+    };
     if !suspect.points().iter().all(is_below) {
         return false;
     }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::actors::Cast;
 use super::clock::Clock;
-use crate::frame::components::Identity;
+use crate::frame::Identity;
 use crate::frame::{BodyId, Frame, PhysicsEvent};
 use crate::geometry::contact::{Approach, ContactFinder};
 use crate::geometry::{ChildKey, Collider};
@@ -142,9 +142,9 @@ pub(super) fn report_changes(
         let entry = journeys
             .filter(|_| !was_inside)
             .and_then(|journeys| inside.or_else(|| has_crossed(finder, &journeys)));
-        events.extend(entry.map(|children| frame.cross(pair, true, children)));
+        events.extend(entry.map(|children| frame.record_crossing(pair, true, children)));
         if (was_inside || entry.is_some()) && inside.is_none() {
-            events.push(frame.cross(pair, false, [None; 2]));
+            events.push(frame.record_crossing(pair, false, [None; 2]));
         }
     }
 }

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use super::actors::Cast;
 use super::clock::Clock;
+use crate::frame::Contacts;
 use crate::frame::Frame;
-use crate::frame::contacts::Contacts;
-use crate::frame::storage::Shared;
+use crate::frame::Shared;
 
 /// Takes back the contacts of islands that the game woke since the last step.
 pub(super) fn resume_disturbed(frame: &mut Frame) {

@@ -4,8 +4,8 @@
 
 use super::actors::{Actor, outline_turn};
 use super::clock::Clock;
-use crate::frame::components::Pose;
-use crate::frame::contacts::Manifold;
+use crate::frame::Manifold;
+use crate::frame::Pose;
 use crate::geometry::Collider;
 use crate::geometry::contact::{Approach, ContactFinder};
 use crate::math::narrow::Narrow;
@@ -110,9 +110,11 @@ pub(super) fn retime(
 ) {
     for index in 0..manifold.points().len() {
         let point = manifold.points[index];
-        let (gap, closing) = (point.gap.get(), closing(actors, manifold, point.lever.get(), clock));
-        let gap = impact.map_or(gap.max(closing + SAG), |time| gap + closing * time);
+        let (separation, closing) =
+            (point.separation.get(), closing(actors, manifold, point.lever.get(), clock));
+        let separation =
+            impact.map_or(separation.max(closing + SAG), |time| separation + closing * time);
         // The greatest number stands for no point at all.
-        manifold.points[index].gap = Narrow::new(gap.min(real!(60)));
+        manifold.points[index].separation = Narrow::new(separation.min(real!(60)));
     }
 }

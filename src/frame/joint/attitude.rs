@@ -8,7 +8,7 @@ const MAX_RATE: Real = real!(8);
 
 /// All vectors are in the first set of axes.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Attitude {
+pub(crate) struct SwingTwist {
     /// From −π to π.
     pub twist: Real,
     /// From 0 to π.
@@ -20,7 +20,7 @@ pub(crate) struct Attitude {
     fan: Real,
 }
 
-impl Attitude {
+impl SwingTwist {
     #[inline]
     pub fn between([first, second]: [Rotation; 2]) -> Self {
         let Rotation { axis: Vector { x, y, z }, w } = first.inverse() * second;

@@ -1,6 +1,6 @@
 //! The description of a joint to make.
 
-use super::design::{Design, Mount};
+use super::design::{JointDef, LocalFrame};
 use super::{Freedom, JointAxis, JointKind, Motor, Spring};
 use crate::frame::{SolverKind, UserTag};
 use crate::math::{Fx, FxPose, FxVec3};
@@ -11,7 +11,7 @@ pub(in crate::frame) enum Mounting {
     /// By the poses that the bodies have when they are joined. `None` is the second's centre of mass.
     AsPosed { anchors: Option<[FxVec3; 2]>, axis: FxVec3, normal: Option<FxVec3>, is_local: bool },
     /// `None` if what was given has no rotation.
-    Given([Option<Mount>; 2]),
+    Given([Option<LocalFrame>; 2]),
 }
 
 /// Describes a joint for [`Frame::join`](crate::frame::Frame::join), which checks it.
@@ -36,14 +36,14 @@ pub(in crate::frame) enum Mounting {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Joint {
-    pub(in crate::frame) design: Design,
+    pub(in crate::frame) def: JointDef,
     pub(in crate::frame) mounting: Mounting,
 }
 
 impl Joint {
     fn new(kind: JointKind, anchors: Option<[FxVec3; 2]>, axis: FxVec3) -> Self {
         Self {
-            design: Design::new(kind),
+            def: JointDef::new(kind),
             mounting: Mounting::AsPosed { anchors, axis, normal: None, is_local: false },
         }
     }
@@ -72,7 +72,7 @@ impl Joint {
     /// limits, a spring or a motor. With a spring, it is at rest at its present length.
     pub fn distance(from: FxVec3, to: FxVec3) -> Self {
         let mut joint = Self::new(JointKind::Distance, Some([from, to]), FxVec3::X);
-        joint.design.rest_length = from.distance(to);
+        joint.def.rest_length = from.distance(to);
         joint
     }
 
@@ -101,7 +101,10 @@ impl Joint {
     /// A joint of any kind, by its anchor and axes in each body's own axes, at scale 1. If the
     /// bodies' poses do not fit, it draws them together.
     pub fn from_local_frames(kind: JointKind, frames: [FxPose; 2]) -> Self {
-        Self { design: Design::new(kind), mounting: Mounting::Given(frames.map(Mount::from_fx)) }
+        Self {
+            def: JointDef::new(kind),
+            mounting: Mounting::Given(frames.map(LocalFrame::from_fx)),
+        }
     }
 
     /// Moves the anchor. This and the next three do nothing to a joint with local frames.
@@ -138,25 +141,25 @@ impl Joint {
 
     /// Sets what restrains one axis, which must be one that this [kind](JointKind) has.
     pub fn freedom(mut self, axis: JointAxis, freedom: Freedom) -> Self {
-        self.design.freedoms[axis as usize] = freedom;
+        self.def.freedoms[axis as usize] = freedom;
         self
     }
 
     /// Limits the [main axis](JointKind::main_axis), in metres or radians.
     pub fn limits(mut self, min: Fx, max: Fx) -> Self {
-        self.design.main_freedom().limits = Some([min, max]);
+        self.def.main_freedom().limits = Some([min, max]);
         self
     }
 
     /// Puts a spring on the main axis.
     pub fn spring(mut self, spring: Spring) -> Self {
-        self.design.main_freedom().spring = Some(spring);
+        self.def.main_freedom().spring = Some(spring);
         self
     }
 
     /// Puts a motor on the main axis.
     pub fn motor(mut self, motor: Motor) -> Self {
-        self.design.main_freedom().motor = Some(motor);
+        self.def.main_freedom().motor = Some(motor);
         self
     }
 
@@ -172,37 +175,37 @@ impl Joint {
 
     /// Keeps the axis of a ball or six-axis joint within a cone, of a half angle from 0 to π.
     pub fn swing_limit(mut self, radians: impl Into<Option<Fx>>) -> Self {
-        self.design.swing_limit = radians.into();
+        self.def.swing_limit = radians.into();
         self
     }
 
     /// Has the joint break once its force, as the mean over a step, exceeds this many newtons.
     pub fn break_force(mut self, newtons: impl Into<Option<Fx>>) -> Self {
-        self.design.break_force = newtons.into();
+        self.def.break_force = newtons.into();
         self
     }
 
     /// As [`break_force`](Self::break_force), for the torque about the anchor in N·m.
     pub fn break_torque(mut self, newton_metres: impl Into<Option<Fx>>) -> Self {
-        self.design.break_torque = newton_metres.into();
+        self.def.break_torque = newton_metres.into();
         self
     }
 
     /// Sets whether the two bodies collide with each other. By default they do not.
     pub fn collide(mut self, bodies_collide: bool) -> Self {
-        self.design.collide = bodies_collide;
+        self.def.collide = bodies_collide;
         self
     }
 
     /// Chooses the solver for this joint, whatever its bodies have chosen for their contacts.
     pub fn solver(mut self, solver: SolverKind) -> Self {
-        self.design.solver = solver;
+        self.def.solver = solver;
         self
     }
 
     /// Sets the game's own number for the joint, which events report.
     pub fn tag(mut self, tag: impl Into<UserTag>) -> Self {
-        self.design.tag = tag.into();
+        self.def.tag = tag.into();
         self
     }
 }

@@ -83,12 +83,12 @@ impl fmt::Display for JointKind {
 
 /// A joint's anchor and axes in those of one body, at scale 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Mount {
+pub(crate) struct LocalFrame {
     pub anchor: Vector,
     pub rotation: Rotation,
 }
 
-impl Mount {
+impl LocalFrame {
     pub(super) fn from_fx(pose: FxPose) -> Option<Self> {
         Some(Self {
             anchor: Vector::from_fx(pose.position),
@@ -108,7 +108,7 @@ impl Mount {
 
 /// What a joint does, wherever it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Design {
+pub(crate) struct JointDef {
     pub kind: JointKind,
     pub freedoms: [Freedom; 6],
     pub swing_limit: Option<Fx>,
@@ -121,7 +121,7 @@ pub(crate) struct Design {
     pub tag: UserTag,
 }
 
-impl Design {
+impl JointDef {
     pub(super) fn new(kind: JointKind) -> Self {
         Self {
             kind,
@@ -189,30 +189,30 @@ impl Design {
 
 /// All of a joint that only edits change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Coupling {
+pub(crate) struct JointData {
     pub id: JointId,
     pub bodies: [BodyId; 2],
-    pub mounts: [Mount; 2],
-    pub design: Design,
+    pub local_frames: [LocalFrame; 2],
+    pub def: JointDef,
 }
 
 /// What the last step that solved a joint found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Reading {
+pub(crate) struct JointReaction {
     /// With whole turns, and only where those count.
     pub twist: Real,
     pub force: FxVec3,
     pub torque: FxVec3,
 }
 
-impl Reading {
+impl JointReaction {
     /// A wheel that has turned this far starts its count of turns anew, in radians.
     pub const MAX_TWIST: Real = real!(100000000);
 }
 
 /// A joint's impulses in the last sub-step, over `mass`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Effort {
+pub(crate) struct JointImpulses {
     pub mass: Real,
     /// Those of each axis's limits, spring and motor.
     pub axes: [[Real; 3]; 6],
@@ -221,7 +221,7 @@ pub(crate) struct Effort {
     pub stress: [Real; 2],
 }
 
-impl Effort {
+impl JointImpulses {
     /// The load of 10⁸ times its mass, under the Earth's gravity.
     pub const MAX_IMPULSE: Real = real!(4000000);
     pub const NONE: Self = Self {

@@ -8,11 +8,11 @@ mod view;
 
 use alloc::vec::Vec;
 
-pub(crate) use self::attitude::Attitude;
+pub(crate) use self::attitude::SwingTwist;
 pub use self::description::Joint;
 pub(super) use self::description::Mounting;
 pub use self::design::JointKind;
-pub(crate) use self::design::{Coupling, Design, Effort, Mount, Reading};
+pub(crate) use self::design::{JointData, JointDef, JointImpulses, JointReaction, LocalFrame};
 pub use self::freedom::{Freedom, JointAxis, Motor, Spring};
 pub use self::view::{JointMut, JointRef, JointView};
 use super::storage::Shared;
@@ -38,14 +38,14 @@ impl Frame {
     ) -> Result<JointId, FrameError> {
         let bodies = [first, second];
         self.check_joinable(bodies)?;
-        let mounts = self.mounts_for(bodies, joint.mounting)?;
-        joint.design.check()?;
+        let local_frames = self.mounts_for(bodies, joint.mounting)?;
+        joint.def.check()?;
         let slot = self.state.joints.first_vacancy().ok_or(FrameError::Full)?;
         let id = JointId::new(self.state.counters.joined + 1, slot).ok_or(FrameError::Full)?;
         self.state.counters.joined += 1;
         self.replace_joint(
             id,
-            Some(Shared::new(Coupling { id, bodies, mounts, design: joint.design })),
+            Some(Shared::new(JointData { id, bodies, local_frames, def: joint.def })),
         );
         Ok(id)
     }
@@ -55,7 +55,7 @@ impl Frame {
     /// # Errors
     /// The handle is stale.
     pub fn remove_joint(&mut self, id: JointId) -> Result<(), FrameError> {
-        self.coupling(id)?;
+        self.joint_data(id)?;
         self.unjoin(id);
         Ok(())
     }
@@ -65,7 +65,7 @@ impl Frame {
     /// # Errors
     /// The handle is stale.
     pub fn joint(&self, id: JointId) -> Result<JointRef<'_>, FrameError> {
-        Ok(JointView::new(self, self.coupling(id)?.clone()))
+        Ok(JointView::new(self, self.joint_data(id)?.clone()))
     }
 
     /// Reads and edits a joint. Borrowing it changes nothing.
@@ -73,7 +73,7 @@ impl Frame {
     /// # Errors
     /// The handle is stale.
     pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_>, FrameError> {
-        let coupling = self.coupling(id)?.clone();
+        let coupling = self.joint_data(id)?.clone();
         Ok(JointView::new(self, coupling))
     }
 
@@ -91,7 +91,7 @@ impl Frame {
     }
 
     #[inline]
-    pub(crate) fn coupling(&self, id: JointId) -> Result<&Shared<Coupling>, FrameError> {
+    pub(crate) fn joint_data(&self, id: JointId) -> Result<&Shared<JointData>, FrameError> {
         self.state
             .joints
             .get(id.slot())
@@ -101,13 +101,13 @@ impl Frame {
 
     /// A body's joints, in order of creation.
     #[inline]
-    pub(crate) fn couplings_of(&self, body: Slot) -> impl Iterator<Item = &Shared<Coupling>> {
+    pub(crate) fn joints_of(&self, body: Slot) -> impl Iterator<Item = &Shared<JointData>> {
         self.derived.joints.members(body).iter().filter_map(|id| self.state.joints.get(id.slot()))
     }
 
     /// Whether two joined bodies are both enabled, and in one world.
     #[inline]
-    pub(crate) fn can_act(&self, coupling: &Coupling) -> bool {
+    pub(crate) fn can_act(&self, coupling: &JointData) -> bool {
         let [a, b] = coupling.bodies.map(BodyId::slot);
         let world = |slot: Slot| self.state.filters.value(slot).world;
         !self.state.disabled.contains(a) && !self.state.disabled.contains(b) && world(a) == world(b)
@@ -115,15 +115,14 @@ impl Frame {
 
     pub(crate) fn unjoin(&mut self, id: JointId) {
         self.replace_joint(id, None);
-        self.state.readings.remove(id.slot());
-        self.caches.efforts.remove(id.slot());
+        self.state.reactions.remove(id.slot());
+        self.caches.joint_impulses.remove(id.slot());
     }
 
     /// Wakes the bodies that are joined to one.
     #[inline]
     pub(super) fn wake_partners(&mut self, body: Slot) {
-        let partners: Vec<_> =
-            self.couplings_of(body).flat_map(|coupling| coupling.bodies).collect();
+        let partners: Vec<_> = self.joints_of(body).flat_map(|coupling| coupling.bodies).collect();
         partners.into_iter().for_each(|partner| self.rouse(partner.slot()));
     }
 
@@ -142,8 +141,8 @@ impl Frame {
         &self,
         bodies: [BodyId; 2],
         mounting: Mounting,
-    ) -> Result<[Mount; 2], FrameError> {
-        let mounts = match mounting {
+    ) -> Result<[LocalFrame; 2], FrameError> {
+        let local_frames = match mounting {
             Mounting::Given([Some(first), Some(second)]) => [first, second],
             Mounting::Given(_) => return Err(FrameError::ZeroRotation),
             Mounting::AsPosed { anchors, axis, normal, is_local } => {
@@ -167,25 +166,28 @@ impl Frame {
                         anchor
                     })
                 };
-                let mount = |side: usize| -> Result<Mount, RangeError> {
+                let mount = |side: usize| -> Result<LocalFrame, RangeError> {
                     let (pose, anchor) = (poses[side], in_world(side)?);
                     limits::ANCHOR
                         .check_each(anchor.to_fx_point() - pose.position.to_fx_point())?;
                     let anchor = pose.transform().unapply(anchor) / scales[side];
-                    Ok(Mount { anchor, rotation: (pose.rotation.inverse() * axes).renormalize() })
+                    Ok(LocalFrame {
+                        anchor,
+                        rotation: (pose.rotation.inverse() * axes).renormalize(),
+                    })
                 };
                 [mount(0)?, mount(1)?]
             }
         };
-        mounts.iter().try_for_each(Mount::check)?;
-        Ok(mounts)
+        local_frames.iter().try_for_each(LocalFrame::check)?;
+        Ok(local_frames)
     }
 
     /// The one way to write a joint, which keeps what is derived from it and wakes its bodies.
-    fn replace_joint(&mut self, id: JointId, new: Option<Shared<Coupling>>) {
+    fn replace_joint(&mut self, id: JointId, new: Option<Shared<JointData>>) {
         let old = self.state.joints.get(id.slot()).cloned();
         self.state.joints.assign(id.slot(), new.clone());
-        let pairing = |coupling: &Shared<Coupling>| (coupling.bodies, coupling.design.collide);
+        let pairing = |coupling: &Shared<JointData>| (coupling.bodies, coupling.def.collide);
         let is_paired_anew = old.as_ref().map(pairing) != new.as_ref().map(pairing);
         for (coupling, is_member) in
             old.iter().map(|old| (old, false)).chain(new.iter().map(|new| (new, true)))
@@ -204,16 +206,16 @@ impl Frame {
         }
     }
 
-    fn index_joint(&mut self, coupling: &Coupling, is_member: bool) {
+    fn index_joint(&mut self, coupling: &JointData, is_member: bool) {
         let mut slots = coupling.bodies.map(BodyId::slot);
         slots
             .into_iter()
             .for_each(|slot| self.derived.joints.set_member(slot, coupling.id, is_member));
         slots.sort_by_key(|&slot| self.derived.joints.members(slot).len());
-        let parts = |other: &Shared<Coupling>| {
-            !other.design.collide && other.bodies.iter().any(|id| id.slot() == slots[1])
+        let parts = |other: &Shared<JointData>| {
+            !other.def.collide && other.bodies.iter().any(|id| id.slot() == slots[1])
         };
-        let are_parted = self.couplings_of(slots[0]).any(parts);
+        let are_parted = self.joints_of(slots[0]).any(parts);
         self.derived.joined.set_pair(coupling.bodies, are_parted);
     }
 
@@ -230,10 +232,10 @@ impl Frame {
             } else {
                 joinable
             };
-            let mounted = coupling.mounts.iter().try_for_each(Mount::check);
+            let mounted = coupling.local_frames.iter().try_for_each(LocalFrame::check);
             joinable
                 .and(mounted)
-                .and(coupling.design.check())
+                .and(coupling.def.check())
                 .map_err(|fault| (coupling.id, fault))?;
             self.index_joint(coupling, true);
         }

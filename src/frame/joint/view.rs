@@ -4,8 +4,8 @@ use core::fmt;
 use core::ops::Deref;
 
 use super::{
-    Attitude, Coupling, Design, Freedom, Joint, JointAxis, JointKind, Motor, Mount, Mounting,
-    Reading, Spring,
+    Freedom, Joint, JointAxis, JointData, JointDef, JointKind, JointReaction, LocalFrame, Motor,
+    Mounting, Spring, SwingTwist,
 };
 use crate::frame::storage::Shared;
 use crate::frame::{BodyId, Frame, FrameError, JointId, SolverKind, UserTag};
@@ -18,7 +18,7 @@ use crate::math::{Fx, FxPose, FxVec3};
 #[derive(Clone)]
 pub struct JointView<F> {
     frame: F,
-    pub(in crate::frame) coupling: Shared<Coupling>,
+    pub(in crate::frame) coupling: Shared<JointData>,
 }
 
 /// A joint that can be read, from [`Frame::joint`].
@@ -27,7 +27,7 @@ pub type JointRef<'a> = JointView<&'a Frame>;
 pub type JointMut<'a> = JointView<&'a mut Frame>;
 
 impl<F: Deref<Target = Frame>> JointView<F> {
-    pub(super) fn new(frame: F, coupling: Shared<Coupling>) -> Self {
+    pub(super) fn new(frame: F, coupling: Shared<JointData>) -> Self {
         Self { frame, coupling }
     }
 
@@ -38,7 +38,7 @@ impl<F: Deref<Target = Frame>> JointView<F> {
 
     /// What the joint is.
     pub fn kind(&self) -> JointKind {
-        self.coupling.design.kind
+        self.coupling.def.kind
     }
 
     /// The first body and the second.
@@ -48,42 +48,42 @@ impl<F: Deref<Target = Frame>> JointView<F> {
 
     /// The game's own number for the joint.
     pub fn tag(&self) -> UserTag {
-        self.coupling.design.tag
+        self.coupling.def.tag
     }
 
     /// What restrains one axis.
     pub fn freedom(&self, axis: JointAxis) -> Freedom {
-        self.coupling.design.freedoms[axis as usize]
+        self.coupling.def.freedoms[axis as usize]
     }
 
     /// See [`Joint::swing_limit`].
     pub fn swing_limit(&self) -> Option<Fx> {
-        self.coupling.design.swing_limit
+        self.coupling.def.swing_limit
     }
 
     /// See [`Joint::break_force`].
     pub fn break_force(&self) -> Option<Fx> {
-        self.coupling.design.break_force
+        self.coupling.def.break_force
     }
 
     /// See [`Joint::break_torque`].
     pub fn break_torque(&self) -> Option<Fx> {
-        self.coupling.design.break_torque
+        self.coupling.def.break_torque
     }
 
     /// See [`Joint::collide`].
     pub fn collide(&self) -> bool {
-        self.coupling.design.collide
+        self.coupling.def.collide
     }
 
     /// See [`Joint::solver`].
     pub fn solver(&self) -> SolverKind {
-        self.coupling.design.solver
+        self.coupling.def.solver
     }
 
     /// The anchor and the axes in each body's own axes, at scale 1.
     pub fn local_frames(&self) -> [FxPose; 2] {
-        self.coupling.mounts.map(Mount::to_fx)
+        self.coupling.local_frames.map(LocalFrame::to_fx)
     }
 
     /// Where each body holds the anchor and the axes, in world space.
@@ -97,7 +97,7 @@ impl<F: Deref<Target = Frame>> JointView<F> {
     pub fn position(&self, axis: JointAxis) -> Fx {
         let ([(from, first), (to, second)], index) =
             ([0, 1].map(|side| self.placed(side)), axis as usize);
-        let (half_way, attitude) = (to.half_way_from(from), Attitude::between([first, second]));
+        let (half_way, attitude) = (to.half_way_from(from), SwingTwist::between([first, second]));
         match axis {
             JointAxis::X if self.kind() == JointKind::Distance => {
                 (to.to_fx_point() - from.to_fx_point()).length()
@@ -107,7 +107,7 @@ impl<F: Deref<Target = Frame>> JointView<F> {
             }
             JointAxis::RotationX => attitude
                 .twist
-                .turned_towards(self.coupling.design.twist_center(self.reading().twist))
+                .turned_towards(self.coupling.def.twist_center(self.reading().twist))
                 .to_fx(),
             JointAxis::RotationY | JointAxis::RotationZ => attitude.swing_about(index - 3).to_fx(),
         }
@@ -129,9 +129,9 @@ impl<F: Deref<Target = Frame>> JointView<F> {
                 return Vector::direction_of(to - from).unwrap_or_default().dot_fx(sliding);
             }
             JointAxis::X | JointAxis::Y | JointAxis::Z => (Vector::AXES[index], sliding),
-            JointAxis::RotationX => (Attitude::between(axes).twist_gradient(), turning),
+            JointAxis::RotationX => (SwingTwist::between(axes).twist_gradient(), turning),
             JointAxis::RotationY | JointAxis::RotationZ => {
-                (Attitude::between(axes).swing_gradient(index - 3), turning)
+                (SwingTwist::between(axes).swing_gradient(index - 3), turning)
             }
         };
         axes[0].rotate(gradient).dot_fx(relative)
@@ -151,21 +151,25 @@ impl<F: Deref<Target = Frame>> JointView<F> {
     /// The description of a joint that is just like this, with the same local frames.
     pub fn to_joint(&self) -> Joint {
         Joint {
-            design: self.coupling.design.clone(),
-            mounting: Mounting::Given(self.coupling.mounts.map(Some)),
+            def: self.coupling.def.clone(),
+            mounting: Mounting::Given(self.coupling.local_frames.map(Some)),
         }
     }
 
-    fn reading(&self) -> Reading {
-        let reading = self.frame.state.readings.value(self.id().slot());
+    fn reading(&self) -> JointReaction {
+        let reading = self.frame.state.reactions.value(self.id().slot());
         let is_dynamic = |id: &BodyId| self.frame.derived.masses.contains(id.slot());
         let acts =
             self.frame.can_act(&self.coupling) && self.coupling.bodies.iter().any(is_dynamic);
-        if acts { reading } else { Reading { twist: reading.twist, ..Reading::default() } }
+        if acts {
+            reading
+        } else {
+            JointReaction { twist: reading.twist, ..JointReaction::default() }
+        }
     }
 
     fn placed(&self, side: usize) -> (Vector, Rotation) {
-        let (slot, mount) = (self.coupling.bodies[side].slot(), self.coupling.mounts[side]);
+        let (slot, mount) = (self.coupling.bodies[side].slot(), self.coupling.local_frames[side]);
         let (pose, scale) = (
             self.frame.state.poses.value(slot),
             Real::from_fx(self.frame.state.scales.value(slot).0),
@@ -180,7 +184,7 @@ impl JointMut<'_> {
     /// # Errors
     /// The joint lacks that axis, the limits are inverted, or a value is out of range.
     pub fn set_freedom(&mut self, axis: JointAxis, freedom: Freedom) -> Result<(), FrameError> {
-        self.redesign(|design| design.freedoms[axis as usize] = freedom)
+        self.redesign(|def| def.freedoms[axis as usize] = freedom)
     }
 
     /// Sets or clears the least and the greatest value of one axis.
@@ -224,7 +228,7 @@ impl JointMut<'_> {
     /// # Errors
     /// The joint cannot swing, or the angle is out of range.
     pub fn set_swing_limit(&mut self, radians: impl Into<Option<Fx>>) -> Result<(), FrameError> {
-        self.redesign(|design| design.swing_limit = radians.into())
+        self.redesign(|def| def.swing_limit = radians.into())
     }
 
     /// See [`Joint::break_force`].
@@ -232,7 +236,7 @@ impl JointMut<'_> {
     /// # Errors
     /// The force is negative.
     pub fn set_break_force(&mut self, newtons: impl Into<Option<Fx>>) -> Result<(), FrameError> {
-        self.redesign(|design| design.break_force = newtons.into())
+        self.redesign(|def| def.break_force = newtons.into())
     }
 
     /// See [`Joint::break_torque`].
@@ -243,22 +247,22 @@ impl JointMut<'_> {
         &mut self,
         newton_metres: impl Into<Option<Fx>>,
     ) -> Result<(), FrameError> {
-        self.redesign(|design| design.break_torque = newton_metres.into())
+        self.redesign(|def| def.break_torque = newton_metres.into())
     }
 
     /// See [`Joint::collide`].
     pub fn set_collide(&mut self, bodies_collide: bool) {
-        self.revise(|coupling| coupling.design.collide = bodies_collide);
+        self.revise(|coupling| coupling.def.collide = bodies_collide);
     }
 
     /// See [`Joint::solver`].
     pub fn set_solver(&mut self, solver: SolverKind) {
-        self.revise(|coupling| coupling.design.solver = solver);
+        self.revise(|coupling| coupling.def.solver = solver);
     }
 
     /// Sets the game's own number for the joint.
     pub fn set_tag(&mut self, tag: impl Into<UserTag>) {
-        self.revise(|coupling| coupling.design.tag = tag.into());
+        self.revise(|coupling| coupling.def.tag = tag.into());
     }
 
     /// Moves the anchor and the axes within each body.
@@ -266,12 +270,16 @@ impl JointMut<'_> {
     /// # Errors
     /// An anchor is out of range, or a quaternion is zero.
     pub fn set_local_frames(&mut self, frames: [FxPose; 2]) -> Result<(), FrameError> {
-        let (shown, old) = (self.local_frames(), self.coupling.mounts);
+        let (shown, old) = (self.local_frames(), self.coupling.local_frames);
         let given = [0, 1].map(|side| {
-            if frames[side] == shown[side] { Some(old[side]) } else { Mount::from_fx(frames[side]) }
+            if frames[side] == shown[side] {
+                Some(old[side])
+            } else {
+                LocalFrame::from_fx(frames[side])
+            }
         });
-        let mounts = self.frame.mounts_for(self.bodies(), Mounting::Given(given))?;
-        self.revise(|coupling| coupling.mounts = mounts);
+        let local_frames = self.frame.mounts_for(self.bodies(), Mounting::Given(given))?;
+        self.revise(|coupling| coupling.local_frames = local_frames);
         Ok(())
     }
 
@@ -287,15 +295,15 @@ impl JointMut<'_> {
         Ok(())
     }
 
-    fn redesign(&mut self, edit: impl FnOnce(&mut Design)) -> Result<(), FrameError> {
-        let mut design = self.coupling.design.clone();
-        edit(&mut design);
-        design.check()?;
-        self.revise(|coupling| coupling.design = design);
+    fn redesign(&mut self, edit: impl FnOnce(&mut JointDef)) -> Result<(), FrameError> {
+        let mut def = self.coupling.def.clone();
+        edit(&mut def);
+        def.check()?;
+        self.revise(|coupling| coupling.def = def);
         Ok(())
     }
 
-    fn revise(&mut self, edit: impl FnOnce(&mut Coupling)) {
+    fn revise(&mut self, edit: impl FnOnce(&mut JointData)) {
         let mut new = self.coupling.clone();
         edit(new.edit());
         if new != self.coupling {

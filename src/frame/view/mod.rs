@@ -10,8 +10,8 @@ mod pose;
 use core::fmt;
 use core::ops::Deref;
 
-use super::components::{Identity, Motion, Party, Pose};
-use super::makeup::Makeup;
+use super::components::{EventBody, Identity, Motion, Pose};
+use super::makeup::BodyDef;
 use super::options::Options;
 use super::{Body, BodyId, BodyKind, Frame, FrameError, Slot, UserTag};
 use crate::assets::MaterialId;
@@ -119,9 +119,9 @@ impl<F: Deref<Target = Frame>> BodyView<F> {
         )
     }
 
-    pub(super) fn makeup(&self) -> Makeup {
+    pub(super) fn makeup(&self) -> BodyDef {
         let options = self.frame.state.options(self.slot());
-        Makeup {
+        BodyDef {
             kind: self.kind(),
             collider: self.collider(),
             material: self.material(),
@@ -130,8 +130,8 @@ impl<F: Deref<Target = Frame>> BodyView<F> {
         }
     }
 
-    pub(crate) fn party(&self) -> Party {
-        Party {
+    pub(crate) fn event_body(&self) -> EventBody {
+        EventBody {
             id: self.id(),
             kind: self.kind(),
             tag: self.tag(),
@@ -181,7 +181,7 @@ impl BodyMut<'_> {
     }
 
     /// Changes what the body is. That wakes it and all that it touches.
-    fn revise(&mut self, edit: impl FnOnce(&mut Makeup)) -> Result<(), FrameError> {
+    fn revise(&mut self, edit: impl FnOnce(&mut BodyDef)) -> Result<(), FrameError> {
         let (identity, old) = (self.identity, self.makeup());
         let mut new = old.clone();
         edit(&mut new);
@@ -214,7 +214,7 @@ impl BodyMut<'_> {
     }
 
     /// [`revise`](Self::revise), for what any body may have.
-    fn revise_freely(&mut self, edit: impl FnOnce(&mut Makeup)) {
+    fn revise_freely(&mut self, edit: impl FnOnce(&mut BodyDef)) {
         let result = self.revise(edit);
         debug_assert_eq!(result, Ok(()));
     }

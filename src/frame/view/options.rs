@@ -62,12 +62,12 @@ impl<F: Deref<Target = Frame>> BodyView<F> {
 
     /// See [`Body::one_way`](crate::frame::Body::one_way).
     pub fn one_way(&self) -> Option<FxVec3> {
-        self.frame.state.skins.value(self.slot()).one_way
+        self.frame.state.contact_modifiers.value(self.slot()).one_way
     }
 
     /// See [`Body::surface_velocity`](crate::frame::Body::surface_velocity).
     pub fn surface_velocity(&self) -> FxVec3 {
-        self.frame.state.skins.value(self.slot()).velocity
+        self.frame.state.contact_modifiers.value(self.slot()).velocity
     }
 
     /// Whether the body is a [sensor](crate::frame::Body::sensor).

@@ -4,13 +4,13 @@ use core::ops::Deref;
 
 use super::pose::overwrite_pose;
 use super::{BodyMut, BodyView};
-use crate::frame::components::Link;
+use crate::frame::components::ParentLink;
 use crate::frame::{BodyId, BodyKind, Frame, FrameError, limits};
 use crate::math::precise::Real;
 use crate::math::{Fx, FxPose};
 
 impl<F: Deref<Target = Frame>> BodyView<F> {
-    fn link(&self) -> Option<Link> {
+    fn link(&self) -> Option<ParentLink> {
         self.frame.state.links.get(self.slot()).copied()
     }
 
@@ -68,7 +68,7 @@ impl BodyMut<'_> {
     pub fn set_local_pose(&mut self, pose: FxPose) -> Result<(), FrameError> {
         let Some(old) = self.link() else { return self.set_pose(pose) };
         let (position, rotation) = overwrite_pose(old.position, old.rotation, pose)?;
-        let link = Link { position, rotation, ..old };
+        let link = ParentLink { position, rotation, ..old };
         if link != old {
             self.frame.check_link(self.kind(), &link)?;
             self.frame.set_link(self.identity.id, Some(link));
@@ -85,7 +85,7 @@ impl BodyMut<'_> {
         let Some(old) = self.link() else { return self.set_scale(scale) };
         if scale != self.local_scale() {
             limits::SCALE.check(scale)?;
-            let link = Link { scale: Real::from_fx(scale), ..old };
+            let link = ParentLink { scale: Real::from_fx(scale), ..old };
             self.relink(Some(link), self.frame.check_link(self.kind(), &link)?)?;
             self.frame.teleport_descendants(self.identity.id.slot());
         }
@@ -96,7 +96,7 @@ impl BodyMut<'_> {
     #[cfg(feature = "scene")]
     pub(crate) fn settle_under(&mut self, parent: BodyId) -> Result<(), FrameError> {
         let pose = self.stored_pose();
-        let link = Link {
+        let link = ParentLink {
             parent,
             position: pose.position,
             rotation: pose.rotation,
@@ -109,7 +109,7 @@ impl BodyMut<'_> {
     }
 
     /// Gives the body a link, and the scale in the world that goes with it.
-    fn relink(&mut self, link: Option<Link>, scale: Fx) -> Result<(), FrameError> {
+    fn relink(&mut self, link: Option<ParentLink>, scale: Fx) -> Result<(), FrameError> {
         let (identity, frame) = (self.identity, &*self.frame);
         let above = |id: &BodyId| frame.state.links.get(id.slot()).map(|link| link.parent);
         let parent = link.map(|link| link.parent);

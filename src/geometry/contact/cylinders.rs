@@ -132,13 +132,15 @@ impl ConvexPair for CylinderPair {
         let (first, second, slop) = (&self.first, &self.second.moved(offset), self.slop);
         let (up, down) = (first.cap_normal(axis.normal), second.cap_normal(-axis.normal));
         if up.dot(axis.normal) > FLAT {
-            on_cap(first, up, second, |point, gap| out.add(point, gap));
+            on_cap(first, up, second, |point, separation| out.add(point, separation));
             if out.keep_if_deepest(axis.separation + slop * 2) {
                 return up;
             }
         }
         if down.dot(-axis.normal) > FLAT {
-            on_cap(second, down, first, |point, gap| out.add(point - down * gap, gap));
+            on_cap(second, down, first, |point, separation| {
+                out.add(point - down * separation, separation)
+            });
             if out.keep_if_deepest(axis.separation + slop * 2) {
                 return -down;
             }

@@ -311,7 +311,7 @@ impl Obstacle<'_> {
     #[inline]
     fn discard_if_untouched(&self, widest: Axis, out: &mut Patches) {
         let is_apart = widest.separation > -self.slop * 2;
-        if is_apart && out.least_gap().is_some_and(|least| least < -self.slop * 4) {
+        if is_apart && out.min_separation().is_some_and(|least| least < -self.slop * 4) {
             out.discard();
         }
     }

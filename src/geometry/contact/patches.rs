@@ -25,7 +25,7 @@ pub(crate) struct Point {
     /// On the second shape's surface, from that shape's origin.
     pub position: Vector,
     /// The separation along the normal at the start of the tick.
-    pub gap: Real,
+    pub separation: Real,
 }
 
 /// Which child of a compound a convex shape is, if any, and the material that it has from there.
@@ -88,7 +88,7 @@ struct Draft {
     normal: Vector,
     slide: Vector,
     points: Range<usize>,
-    least_gap: Real,
+    min_separation: Real,
     /// Of a probe, whose `slide` is its whole way.
     time: Real,
     /// An index into the labels, for children.
@@ -115,8 +115,8 @@ impl Patches {
 
     /// Adds a point, in the first shape's space, to the open patch.
     #[inline]
-    pub(super) fn add(&mut self, position: Vector, gap: Real) {
-        self.points.push(Point { position, gap });
+    pub(super) fn add(&mut self, position: Vector, separation: Real) {
+        self.points.push(Point { position, separation });
     }
 
     #[inline]
@@ -124,10 +124,10 @@ impl Patches {
         self.drafts.last().map_or(0, |draft| draft.points.end)
     }
 
-    /// The least gap of the open patch.
+    /// The least separation of the open patch.
     #[inline]
-    pub(super) fn least_gap(&self) -> Option<Real> {
-        self.points[self.open_start()..].iter().map(|point| point.gap).min()
+    pub(super) fn min_separation(&self) -> Option<Real> {
+        self.points[self.open_start()..].iter().map(|point| point.separation).min()
     }
 
     /// Empties the open patch.
@@ -138,8 +138,8 @@ impl Patches {
 
     /// Empties the open patch unless it has a point at most this far apart, and tells if it has.
     #[inline]
-    pub(super) fn keep_if_deepest(&mut self, gap: Real) -> bool {
-        let is_deepest = self.least_gap().is_some_and(|least| least <= gap);
+    pub(super) fn keep_if_deepest(&mut self, separation: Real) -> bool {
+        let is_deepest = self.min_separation().is_some_and(|least| least <= separation);
         if !is_deepest {
             self.discard();
         }
@@ -155,19 +155,19 @@ impl Patches {
         let origin = approach.placement.translation + offset;
         let mut end = start;
         for index in start..self.points.len() {
-            let Point { position, gap } = self.points[index];
-            let gap = gap - advance.min(Real::ZERO);
-            self.points[end] = Point { position: position - origin, gap };
-            end += usize::from(gap <= reach);
+            let Point { position, separation } = self.points[index];
+            let separation = separation - advance.min(Real::ZERO);
+            self.points[end] = Point { position: position - origin, separation };
+            end += usize::from(separation <= reach);
         }
         self.points.truncate(end);
-        if let Some(least_gap) = self.least_gap() {
+        if let Some(min_separation) = self.min_separation() {
             let slide = offset - normal * advance;
             self.drafts.push(Draft {
                 normal,
                 slide,
                 points: start..end,
-                least_gap,
+                min_separation,
                 time: Real::ZERO,
                 labels: None,
                 patch: None,
@@ -177,8 +177,9 @@ impl Patches {
 
     /// The mean of the open patch's points that are about as deep as any.
     pub(super) fn middle_of_deepest(&self) -> Option<Vector> {
-        let limit = self.least_gap()? + real!(0.0001);
-        let deepest = self.points[self.open_start()..].iter().filter(|point| point.gap <= limit);
+        let limit = self.min_separation()? + real!(0.0001);
+        let deepest =
+            self.points[self.open_start()..].iter().filter(|point| point.separation <= limit);
         Some(deepest.clone().map(|point| point.position).sum::<Vector>() / deepest.count() as i32)
     }
 
@@ -197,7 +198,7 @@ impl Patches {
             normal,
             slide,
             points,
-            least_gap: separation,
+            min_separation: separation,
             time,
             labels: None,
             patch: None,
@@ -207,11 +208,12 @@ impl Patches {
     /// The answers to a probe whose second shape started at `origin`.
     pub(super) fn touches(&self, origin: Vector) -> impl Iterator<Item = Touch> {
         self.drafts.iter().map(
-            move |&Draft { normal, slide, ref points, least_gap, time, labels, .. }| Touch {
+            move |&Draft { normal, slide, ref points, min_separation, time, labels, .. }| Touch {
                 time,
-                separation: least_gap,
+                separation: min_separation,
                 normal,
-                point: origin + slide + self.points[points.start].position - normal * least_gap,
+                point: origin + slide + self.points[points.start].position
+                    - normal * min_separation,
                 labels: labels.map(|index| self.labels[index as usize]).unwrap_or_default(),
             },
         )
@@ -223,9 +225,9 @@ impl Patches {
         self.drafts.len()
     }
 
-    /// The normal and the least gap of each closed patch from `first` on.
+    /// The normal and the least separation of each closed patch from `first` on.
     pub(super) fn since(&self, first: usize) -> impl Iterator<Item = (Vector, Real)> {
-        self.drafts[first..].iter().map(|draft| (draft.normal, draft.least_gap))
+        self.drafts[first..].iter().map(|draft| (draft.normal, draft.min_separation))
     }
 
     /// Drops the closed patches from `first` on.
@@ -240,8 +242,10 @@ impl Patches {
         for draft in &mut self.drafts[first..] {
             let advance = draft.normal.dot(offset);
             draft.slide = Vector::ZERO;
-            draft.least_gap -= advance;
-            self.points[draft.points.clone()].iter_mut().for_each(|point| point.gap -= advance);
+            draft.min_separation -= advance;
+            self.points[draft.points.clone()]
+                .iter_mut()
+                .for_each(|point| point.separation -= advance);
         }
     }
 
@@ -250,7 +254,7 @@ impl Patches {
     pub(super) fn turn_round(&mut self, first: usize, second: Vector) {
         for draft in &mut self.drafts[first..] {
             for point in &mut self.points[draft.points.clone()] {
-                point.position += second + draft.slide - draft.normal * point.gap;
+                point.position += second + draft.slide - draft.normal * point.separation;
             }
             (draft.normal, draft.slide) = (-draft.normal, -draft.slide);
         }
@@ -274,7 +278,8 @@ impl Patches {
     pub(super) fn child_points(&self) -> impl Iterator<Item = ChildPoint> {
         self.drafts.iter().filter_map(|draft| {
             let keys = self.labels[draft.labels? as usize].map(|label| label.key);
-            let point = *self.points[draft.points.clone()].iter().min_by_key(|point| point.gap)?;
+            let point =
+                *self.points[draft.points.clone()].iter().min_by_key(|point| point.separation)?;
             Some(ChildPoint { keys, patch: draft.patch?, point })
         })
     }
@@ -285,7 +290,7 @@ impl Patches {
 
     /// Merges the closed patches by normal and material. The deepest lend theirs.
     pub(super) fn merge(&mut self) {
-        self.drafts.sort_unstable_by_key(|draft| (draft.least_gap, draft.points.start));
+        self.drafts.sort_unstable_by_key(|draft| (draft.min_separation, draft.points.start));
         for draft in &mut self.drafts {
             let count = self.merged.len();
             let materials = draft
@@ -320,13 +325,14 @@ fn select_points(points: &[Point], patch: &mut Patch) {
     }
     // A slight tilt makes a corner win among equally deep points, and not the middle of an edge.
     const TILT: Vector = Vector::new(real!(0.0011), real!(0.0017), real!(0.0023));
-    let tilted_gap = |point: &&Point| point.gap + TILT.dot(point.position);
-    let Some(&first) = points.iter().min_by_key(tilted_gap) else { return };
+    let tilted_separation = |point: &&Point| point.separation + TILT.dot(point.position);
+    let Some(&first) = points.iter().min_by_key(tilted_separation) else { return };
     patch.push(first);
 
     // Of two points that are about as far out, the one that touches is worth more.
-    let worth =
-        |point: &Point| Real::ONE - (point.gap - first.gap).clamp(Real::ZERO, real!(0.002)) * 100;
+    let worth = |point: &Point| {
+        Real::ONE - (point.separation - first.separation).clamp(Real::ZERO, real!(0.002)) * 100
+    };
     let distance =
         |point: &&Point| ((point.position - first.position) * worth(point)).length_squared();
     let farthest = if let [a, b] = points {

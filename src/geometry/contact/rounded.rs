@@ -53,7 +53,7 @@ impl Capsule {
                 let distance = (end - line.nearest_to(end)).length();
                 out.add(end - normal * self.radius, distance - self.radius - thickness);
             }
-            if out.least_gap().is_some_and(|least| least <= separation + CROSSING) {
+            if out.min_separation().is_some_and(|least| least <= separation + CROSSING) {
                 return;
             }
         }
@@ -163,7 +163,7 @@ impl<'a> ConvexPair for RoundedOnPolytope<'a> {
         match nearest {
             Nearest::Face(face, lowest) => {
                 self.touch_face(&capsule, face, out);
-                if out.least_gap().is_none() && self.collides(face) {
+                if out.min_separation().is_none() && self.collides(face) {
                     let gap = axis.separation + self.first.face_setback();
                     out.add(lowest - face.normal * capsule.radius, gap);
                 }

@@ -25,8 +25,9 @@ impl ContactFinder {
         approach: &Approach,
         plane: Vector,
     ) {
-        let is_useless =
-            |(normal, gap): (Vector, Real)| gap.is_negative() && normal.dot(plane).abs() > ACROSS;
+        let is_useless = |(normal, separation): (Vector, Real)| {
+            separation.is_negative() && normal.dot(plane).abs() > ACROSS
+        };
         if first.is_composite() || first.is_endless() || !self.patches.since(start).any(is_useless)
         {
             return;
@@ -49,12 +50,13 @@ impl ContactFinder {
 
     /// Replaces all patches, if two of them face each other and leave no room between.
     pub(super) fn untangle(&mut self, [first, second]: [&Collider; 2], approach: &Approach) {
-        let Some((deepest, least_gap)) = self.patches.since(0).min_by_key(|patch| patch.1) else {
+        let Some((deepest, min_separation)) = self.patches.since(0).min_by_key(|patch| patch.1)
+        else {
             return;
         };
         let tangled = -first.inner_radius.min(second.inner_radius).half().max(TANGLED);
-        let opposes = |(normal, gap): (Vector, Real)| {
-            normal.dot(deepest) < -ACROSS && gap + least_gap < tangled
+        let opposes = |(normal, separation): (Vector, Real)| {
+            normal.dot(deepest) < -ACROSS && separation + min_separation < tangled
         };
         if first.has_mesh() || first.is_endless() || !self.patches.since(0).any(opposes) {
             return;

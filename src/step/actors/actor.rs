@@ -1,9 +1,9 @@
 //! One body, unpacked for a step, and its foreseen motion.
 
 use crate::assets::PhysicsMaterial;
-use crate::frame::components::{Drift, Identity, Motion, Pose};
-use crate::frame::limits::{Limiter, MAX_SPEED_CHANGE};
 use crate::frame::{BodyKind, ColliderPlace, Frame, Locks, Mobility};
+use crate::frame::{Drift, Identity, Motion, Pose};
+use crate::frame::{Limiter, MAX_SPEED_CHANGE};
 use crate::geometry::Collider;
 use crate::math::narrow::Narrow3;
 use crate::math::precise::{Bounds, Matrix, Real, Transform, Vector, real};
@@ -73,7 +73,7 @@ impl Actor {
     pub fn surface_velocity(&self, frame: &Frame) -> Vector {
         frame
             .state
-            .skins
+            .contact_modifiers
             .get(self.identity.id.slot())
             .map_or(Vector::ZERO, |skin| &self.rotation * Vector::from_fx(skin.velocity))
     }

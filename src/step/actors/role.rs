@@ -1,7 +1,7 @@
 //! The few facts about an actor that decide what becomes of its pairs.
 
 use super::Actor;
-use crate::frame::components::Identity;
+use crate::frame::Identity;
 use crate::frame::{BodyId, BodyKind, Frame};
 use crate::math::FxVec3;
 use crate::math::precise::Bounds;
@@ -42,7 +42,7 @@ impl Role {
             has_new_bounds: false,
             is_conveyor: frame
                 .state
-                .skins
+                .contact_modifiers
                 .get(id.slot())
                 .is_some_and(|skin| skin.velocity != FxVec3::ZERO),
             is_cylinder: frame.collider_at(actor.collider).is_cylinder(),

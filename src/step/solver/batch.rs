@@ -2,10 +2,10 @@
 
 use super::bodies::{Bodies, STILL};
 use super::schedule::Job;
-use crate::frame::contacts::{Manifold, ManifoldPoint};
+use crate::frame::{Manifold, ManifoldPoint};
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::lanes::{Row, Row3, WIDTH};
-use crate::math::narrow::{GAP, LEVER, Narrow, Narrow3, RATIO, SPEED};
+use crate::math::narrow::{DISTANCE, LEVER, Narrow, Narrow3, RATIO, SPEED};
 use crate::math::precise::{Real, real};
 
 /// Overlap is pushed apart at no more than this, in m/s. The deep overlaps of one body share it, or
@@ -25,7 +25,7 @@ pub(super) struct PointRow {
     pub coupling: [Row<RATIO>; MAX_POINTS],
     pub impulse: Row<SPEED>,
     /// At the start of the tick. The greatest number stands for "no point".
-    pub gap: Row<GAP>,
+    pub separation: Row<DISTANCE>,
     /// The speed at which the point may still approach in the relax pass.
     pub allowance: Row<SPEED>,
     /// The speed at which it must part, in the sub-step of a bounce.
@@ -131,10 +131,10 @@ impl Batch {
                 row.set(lane, impulse);
             }
             for (index, row) in self.points[..self.point_count].iter_mut().enumerate() {
-                let unused = ManifoldPoint { gap: Narrow::MAX, ..ManifoldPoint::default() };
+                let unused = ManifoldPoint { separation: Narrow::MAX, ..ManifoldPoint::default() };
                 let point = manifold.points().get(index).unwrap_or(&unused);
                 row.lever.set(lane, point.lever);
-                row.gap.set(lane, point.gap);
+                row.separation.set(lane, point.separation);
                 row.impulse.set(lane, point.impulse);
             }
         }
@@ -188,7 +188,8 @@ impl Batch {
             for (point, row) in
                 manifold.points.iter_mut().zip(&self.points).take(manifold.point_count.into())
             {
-                (point.gap, point.impulse) = (row.gap.get(lane), row.impulse.get(lane));
+                (point.separation, point.impulse) =
+                    (row.separation.get(lane), row.impulse.get(lane));
             }
         }
     }

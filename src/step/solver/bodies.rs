@@ -6,7 +6,7 @@ use super::rates::{Rates, TIME};
 use crate::frame::{BodyKind, Frame, Locks};
 use crate::geometry::{Collider, SpinFrame};
 use crate::math::lanes::{Isa, Row, Sums};
-use crate::math::narrow::{GAP, Narrow, Narrow3, SPEED};
+use crate::math::narrow::{DISTANCE, Narrow, Narrow3, SPEED};
 use crate::math::precise::{Real, Vector};
 use crate::step::actors::{Actor, ActorId, Cast};
 use crate::step::clock::Clock;
@@ -48,7 +48,7 @@ pub(super) struct Bodies {
     marks: Vec<Row<SPEED>>,
     /// How far each body has come in this tick, exactly and rounded.
     exact_travels: Vec<Sums<SPEED, TIME>>,
-    pub travels: Vec<Row<GAP>>,
+    pub travels: Vec<Row<DISTANCE>>,
     /// Until then all travels are zero, and need not be read.
     pub have_moved: bool,
     /// Whether any manifold can bounce, and whether one has since the bodies last moved.

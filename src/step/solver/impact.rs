@@ -18,7 +18,7 @@ use crate::math::precise::{Real, Vector, Wide, real};
 pub(super) const MAX_SWEEPS: u32 = 32;
 /// Slower impacts do not bounce, in m/s. It is a hair under ½, so that ½ itself does.
 pub(super) const THRESHOLD: Narrow<SPEED> = Narrow::new(real!(0.499));
-/// Points with no more gap than this, in metres, when the first one touches strike together with it.
+/// Points with no more separation than this, in metres, when the first one touches strike together with it.
 const TOGETHER: Real = real!(0.001);
 const ITERATIONS: u32 = 16;
 
@@ -57,7 +57,7 @@ pub(super) fn sweep<I: Isa, const POINTS: usize, const SIDES: usize>(
     }
 }
 
-/// Bounces one lane, given each point's gap and parting, both as speeds. Tells if it did anything.
+/// Bounces one lane, given each point's separation and parting, both as speeds. Tells if it did anything.
 #[inline(never)]
 fn bounce(
     batch: &mut Batch,
@@ -68,11 +68,12 @@ fn bounce(
 ) -> bool {
     let (restitution, pull) = (batch.restitution.get(lane).get(), batch.pull.get(lane).get());
     let used = || (0..rows.len()).filter(|&i| batch.points[i].mass.get(lane) > Narrow::ZERO);
-    let (gap, approach) =
+    let (separation, approach) =
         (|i: usize| rows[i][0].get(lane).get(), |i: usize| -rows[i][1].get(lane).get());
     let is_closing = |&i: &usize| approach(i).is_positive();
-    let times =
-        used().filter(is_closing).map(|i| (gap(i) / approach(i)).clamp(Real::ZERO, Real::ONE));
+    let times = used()
+        .filter(is_closing)
+        .map(|i| (separation(i) / approach(i)).clamp(Real::ZERO, Real::ONE));
     let Some(time) = times.min() else { return false };
 
     // A stored velocity lags half a sub-step behind the path that it makes. Gravity goes on for
@@ -80,7 +81,7 @@ fn bounce(
     let lag = -pull * (time + real!(0.5));
     let together = TOGETHER * rates.per_sub_step.get();
     let mut is_touching = [false; MAX_POINTS];
-    used().for_each(|i| is_touching[i] = gap(i) - approach(i) * time <= together);
+    used().for_each(|i| is_touching[i] = separation(i) - approach(i) * time <= together);
 
     // Poisson's law: find the impulses that stop the points, and apply e times as much again.
     let stopping =

@@ -42,8 +42,8 @@ use super::actors::{Actor, ActorId, Cast};
 use super::clock::Clock;
 use super::crew::Crew;
 use super::integrate::Outcome;
+use crate::frame::Contacts;
 use crate::frame::Frame;
-use crate::frame::contacts::Contacts;
 use crate::geometry::Collider;
 use crate::math::InstructionSet;
 use crate::math::lanes::{Isa, Kernel};
@@ -129,7 +129,7 @@ impl Solver {
             for index in manifolds {
                 let manifold = &contacts.manifolds[index as usize];
                 let is_deep =
-                    bodies.note_overlap(indices, other_yields, -manifold.least_gap().get());
+                    bodies.note_overlap(indices, other_yields, -manifold.min_separation().get());
                 let size = usize::from(manifold.point_count).saturating_sub(1);
                 schedule.add(Job { index, bodies: indices, other_yields, is_deep }, sides, size);
             }

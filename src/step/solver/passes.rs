@@ -7,7 +7,7 @@ use super::bodies::Bodies;
 use super::pair::{Pair, Records};
 use super::rates::Rates;
 use crate::math::lanes::{Isa, Lanes, Row};
-use crate::math::narrow::{GAP, Narrow, RATIO, SPEED};
+use crate::math::narrow::{DISTANCE, Narrow, RATIO, SPEED};
 
 /// A second round over a manifold's points costs little, and stops boxes from walking.
 const ROUNDS: usize = 2;
@@ -24,19 +24,19 @@ pub(super) fn load<I: Isa, const POINTS: usize>(isa: I, batch: &Batch) -> Lanes<
     load
 }
 
-/// Each point's gap, from how far the bodies have come.
+/// Each point's separation, from how far the bodies have come.
 #[inline(always)]
 pub(super) fn gaps<I: Isa, const POINTS: usize, const SIDES: usize>(
     isa: I,
     batch: &Batch,
     bodies: &Bodies,
-) -> [Lanes<I, GAP>; POINTS] {
+) -> [Lanes<I, DISTANCE>; POINTS] {
     let mut gaps = [Lanes::zero(isa); POINTS];
     for point in 0..POINTS {
-        gaps[point] = batch.points[point].gap.load(isa);
+        gaps[point] = batch.points[point].separation.load(isa);
     }
     if bodies.have_moved {
-        let travels = Pair::<I, GAP, SIDES>::gather(isa, &bodies.travels, &batch.bodies);
+        let travels = Pair::<I, DISTANCE, SIDES>::gather(isa, &bodies.travels, &batch.bodies);
         let linear = travels.along(&batch.normal);
         for point in 0..POINTS {
             gaps[point] = gaps[point] + (linear + travels.about(&batch.points[point].arms)).round();
@@ -136,7 +136,7 @@ pub(super) fn push<I: Isa, const POINTS: usize, const SIDES: usize>(
     let mut firmness = [Lanes::splat(isa, Narrow::ONE); POINTS];
     let mut allowances = [zero; POINTS];
     for i in 0..POINTS {
-        // An open gap may close within this sub-step, rigidly. An overlap opens like a spring.
+        // An open separation may close within this sub-step, rigidly. An overlap opens like a spring.
         let closing: Lanes<I, SPEED> = (gaps[i] * Lanes::splat(isa, rates.per_sub_step)).round();
         let recovering =
             (Lanes::splat(isa, softness.recovery) * closing).round().max(-batch.max_push.load(isa));
@@ -257,7 +257,7 @@ pub(super) fn add_to_warm_start<I: Isa, const POINTS: usize, const SIDES: usize>
     changes.scatter(records);
 }
 
-/// Moves each point's gap on to the end of the tick.
+/// Moves each point's separation on to the end of the tick.
 #[inline(always)]
 pub(super) fn finish<I: Isa, const POINTS: usize, const SIDES: usize>(
     isa: I,
@@ -266,6 +266,6 @@ pub(super) fn finish<I: Isa, const POINTS: usize, const SIDES: usize>(
 ) {
     let gaps = gaps::<I, POINTS, SIDES>(isa, batch, bodies);
     for i in 0..POINTS {
-        batch.points[i].gap = gaps[i].store();
+        batch.points[i].separation = gaps[i].store();
     }
 }

@@ -145,7 +145,7 @@ fn prepare_points<I: Isa, const POINTS: usize, const SIDES: usize>(
         let point = &mut points[i];
         inertia.write_arms(&mut point.arms, point.lever.load(isa), normal);
         let mass = (linear + inertia.response(&point.arms, &point.arms)).reciprocal();
-        let is_used = Lanes::splat(isa, Narrow::MAX).exceeds(point.gap.load(isa));
+        let is_used = Lanes::splat(isa, Narrow::MAX).exceeds(point.separation.load(isa));
         let mass = is_used.select(mass, Lanes::zero(isa));
         point.mass = mass.store();
         for j in 0..i {

@@ -7,9 +7,9 @@
 //! free bodies go without, and move by the formulas.
 use alloc::vec::Vec;
 
-use crate::frame::contacts::{Contacts, Manifold};
-use crate::frame::joint::Design;
-use crate::frame::limits::Limiter;
+use crate::frame::JointDef;
+use crate::frame::Limiter;
+use crate::frame::{Contacts, Manifold};
 use crate::frame::{Frame, JointKind};
 use crate::geometry::Collider;
 use crate::math::narrow::{Narrow, SPEED};
@@ -102,9 +102,9 @@ impl Rolling {
             };
             let is_limp = self.0[base.index()].is_limp;
             let dangles =
-                |design: &Design| design.has_stops() || (is_limp && design.kind == JointKind::Ball);
+                |def: &JointDef| def.has_stops() || (is_limp && def.kind == JointKind::Ball);
             if cast.role(limb).is_dynamic
-                && frame.coupling(id).is_ok_and(|coupling| dangles(&coupling.design))
+                && frame.joint_data(id).is_ok_and(|coupling| dangles(&coupling.def))
             {
                 let (loss, ground) =
                     (clock.fall.length_bound() * DANGLING, cast[base].motion.angular_velocity);

@@ -6,7 +6,7 @@ use super::Pace;
 use super::link::{Grip, Link, MAX_IMPULSE, Row, Triple};
 use super::member::Member;
 use crate::frame::Frame;
-use crate::frame::contacts::Manifold;
+use crate::frame::Manifold;
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::narrow::Narrow;
 use crate::math::precise::{Real, Vector, real};
@@ -64,7 +64,7 @@ impl Contact {
             link: 0,
             index,
             manifold: *manifold,
-            gaps: manifold.points.map(|point| point.gap.get()),
+            gaps: manifold.points.map(|point| point.separation.get()),
             rebounds: Default::default(),
             tangent: manifold.tangent.get(),
             surface_velocity: subject.surface_velocity(frame) - other.surface_velocity(frame),
@@ -196,12 +196,16 @@ impl Contact {
     pub fn drift(&mut self, link: &Link, rows: &mut [Row], members: &[Member], pace: &Pace) {
         let speeds = link.speeds(members);
         for index in 0..self.points() {
-            let (row, gap) = (&mut rows[index], self.gaps[index]);
-            self.gaps[index] = (gap + row.read(&speeds) * pace.time).clamp(real!(-64), real!(64));
+            let (row, separation) = (&mut rows[index], self.gaps[index]);
+            self.gaps[index] =
+                (separation + row.read(&speeds) * pace.time).clamp(real!(-64), real!(64));
             // A point that had to be held back has arrived.
             let has_arrived = row.impulse.is_positive();
-            row.bias =
-                if has_arrived { -self.rebounds[index] } else { gap.max(Real::ZERO) * pace.rate };
+            row.bias = if has_arrived {
+                -self.rebounds[index]
+            } else {
+                separation.max(Real::ZERO) * pace.rate
+            };
             row.is_springy = false;
         }
     }
@@ -212,9 +216,9 @@ impl Contact {
 
     pub fn store(&self, rows: &[Row], manifold: &mut Manifold) {
         let (points, friction) = rows.split_at(self.points());
-        for ((point, row), &gap) in manifold.points.iter_mut().zip(points).zip(&self.gaps) {
-            (point.gap, point.impulse) =
-                (Narrow::new(gap), Narrow::new(row.impulse.max(Real::ZERO)));
+        for ((point, row), &separation) in manifold.points.iter_mut().zip(points).zip(&self.gaps) {
+            (point.separation, point.impulse) =
+                (Narrow::new(separation), Narrow::new(row.impulse.max(Real::ZERO)));
         }
         let (impulse, tangent) = (self.friction_impulse(friction), manifold.tangent.get());
         let twist = friction.get(2).map_or(Real::ZERO, |row| row.impulse);

@@ -2,7 +2,7 @@
 
 use super::Pace;
 use super::link::{MAX_IMPULSE, Row};
-use crate::frame::joint::{Attitude, Design, Effort};
+use crate::frame::{JointDef, JointImpulses, SwingTwist};
 use crate::frame::{JointKind, Motor, Spring};
 use crate::math::Fx;
 use crate::math::precise::{Matrix, Real, Vector, real};
@@ -87,7 +87,7 @@ fn recovery(closing: Real, allowance: Real, pace: &Pace) -> Real {
 impl Term {
     /// Reports the terms of a joint, in order.
     #[inline]
-    pub fn each_of(design: &Design, is_direct: bool, mut report: impl FnMut(Self)) {
+    pub fn each_of(def: &JointDef, is_direct: bool, mut report: impl FnMut(Self)) {
         let mut add = |coordinate: usize, duty: Duty| {
             report(Self {
                 coordinate,
@@ -97,7 +97,7 @@ impl Term {
                 can_act: true,
             })
         };
-        for (axis, freedom) in design.freedoms.iter().enumerate() {
+        for (axis, freedom) in def.freedoms.iter().enumerate() {
             if let Some(lock) = freedom.lock() {
                 add(axis, Duty::Lock(Real::from_fx(lock)));
                 continue;
@@ -106,14 +106,14 @@ impl Term {
                 .limits
                 .map_or([None; 2], |limits| limits.map(|limit| Some(Real::from_fx(limit))));
             // A rope's ends may pass through each other.
-            limits[0].take_if(|min| design.kind == JointKind::Distance && *min == Real::ZERO);
+            limits[0].take_if(|min| def.kind == JointKind::Distance && *min == Real::ZERO);
             if limits != [None; 2] {
                 add(axis, Duty::Limits(limits));
             }
             if let Some(spring) =
                 freedom.spring.filter(|spring| spring.stiffness > 0 || spring.damping > 0)
             {
-                let target = Real::from_fx(spring.target.unwrap_or(design.rest_length));
+                let target = Real::from_fx(spring.target.unwrap_or(def.rest_length));
                 add(
                     axis,
                     Duty::Spring { spring, target, gain: Real::ZERO, compliance: Real::ZERO },
@@ -123,14 +123,14 @@ impl Term {
                 add(axis, Duty::Motor { motor, limits, most: Real::ZERO });
             }
         }
-        if is_direct && design.kind == JointKind::Distance {
+        if is_direct && def.kind == JointKind::Distance {
             [1, 2].into_iter().for_each(|axis| add(axis, Duty::Sway(Real::ZERO)));
         }
-        match design.swing_limit.map(Real::from_fx) {
+        match def.swing_limit.map(Real::from_fx) {
             // A cone without width has no side to push from.
             Some(Real::ZERO) => [4, 5]
                 .into_iter()
-                .filter(|&axis| design.freedoms[axis].limits.is_none())
+                .filter(|&axis| def.freedoms[axis].limits.is_none())
                 .for_each(|axis| add(axis, Duty::Lock(Real::ZERO))),
             Some(limit) => add(SWING, Duty::Limits([None, Some(limit)])),
             None => {}
@@ -144,7 +144,7 @@ impl Term {
 
     /// Where its impulse is kept between steps.
     #[inline]
-    pub fn place<'a>(&self, effort: &'a mut Effort) -> &'a mut Real {
+    pub fn place<'a>(&self, effort: &'a mut JointImpulses) -> &'a mut Real {
         match self.duty {
             Duty::Lock(_) | Duty::Limits(_) => effort.of_limits_mut(self.coordinate),
             Duty::Spring { .. } | Duty::Sway(_) => &mut effort.axes[self.coordinate][1],
@@ -158,7 +158,7 @@ impl Term {
     #[inline(always)]
     pub fn angle(
         &self,
-        attitude: &Attitude,
+        attitude: &SwingTwist,
         axes: &Matrix,
         twist: Real,
         is_axle: bool,

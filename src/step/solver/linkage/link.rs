@@ -6,11 +6,11 @@
 use core::ops::Range;
 
 use super::member::Member;
+use crate::frame::JointImpulses;
 use crate::frame::Locks;
-use crate::frame::joint::Effort;
 use crate::math::precise::{Real, Vector, Wide, real};
 
-pub(super) const MAX_IMPULSE: Real = Effort::MAX_IMPULSE;
+pub(super) const MAX_IMPULSE: Real = JointImpulses::MAX_IMPULSE;
 
 /// Each row yields by this part of its own response, 2⁻²⁰, so that redundant rows have a solution.
 const REDUNDANCY: i32 = 1 << 20;

@@ -33,7 +33,7 @@ pub(super) use self::system::LEAK;
 use self::system::{Parts, Scratch, System};
 use super::bodies::Bodies;
 use crate::frame::Frame;
-use crate::frame::contacts::Manifold;
+use crate::frame::Manifold;
 use crate::geometry::Collider;
 use crate::math::narrow::{Narrow, SPEED};
 use crate::math::precise::{Real, Wide};

@@ -9,7 +9,7 @@ use super::joint::Joint;
 use super::link::Link;
 use super::member::Member;
 use super::{Linkage, Pace};
-use crate::frame::contacts::Contacts;
+use crate::frame::Contacts;
 use crate::frame::{Frame, JointId, SolverKind};
 use crate::math::precise::Real;
 use crate::step::actors::{ActorId, Cast};
@@ -44,10 +44,10 @@ impl Linkage {
             (Stage { frame, cast, contacts }, core::mem::take(&mut self.groups));
         groups.constraints.clear();
         for &(id, actors) in joints {
-            let Ok(coupling) = frame.coupling(id) else { continue };
+            let Ok(coupling) = frame.joint_data(id) else { continue };
             let mut constraint = Constraint { source: Source::Joint(id), actors, rows: 0 };
-            if coupling.design.solver == SolverKind::Direct {
-                Term::each_of(&coupling.design, true, |_| constraint.rows += 1);
+            if coupling.def.solver == SolverKind::Direct {
+                Term::each_of(&coupling.def, true, |_| constraint.rows += 1);
                 groups.constraints.push(constraint);
             } else {
                 self.add_system(stage, &[(constraint, 0)], None);
@@ -107,7 +107,7 @@ impl Linkage {
             let (sides, link) = (members.map(|member| &self.members[member]), self.links.len());
             let (mass, grip) = match source {
                 Source::Joint(id) => {
-                    let Ok(coupling) = frame.coupling(id) else { continue };
+                    let Ok(coupling) = frame.joint_data(id) else { continue };
                     let (mut joint, mass) = Joint::new(
                         frame,
                         cast,
@@ -158,7 +158,7 @@ impl Linkage {
         members: [usize; 2],
         manifold: usize,
     ) {
-        let depth = -contacts.manifolds[manifold].least_gap().get();
+        let depth = -contacts.manifolds[manifold].min_separation().get();
         for [own, other] in [members, [members[1], members[0]]] {
             let (other, own) = (&cast[self.members[other].actor], &mut self.members[own]);
             let is_deep = depth * 4 > frame.collider_at(cast[own.actor].collider).inner_radius;

@@ -2,7 +2,7 @@
 
 use super::pivot::{MAX_TURNS, Pivot};
 use crate::math::lanes::{Row, Row3, WIDTH};
-use crate::math::narrow::{GAP, Narrow, Narrow3, RATIO, SPEED};
+use crate::math::narrow::{DISTANCE, Narrow, Narrow3, RATIO, SPEED};
 use crate::math::precise::Real;
 use crate::step::solver::batch::Arms;
 use crate::step::solver::bodies::{Bodies, INVERSE_LENGTH, STILL};
@@ -21,8 +21,8 @@ pub(super) struct PivotRow {
     /// Positive for a lock.
     pub is_lock: Row<RATIO>,
     /// How far it could move down and up at the start of the tick, and how far it has moved since.
-    pub rooms: [Row<GAP>; 2],
-    pub moved: Row<GAP>,
+    pub rooms: [Row<DISTANCE>; 2],
+    pub moved: Row<DISTANCE>,
     /// The impulse that changes its speed by 1, while the locks before it hold.
     pub mass: Row<COUPLING>,
     /// How much of its impulse makes up for a unit of that of each later row.
@@ -41,8 +41,8 @@ pub(super) struct Batch {
     pub share: Row<RATIO>,
     pub spin_axes: [[Row3<INVERSE_LENGTH>; 3]; 2],
     /// At the start of the tick.
-    pub levers: [Row3<GAP>; 2],
-    pub moments: [Row3<GAP>; MAX_TURNS],
+    pub levers: [Row3<DISTANCE>; 2],
+    pub moments: [Row3<DISTANCE>; MAX_TURNS],
     pub rows: [PivotRow; MAX_ROWS],
 }
 

@@ -3,7 +3,7 @@
 
 use super::batch::{Batch, COUPLING, MAX_ROWS};
 use crate::math::lanes::{Isa, Lanes, Lanes3};
-use crate::math::narrow::{GAP, Narrow, RATIO, SPEED};
+use crate::math::narrow::{DISTANCE, Narrow, RATIO, SPEED};
 use crate::math::precise::{Real, real};
 use crate::step::solver::bodies::Bodies;
 use crate::step::solver::linkage::{CORRECTION, LEAK, RECOVERY};
@@ -36,7 +36,7 @@ pub(super) fn prepare<I: Isa>(isa: I, batch: &mut Batch) {
 
 /// Makes the rows fit these levers.
 #[inline(always)]
-fn shape<I: Isa>(isa: I, batch: &mut Batch, levers: [Lanes3<I, GAP>; 2]) {
+fn shape<I: Isa>(isa: I, batch: &mut Batch, levers: [Lanes3<I, DISTANCE>; 2]) {
     for side in 0..2 {
         let mut arms = [Lanes3([Lanes::zero(isa); 3]); 3];
         for principal in 0..3 {
@@ -91,14 +91,18 @@ fn shape<I: Isa>(isa: I, batch: &mut Batch, levers: [Lanes3<I, GAP>; 2]) {
 
 /// How far a lever's end has moved, by Cayley's formula: that is a rotation however large the turn.
 #[inline(always)]
-fn swing<I: Isa>(isa: I, turn: Lanes3<I, RATIO>, lever: Lanes3<I, GAP>) -> Lanes3<I, GAP> {
+fn swing<I: Isa>(
+    isa: I,
+    turn: Lanes3<I, RATIO>,
+    lever: Lanes3<I, DISTANCE>,
+) -> Lanes3<I, DISTANCE> {
     // tan(θ/2) ≈ θ·(1/2 + θ²/24)
     let square: Lanes<I, SPEED> = turn.dot(turn).round();
     let factor: Lanes<I, RATIO> =
         constant(isa, real!(0.5)) + (constant::<I, RATIO>(isa, real!(0.0416667)) * square).round();
     let tangent = turn.scale(factor);
     let half = (tangent.dot(tangent).round::<SPEED>() + constant(isa, Real::ONE)).reciprocal();
-    let across: Lanes3<I, GAP> = tangent.cross_into(lever);
+    let across: Lanes3<I, DISTANCE> = tangent.cross_into(lever);
     let (Lanes3([x, y, z]), whole) = (across + tangent.cross_into(across), half + half);
     Lanes3([(x * whole).round(), (y * whole).round(), (z * whole).round()])
 }
@@ -106,7 +110,7 @@ fn swing<I: Isa>(isa: I, turn: Lanes3<I, RATIO>, lever: Lanes3<I, GAP>) -> Lanes
 /// Finds how far the rows have moved, and makes them fit the levers as they now are.
 #[inline(always)]
 fn follow<I: Isa>(isa: I, batch: &mut Batch, bodies: &Bodies) {
-    let travels = Pair::<I, GAP, 2>::gather(isa, &bodies.travels, &batch.bodies);
+    let travels = Pair::<I, DISTANCE, 2>::gather(isa, &bodies.travels, &batch.bodies);
     let mut levers = [batch.levers[0].load(isa), batch.levers[1].load(isa)];
     let mut ways = [travels.sides[0].linear, travels.sides[1].linear];
     for side in 0..2 {

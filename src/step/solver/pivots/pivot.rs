@@ -1,7 +1,7 @@
 //! One joint as it stands at the start of a tick, if the lanes can solve it.
 
-use crate::frame::joint::{Attitude, Coupling, Effort, Reading};
 use crate::frame::{Frame, JointId, JointKind, Locks, SolverKind};
+use crate::frame::{JointData, JointImpulses, JointReaction, SwingTwist};
 use crate::math::precise::{Real, Vector, real};
 use crate::step::actors::{Actor, ActorId, Cast};
 use crate::step::clock::Clock;
@@ -18,7 +18,7 @@ const MAX_TURN: Real = real!(0.25);
 const MAX_WELDED_TURN: Real = real!(0.04);
 /// The most radii of gyration in a row's lever, which is what a Jacobian holds.
 const MAX_LEVERAGE: i32 = 15;
-/// In metres, so that a lever can turn right round within the range of a gap.
+/// In metres, so that a lever can turn right round within the range of a separation.
 const MAX_SIZE: Real = real!(16);
 /// The room beside a limit that is not there.
 const OPEN: Real = real!(1000);
@@ -69,10 +69,10 @@ impl Pivot {
         id: JointId,
         sides: [ActorId; 2],
     ) -> Option<Self> {
-        let coupling = frame.coupling(id).ok().filter(|coupling| is_plain(coupling))?;
+        let coupling = frame.joint_data(id).ok().filter(|coupling| is_plain(coupling))?;
         let [second, first] = [&cast[sides[0]], &cast[sides[1]]];
         let most_turn =
-            if coupling.design.kind == JointKind::Fixed { MAX_WELDED_TURN } else { MAX_TURN };
+            if coupling.def.kind == JointKind::Fixed { MAX_WELDED_TURN } else { MAX_TURN };
         let is_calm = |id: ActorId| {
             let (actor, role) = (&cast[id], cast.role(id));
             let spin = actor.motion.angular_velocity + actor.gain[1];
@@ -85,8 +85,8 @@ impl Pivot {
             return None;
         }
         let levers = [
-            &second.rotation * anchor_of(frame, second, &coupling.mounts[1]),
-            &first.rotation * anchor_of(frame, first, &coupling.mounts[0]),
+            &second.rotation * anchor_of(frame, second, &coupling.local_frames[1]),
+            &first.rotation * anchor_of(frame, first, &coupling.local_frames[0]),
         ];
         let apart = second.center().half_way_from(first.center());
         let builds = [Build::of(frame, second, levers[0])?, Build::of(frame, first, levers[1])?];
@@ -94,9 +94,9 @@ impl Pivot {
         // After a change of mass, the linkage brings the impulses into their new unit.
         let effort = frame
             .caches
-            .efforts
+            .joint_impulses
             .get(id.slot())
-            .map_or(Some(&Effort::NONE), |effort| (effort.mass == mass).then_some(effort))?;
+            .map_or(Some(&JointImpulses::NONE), |effort| (effort.mass == mass).then_some(effort))?;
         let mut pivot = Self {
             id,
             mass,
@@ -125,27 +125,29 @@ impl Pivot {
     fn measure_turns(
         &mut self,
         frame: &Frame,
-        Coupling { id, mounts, design, .. }: &Coupling,
+        JointData { id, local_frames, def, .. }: &JointData,
         [first, second]: [&Actor; 2],
-        effort: &Effort,
+        effort: &JointImpulses,
     ) -> Option<()> {
-        if design.kind == JointKind::Ball
-            && design.swing_limit.is_none()
-            && design.freedoms[3..].iter().all(|freedom| freedom.limits.is_none())
+        if def.kind == JointKind::Ball
+            && def.swing_limit.is_none()
+            && def.freedoms[3..].iter().all(|freedom| freedom.limits.is_none())
         {
             return Some(());
         }
-        let rotations =
-            [first.pose.rotation * mounts[0].rotation, second.pose.rotation * mounts[1].rotation];
-        let (attitude, axes) = (Attitude::between(rotations), rotations[0].to_matrix());
+        let rotations = [
+            first.pose.rotation * local_frames[0].rotation,
+            second.pose.rotation * local_frames[1].rotation,
+        ];
+        let (attitude, axes) = (SwingTwist::between(rotations), rotations[0].to_matrix());
         let twist = attitude
             .twist
-            .turned_towards(design.twist_center(frame.state.readings.value(id.slot()).twist));
-        if design.kind.counts_turns() {
-            self.twist = Some(twist).filter(|twist| twist.abs() < Reading::MAX_TWIST)?;
+            .turned_towards(def.twist_center(frame.state.reactions.value(id.slot()).twist));
+        if def.kind.counts_turns() {
+            self.twist = Some(twist).filter(|twist| twist.abs() < JointReaction::MAX_TWIST)?;
         }
-        let (is_axle, mut fits) = (design.has_no_swing() && self.share >= real!(0.5), true);
-        Term::each_of(design, false, |term| {
+        let (is_axle, mut fits) = (def.has_no_swing() && self.share >= real!(0.5), true);
+        Term::each_of(def, false, |term| {
             let limits = match term.duty {
                 _ if !term.is_angular() => return,
                 Duty::Lock(target) => [Some(target); 2],
@@ -173,7 +175,7 @@ impl Pivot {
     }
 
     /// Whether its rows are well conditioned, and it is neither drawn out nor taut enough to need added inertia.
-    fn is_tame(&self, builds: &[Build; 2], effort: &Effort, clock: &Clock) -> bool {
+    fn is_tame(&self, builds: &[Build; 2], effort: &JointImpulses, clock: &Clock) -> bool {
         let (rate, turns) = (clock.sub_step_rate(), self.turns());
         let error = turns
             .iter()
@@ -204,7 +206,7 @@ impl Pivot {
 
     /// `impulses` gives a row's last impulse, and its sum over the tick.
     pub fn report(&self, impulses: impl Fn(usize) -> [Real; 2], clock: &Clock) -> Report {
-        let mut effort = Effort { mass: self.mass, ..Effort::NONE };
+        let mut effort = JointImpulses { mass: self.mass, ..JointImpulses::NONE };
         let forces = [0, 1].map(|which| Vector::from_fn(|axis| impulses(axis)[which]));
         let mut torques = [Vector::ZERO; 2];
         (0..3).for_each(|axis| effort.axes[axis][0] = forces[0][axis]);
@@ -220,7 +222,7 @@ impl Pivot {
         );
         Report {
             id: self.id,
-            reading: Reading { twist: self.twist, force, torque },
+            reading: JointReaction { twist: self.twist, force, torque },
             effort,
             is_broken: false,
         }
@@ -240,11 +242,11 @@ impl Build {
 }
 
 /// Whether a joint keeps its anchors together whatever the load, and does no work of its own.
-fn is_plain(Coupling { design, .. }: &Coupling) -> bool {
-    matches!(design.kind, JointKind::Ball | JointKind::Hinge | JointKind::Fixed)
-        && design.solver == SolverKind::Iterative
-        && design.break_force.or(design.break_torque).is_none()
-        && design.freedoms[3..]
+fn is_plain(JointData { def, .. }: &JointData) -> bool {
+    matches!(def.kind, JointKind::Ball | JointKind::Hinge | JointKind::Fixed)
+        && def.solver == SolverKind::Iterative
+        && def.break_force.or(def.break_torque).is_none()
+        && def.freedoms[3..]
             .iter()
             .all(|freedom| freedom.spring.is_none() && freedom.motor.is_none())
 }

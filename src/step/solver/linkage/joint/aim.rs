@@ -1,7 +1,7 @@
 //! The speeds that a joint's rows are to have in each pass.
 
 use super::{Joint, Style};
-use crate::frame::limits::Limiter;
+use crate::frame::Limiter;
 use crate::math::precise::{Real, Vector, real};
 use crate::step::solver::linkage::duty::{CORRECTION, Term};
 use crate::step::solver::linkage::link::{Link, Row};

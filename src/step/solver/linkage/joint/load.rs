@@ -2,7 +2,7 @@
 
 use super::{Joint, Style};
 use crate::frame::JointId;
-use crate::frame::joint::{Effort, Reading};
+use crate::frame::{JointImpulses, JointReaction};
 use crate::math::FxVec3;
 use crate::math::precise::{Real, Vector, real};
 use crate::step::solver::linkage::Pace;
@@ -15,8 +15,8 @@ const BEARABLE_SWAY: Real = real!(0.25);
 /// What a tick has made of a joint.
 pub(in crate::step) struct Report {
     pub id: JointId,
-    pub reading: Reading,
-    pub effort: Effort,
+    pub reading: JointReaction,
+    pub effort: JointImpulses,
     pub is_broken: bool,
 }
 
@@ -107,7 +107,8 @@ impl Joint {
     }
 
     pub fn report(&self, link: &Link, terms: &[Term], rows: &[Row], pace: &Pace) -> Report {
-        let mut effort = Effort { mass: link.mass, stress: self.stress, ..Effort::default() };
+        let mut effort =
+            JointImpulses { mass: link.mass, stress: self.stress, ..JointImpulses::default() };
         for (term, mut row) in terms.iter().zip(rows.iter().copied()) {
             if term.is_angular() {
                 row.rescale(self.length);
@@ -120,7 +121,7 @@ impl Joint {
         );
         Report {
             id: self.id,
-            reading: Reading { twist, force, torque },
+            reading: JointReaction { twist, force, torque },
             effort,
             is_broken: self.is_broken,
         }

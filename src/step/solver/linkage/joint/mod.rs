@@ -12,9 +12,9 @@ use super::Pace;
 use super::duty::{Duty, Term, Units};
 use super::link::{Link, Row};
 use super::member::Member;
-use crate::frame::joint::{Attitude, Coupling, Mount, Reading};
-use crate::frame::limits::Limiter;
+use crate::frame::Limiter;
 use crate::frame::{Frame, Freedom, JointId, JointKind};
+use crate::frame::{JointData, JointReaction, LocalFrame, SwingTwist};
 use crate::math::Fx;
 use crate::math::precise::{Real, Rotation, Vector, real};
 use crate::step::actors::{Actor, Cast};
@@ -48,7 +48,7 @@ pub(super) struct Joint {
     levers: [Vector; 2],
     /// About the distance of its anchors.
     span: Real,
-    /// As in its `Effort`. A tick begins with the last one's, or its bodies' energy would leap with their inertia.
+    /// As in its `JointImpulses`. A tick begins with the last one's, or its bodies' energy would leap with their inertia.
     stress: [Real; 2],
     /// The sway that its rows were last made for.
     met_sway: Real,
@@ -68,23 +68,23 @@ impl Joint {
     pub fn new(
         frame: &Frame,
         cast: &Cast,
-        coupling: &Coupling,
+        coupling: &JointData,
         sides: [&Member; 2],
         is_direct: bool,
         terms: &mut Vec<Term>,
         rows: &mut Vec<Row>,
     ) -> (Self, Real) {
-        let (Coupling { id, design, mounts, .. }, first_term) = (coupling, terms.len());
-        let mut effort = frame.caches.efforts.value(id.slot());
-        Term::each_of(design, is_direct, |term| {
+        let (JointData { id, def, local_frames, .. }, first_term) = (coupling, terms.len());
+        let mut effort = frame.caches.joint_impulses.value(id.slot());
+        Term::each_of(def, is_direct, |term| {
             let impulse = *term.place(&mut effort);
             let is_free =
                 impulse != Real::ZERO || matches!(term.duty, Duty::Lock(_) | Duty::Spring { .. });
             rows.push(Row { impulse, is_free, ..Row::default() });
             terms.push(term);
         });
-        let mounts = [0, 1].map(|side| {
-            let (actor, mount) = (&cast[sides[side].actor], &mounts[side]);
+        let local_frames = [0, 1].map(|side| {
+            let (actor, mount) = (&cast[sides[side].actor], &local_frames[side]);
             let (collider, anchor) =
                 (frame.collider_at(actor.collider), anchor_of(frame, actor, mount));
             sides[side].axes_from_body(collider).map_or((anchor, mount.rotation), |axes| {
@@ -93,35 +93,35 @@ impl Joint {
         });
         let [from, to] = sides.map(|side| cast[side.actor].center());
         let is_locked = |freedom: &Freedom| freedom.lock() == Some(Fx::ZERO);
-        let counts_turns = design.kind.counts_turns();
+        let counts_turns = def.kind.counts_turns();
         let joint = Self {
             id: *id,
             link: 0,
             terms: first_term..terms.len(),
-            style: match design.kind {
+            style: match def.kind {
                 JointKind::Distance => Style::Distance,
-                _ if design.freedoms[..3].iter().all(is_locked) => Style::Point,
+                _ if def.freedoms[..3].iter().all(is_locked) => Style::Point,
                 _ => Style::Sliding,
             },
             is_direct,
             has_angles: terms[first_term..].iter().any(Term::is_angular),
-            anchors: mounts.map(|mount| mount.0),
-            rotations: mounts.map(|mount| mount.1),
+            anchors: local_frames.map(|mount| mount.0),
+            rotations: local_frames.map(|mount| mount.1),
             apart: Limiter::default().clamp(to.half_way_from(from), MAX_SPAN) * 2,
             levers: [Vector::ZERO; 2],
             span: Real::ZERO,
             stress: effort.stress,
             met_sway: Real::ZERO,
-            has_no_swing: design.has_no_swing(),
+            has_no_swing: def.has_no_swing(),
             length: Real::ONE,
-            twist: design.twist_center(if counts_turns {
-                frame.state.readings.value(id.slot()).twist
+            twist: def.twist_center(if counts_turns {
+                frame.state.reactions.value(id.slot()).twist
             } else {
                 Real::ZERO
             }),
             counts_turns,
             totals: [Vector::ZERO; 2],
-            thresholds: [design.break_force, design.break_torque],
+            thresholds: [def.break_force, def.break_torque],
             is_broken: false,
         };
         (joint, effort.mass)
@@ -137,14 +137,15 @@ impl Joint {
         let [a, b] = link.sides(members);
         self.levers = [&a.matrix * self.anchors[0], &b.matrix * self.anchors[1]];
         let span = self.apart + b.travel[0] - a.travel[0] + self.levers[1] - self.levers[0];
-        let (mut attitude, mut axes, mut twist) = (Attitude::default(), a.matrix, Real::ZERO);
+        let (mut attitude, mut axes, mut twist) = (SwingTwist::default(), a.matrix, Real::ZERO);
         if self.has_angles || self.style == Style::Sliding {
             let rotations = [a.orientation * self.rotations[0], b.orientation * self.rotations[1]];
-            (attitude, axes) = (Attitude::between(rotations), rotations[0].to_matrix());
+            (attitude, axes) = (SwingTwist::between(rotations), rotations[0].to_matrix());
             twist = attitude.twist.turned_towards(self.twist);
         }
         if self.counts_turns {
-            self.twist = if twist.abs() < Reading::MAX_TWIST { twist } else { attitude.twist };
+            self.twist =
+                if twist.abs() < JointReaction::MAX_TWIST { twist } else { attitude.twist };
         }
         let (line, length) = (self.style == Style::Distance)
             .then(|| span.direction_and_length())
@@ -276,7 +277,11 @@ impl Joint {
 
 /// A joint's anchor in its body's axes, from the centre of mass.
 #[inline]
-pub(in crate::step::solver) fn anchor_of(frame: &Frame, actor: &Actor, mount: &Mount) -> Vector {
+pub(in crate::step::solver) fn anchor_of(
+    frame: &Frame,
+    actor: &Actor,
+    mount: &LocalFrame,
+) -> Vector {
     let scale = frame.state.scales.get(actor.identity.id.slot());
     let anchor = scale.map_or(mount.anchor, |scale| mount.anchor * Real::from_fx(scale.0));
     Limiter::default().clamp(anchor - frame.collider_at(actor.collider).mass.center, MAX_SPAN)
