@@ -1,50 +1,37 @@
-//! Advances a frame by one tick. `docs/architecture.md` tells the whole story.
+//! Advances a frame by one tick. `Stepper::pass` lists the stages, and `docs/architecture.md`
+//! explains them.
+//!
+//! Each module imports only from those before it: `tuning`, `clock`, `threads`, `bodies`, `pairs`,
+//! `contacts`, `islands`, `solver`, `integrate`, `events`.
 
-mod actors;
-mod broad_phase;
-mod child_events;
+mod bodies;
 mod clock;
-mod contact_maker;
-mod contact_rules;
-mod containment;
-mod crew;
-mod crowd;
+mod contacts;
 mod events;
-mod guidance;
 mod integrate;
-mod joints;
-mod manifold;
-mod narrow_phase;
-mod restraints;
-mod rocking;
-mod seams;
-mod sensors;
-mod sleep;
+mod islands;
+mod pairs;
 mod solver;
 mod stage;
-mod tumble;
-mod wake;
-mod whirl;
+mod threads;
+mod tuning;
 
-use alloc::vec::Vec;
 use core::fmt;
 
-use self::actors::Cast;
-use self::broad_phase::BroadPhase;
+use self::bodies::StepBodies;
 use self::clock::Clock;
-use self::crew::Crew;
+use self::contacts::NarrowPhase;
+use self::events::EventLog;
 use self::integrate::Integrator;
-use self::narrow_phase::NarrowPhase;
-use self::sleep::Islands;
+use self::islands::Islands;
+use self::pairs::BroadPhase;
 use self::solver::Solver;
 pub use self::stage::Stage;
-use crate::frame::Contacts;
-use crate::frame::{BodyId, Frame, PhysicsEvent};
+use self::threads::Threads;
+use self::tuning::MIN_BODIES_FOR_THREADS;
+use crate::frame::{Contacts, Frame};
 use crate::geometry::contact::ContactFinder;
 use crate::math::InstructionSet;
-
-/// With fewer awake bodies, waking other threads costs more than they save.
-const LEAST_BODIES_FOR_THREADS: usize = 500;
 
 /// The frame one tick after `frame`, which stays as it is.
 ///
@@ -60,16 +47,16 @@ pub fn step(frame: &Frame) -> Frame {
 pub struct Stepper {
     instruction_set: InstructionSet,
     is_parallel: bool,
-    cast: Cast,
+    bodies: StepBodies,
     broad_phase: BroadPhase,
     narrow_phase: NarrowPhase,
+    /// The list that a pass builds. At its end it changes places with the frame's.
+    contacts: Contacts,
+    islands: Islands,
     solver: Solver,
     integrator: Integrator,
+    events: EventLog,
     finder: ContactFinder,
-    islands: Islands,
-    events: Vec<PhysicsEvent>,
-    sensed_pairs: Vec<[BodyId; 2]>,
-    spare_contacts: Contacts,
 }
 
 impl Stepper {
@@ -105,86 +92,73 @@ impl Stepper {
 
     /// As [`advance`](Self::advance), and tells a profiler whenever a stage has ended.
     pub fn advance_in_stages(&mut self, frame: &mut Frame, ended: &mut (dyn FnMut(Stage) + Send)) {
-        let (passes, loads) =
-            (frame.settings().time_scale().passes(), core::mem::take(&mut frame.state.loads));
-        Crew::muster(self.is_parallel && frame.awake_count() >= LEAST_BODIES_FOR_THREADS, |crew| {
+        let passes = frame.settings().time_scale().passes();
+        let loads = core::mem::take(&mut frame.state.loads);
+        let wants_threads = self.is_parallel && frame.awake_count() >= MIN_BODIES_FOR_THREADS;
+        Threads::scope(wants_threads, |threads| {
             for passes_left in (1..=passes).rev() {
                 frame.state.loads = loads.clone();
-                let earlier = self.events.len();
-                self.pass(crew, frame, passes_left, ended);
-                self.events[earlier..].sort_by_key(PhysicsEvent::order);
+                self.pass(threads, frame, passes_left, ended);
             }
         });
-        events::publish(frame, &mut self.events);
+        self.events.publish(frame);
         frame.state.counters.tick = frame.tick().next();
     }
 
+    /// Simulates one tick's time. A time scale makes a step of several passes, or of none.
     fn pass(
         &mut self,
-        crew: Crew,
+        threads: Threads,
         frame: &mut Frame,
         passes_left: u32,
         ended: &mut dyn FnMut(Stage),
     ) {
-        let Self {
-            cast,
-            broad_phase,
-            narrow_phase,
-            solver,
-            integrator,
-            finder,
-            islands,
-            events,
-            ..
-        } = self;
-        let (clock, limits) = (&Clock::new(&frame.settings()), frame.limits());
-        let contacts = &mut self.spare_contacts;
+        let Self { bodies, contacts, solver, events, finder, .. } = self;
+        let clock = &Clock::new(&frame.settings());
 
-        limits.inspect(|_| frame.clear_awake_trees());
-        guidance::steer(frame, passes_left);
-        contact_rules::release_separated(frame, finder);
-        wake::resume_disturbed(frame);
-        cast.gather(crew, frame, clock);
+        pairs::suspend_awake_trees(frame);
+        bodies::steer(frame, passes_left);
+        pairs::release_separated(frame, finder);
+        islands::resume_disturbed(frame);
+        bodies.gather(threads, frame, clock);
         ended(Stage::Gather);
 
         let before_limits = frame.diagnostics();
-        let candidates = broad_phase.find_pairs(frame, cast, limits.as_ref());
+        let candidates = self.broad_phase.find_pairs(frame, bodies);
         ended(Stage::BroadPhase);
 
-        narrow_phase.collide(crew, frame, cast, clock, candidates, contacts, events);
-        limits.inspect(|limits| crowd::limit_contacts(frame, cast, limits, contacts, events));
+        let lost = self.narrow_phase.collide(threads, frame, bodies, clock, candidates, contacts);
+        events.report_lost(frame, lost);
+        let dropped = contacts::apply_limits(frame, bodies, contacts);
+        events.report_lost(frame, &dropped);
         let has_dropped = frame.diagnostics() != before_limits;
-        wake::wake_touched(frame, cast, clock, contacts);
-        contact_rules::block_returns(frame, cast, contacts);
+        islands::wake_touched(frame, bodies, clock, contacts);
+        contacts::block_returns(frame, bodies, contacts);
         ended(Stage::NarrowPhase);
 
-        joints::gather(frame, cast);
-        solver.prepare(crew, frame, cast, clock, contacts);
+        bodies.gather_joints(frame);
+        solver.prepare(threads, frame, bodies, clock, contacts);
         ended(Stage::Prepare);
 
-        solver.solve(self.instruction_set, crew, frame, cast, clock, contacts);
+        solver.solve(self.instruction_set, threads, frame, bodies, clock, contacts);
         ended(Stage::Solve);
 
-        events::report_changes(frame, cast, clock, solver, contacts, events);
-        solver.store(contacts);
-        integrator.move_bodies(crew, frame, cast, clock, solver, contacts);
-        guidance::carry_descendants(frame, cast);
-        limits.inspect(|_| frame.rebuild_awake_trees());
-        // Bodies that the limits have kept from meeting must not meet by this way instead.
+        events.report_contacts(frame, bodies, clock, solver, contacts);
+        solver.store_contacts(contacts);
+        self.integrator.move_bodies(threads, frame, bodies, clock, solver, contacts);
+        integrate::carry_descendants(frame, bodies);
+        pairs::resume_awake_trees(frame);
+        // Bodies that the map's limits have kept from meeting must not meet in the sweep instead.
         if !has_dropped {
-            containment::contain_among_movers(
-                frame,
-                cast,
-                contacts,
-                finder,
-                &mut integrator.struck,
-            );
+            self.integrator.sweep_struck(frame, bodies, contacts, finder);
         }
         ended(Stage::Integrate);
 
-        sensors::report_changes(frame, cast, clock, finder, &mut self.sensed_pairs, events);
-        islands.put_to_sleep(frame, cast, clock, contacts);
-        joints::record(frame, clock, solver, events);
+        events.report_sensors(frame, bodies, clock, finder);
+        self.islands.put_to_sleep(frame, bodies, clock, contacts);
+        let broken = solver.store_joints(frame, clock);
+        events.break_joints(frame, &broken);
+        events.end_pass();
         frame.caches.contacts.exchange(contacts);
         ended(Stage::Finish);
     }

@@ -19,7 +19,7 @@ use alloc::vec::Vec;
 
 use fearless_simd::Level;
 
-pub(crate) use number::{Lanes, Product};
+pub(crate) use number::{Lanes, Mask, Product};
 pub(crate) use storage::{Row, Row3, Sums};
 pub(crate) use vector::{Lanes3, Twist};
 

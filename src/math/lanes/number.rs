@@ -24,6 +24,11 @@ impl<I: Isa, const F: u32> Lanes<I, F> {
     }
 
     #[inline(always)]
+    pub fn isa(self) -> I {
+        self.isa
+    }
+
+    #[inline(always)]
     pub fn store(self) -> Row<F> {
         Row(self.isa.store(self.word))
     }

@@ -1,0 +1,55 @@
+//! Brings sleeping islands back into the step, with the contacts that they fell asleep with.
+
+use alloc::vec::Vec;
+
+use crate::frame::{Contacts, Frame, Shared};
+use crate::step::bodies::StepBodies;
+use crate::step::clock::Clock;
+
+/// Takes back the contacts of islands that the game woke since the last step.
+pub fn resume_disturbed(frame: &mut Frame) {
+    let caches = &mut frame.caches;
+    let resumed: Vec<_> =
+        caches.disturbed.slots().filter_map(|slot| caches.resting.remove(slot)).collect();
+    if !resumed.is_empty() {
+        caches.contacts = Shared::new(merged(&caches.contacts, &resumed));
+    }
+}
+
+/// Wakes every island that an awake or disturbed body has a manifold with, in time for this solve.
+///
+/// Bodies with a manifold between them fall asleep as one island, so this needs no second round.
+pub fn wake_touched(
+    frame: &mut Frame,
+    bodies: &mut StepBodies,
+    clock: &Clock,
+    contacts: &mut Contacts,
+) {
+    if bodies.all_flags().iter().all(|flags| flags.is_awake || !flags.is_dynamic) {
+        return;
+    }
+    let mut woken = Vec::new();
+    for pair in contacts.pairs.iter().filter(|pair| pair.manifolds > 0) {
+        for id in pair.bodies {
+            frame.wake_island(id.slot(), |slot| woken.push(slot));
+        }
+    }
+    let mut resumed = Vec::new();
+    for slot in woken {
+        bodies.wake(frame, clock, slot);
+        resumed.extend(frame.caches.resting.remove(slot));
+    }
+    if resumed.is_empty() {
+        return;
+    }
+    for pair in resumed.iter().flat_map(|list| &list.pairs) {
+        for id in pair.bodies {
+            bodies.find_or_add(frame, id);
+        }
+    }
+    *contacts = merged(contacts, &resumed);
+}
+
+fn merged(awake: &Contacts, resumed: &[Shared<Contacts>]) -> Contacts {
+    Contacts::merge([awake].into_iter().chain(resumed.iter().map(|list| &**list)))
+}

@@ -1,0 +1,8 @@
+//! A joint through the sub-steps of one tick.
+
+mod aim;
+mod load;
+mod row;
+mod state;
+
+pub use self::state::Joint;

@@ -1,0 +1,34 @@
+//! Impacts: impulses that come from nothing, and will not be needed again in the next sub-step.
+
+use super::batch::Batch;
+use super::passes::add_to_warm_start;
+use crate::math::lanes::{Isa, Lanes};
+use crate::step::solver::wide::bodies::WideBodies;
+use crate::step::solver::wide::body_pairs::NewSpeeds;
+use crate::step::tuning::IMPACT_WARM_START;
+
+/// Keeps an impact out of the warm start. It would be dealt a second time, and where several manifolds
+/// share it they could not take it all back, so that the body would hop.
+#[inline(always)]
+pub fn forget<I: Isa, const POINTS: usize, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    bodies: &WideBodies,
+    out: &mut NewSpeeds,
+) -> bool {
+    let (is_impact, zero) = (batch.impact.load(isa).is_positive(), Lanes::zero(isa));
+    let (mut normal, mut friction) = ([zero; POINTS], [zero; 3]);
+    for i in 0..POINTS {
+        let impulse = batch.points[i].impulse.load(isa);
+        normal[i] =
+            is_impact.select((Lanes::splat(isa, IMPACT_WARM_START) - impulse).min(zero), zero);
+        batch.points[i].impulse = (impulse + normal[i]).store();
+    }
+    for row in 0..3 {
+        let impulse = batch.friction.impulses[row].load(isa);
+        friction[row] = is_impact.select(-impulse, zero);
+        batch.friction.impulses[row] = (impulse + friction[row]).store();
+    }
+    add_to_warm_start::<I, POINTS, SIDES>(isa, batch, bodies, out, &normal, friction);
+    true
+}
