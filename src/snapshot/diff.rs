@@ -202,7 +202,7 @@ fn describe(
     frames: [&Frame; 2],
     names: &BodyNames,
 ) -> Difference {
-    let party = |id: BodyId| {
+    let named = |id: BodyId| {
         let tag = frames.iter().find_map(|frame| frame.body(id).ok()).map(|body| body.tag());
         NamedBody { id, tag: tag.unwrap_or_default(), name: names.get(&id).cloned() }
     };
@@ -212,12 +212,12 @@ fn describe(
     };
     let subject = match owner {
         Owner::Frame => Subject::Frame,
-        Owner::Slot(slot) => in_slot(slot).map_or(Subject::Frame, |id| Subject::Body(party(id))),
+        Owner::Slot(slot) => in_slot(slot).map_or(Subject::Frame, |id| Subject::Body(named(id))),
         Owner::Joint(slot) => frames
             .iter()
             .find_map(|frame| frame.state.joints.get(slot))
-            .map_or(Subject::Frame, |joint| Subject::Joint(joint.id, joint.bodies.map(party))),
-        Owner::Pair(bodies) => Subject::Contact(bodies.map(party)),
+            .map_or(Subject::Frame, |joint| Subject::Joint(joint.id, joint.bodies.map(named))),
+        Owner::Pair(bodies) => Subject::Contact(bodies.map(named)),
     };
     if change.field.contains("material") || change.field == "collider" {
         change.values = [0, 1].map(|side| asset_name(frames[side], &change.values[side]));

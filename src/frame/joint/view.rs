@@ -1,14 +1,17 @@
 //! Reading and editing one joint.
 
+use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Deref;
 
-use super::{
-    Freedom, Joint, JointAxis, JointData, JointDef, JointKind, JointReaction, LocalFrame, Motor,
-    Mounting, Spring, SwingTwist,
+use super::builder::{Attachment, Joint};
+use crate::frame::ids::{BodyId, JointId, UserTag};
+use crate::frame::model::{
+    FrameError, Freedom, JointAxis, JointData, JointDef, JointKind, JointReaction, LocalFrame,
+    Motor, SolverKind, Spring, SwingTwist,
 };
+use crate::frame::state::Frame;
 use crate::frame::storage::Shared;
-use crate::frame::{BodyId, Frame, FrameError, JointId, SolverKind, UserTag};
 use crate::math::precise::{Real, Rotation, Vector};
 use crate::math::{Fx, FxPose, FxVec3};
 
@@ -18,7 +21,7 @@ use crate::math::{Fx, FxPose, FxVec3};
 #[derive(Clone)]
 pub struct JointView<F> {
     frame: F,
-    pub(in crate::frame) coupling: Shared<JointData>,
+    pub(in crate::frame) data: Shared<JointData>,
 }
 
 /// A joint that can be read, from [`Frame::joint`].
@@ -26,64 +29,95 @@ pub type JointRef<'a> = JointView<&'a Frame>;
 /// A joint that can be read and edited, from [`Frame::joint_mut`].
 pub type JointMut<'a> = JointView<&'a mut Frame>;
 
+impl Frame {
+    /// Reads a joint.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn joint(&self, id: JointId) -> Result<JointRef<'_>, FrameError> {
+        Ok(JointView::new(self, self.joint_data(id)?.clone()))
+    }
+
+    /// Reads and edits a joint. Borrowing it changes nothing.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn joint_mut(&mut self, id: JointId) -> Result<JointMut<'_>, FrameError> {
+        let data = self.joint_data(id)?.clone();
+        Ok(JointView::new(self, data))
+    }
+
+    /// The number of joints.
+    pub fn joint_count(&self) -> usize {
+        self.state.joints.len()
+    }
+
+    /// Every joint, in order of creation.
+    pub fn joints(&self) -> impl Iterator<Item = JointRef<'_>> {
+        let mut in_order: Vec<_> = self.state.joints.iter().map(|(_, data)| data).collect();
+        in_order.sort_by_key(|data| data.id);
+        in_order.into_iter().map(move |data| JointView::new(self, data.clone()))
+    }
+}
+
 impl<F: Deref<Target = Frame>> JointView<F> {
-    pub(super) fn new(frame: F, coupling: Shared<JointData>) -> Self {
-        Self { frame, coupling }
+    pub(super) fn new(frame: F, data: Shared<JointData>) -> Self {
+        Self { frame, data }
     }
 
     /// The handle.
     pub fn id(&self) -> JointId {
-        self.coupling.id
+        self.data.id
     }
 
     /// What the joint is.
     pub fn kind(&self) -> JointKind {
-        self.coupling.def.kind
+        self.data.def.kind
     }
 
     /// The first body and the second.
     pub fn bodies(&self) -> [BodyId; 2] {
-        self.coupling.bodies
+        self.data.bodies
     }
 
     /// The game's own number for the joint.
     pub fn tag(&self) -> UserTag {
-        self.coupling.def.tag
+        self.data.def.tag
     }
 
     /// What restrains one axis.
     pub fn freedom(&self, axis: JointAxis) -> Freedom {
-        self.coupling.def.freedoms[axis as usize]
+        self.data.def.freedoms[axis as usize]
     }
 
     /// See [`Joint::swing_limit`].
     pub fn swing_limit(&self) -> Option<Fx> {
-        self.coupling.def.swing_limit
+        self.data.def.swing_limit
     }
 
     /// See [`Joint::break_force`].
     pub fn break_force(&self) -> Option<Fx> {
-        self.coupling.def.break_force
+        self.data.def.break_force
     }
 
     /// See [`Joint::break_torque`].
     pub fn break_torque(&self) -> Option<Fx> {
-        self.coupling.def.break_torque
+        self.data.def.break_torque
     }
 
     /// See [`Joint::collide`].
     pub fn collide(&self) -> bool {
-        self.coupling.def.collide
+        self.data.def.collide
     }
 
     /// See [`Joint::solver`].
     pub fn solver(&self) -> SolverKind {
-        self.coupling.def.solver
+        self.data.def.solver
     }
 
     /// The anchor and the axes in each body's own axes, at scale 1.
     pub fn local_frames(&self) -> [FxPose; 2] {
-        self.coupling.local_frames.map(LocalFrame::to_fx)
+        self.data.local_frames.map(LocalFrame::to_fx)
     }
 
     /// Where each body holds the anchor and the axes, in world space.
@@ -97,7 +131,8 @@ impl<F: Deref<Target = Frame>> JointView<F> {
     pub fn position(&self, axis: JointAxis) -> Fx {
         let ([(from, first), (to, second)], index) =
             ([0, 1].map(|side| self.placed(side)), axis as usize);
-        let (half_way, attitude) = (to.half_way_from(from), SwingTwist::between([first, second]));
+        let (half_way, swing_twist) =
+            (to.half_way_from(from), SwingTwist::between([first, second]));
         match axis {
             JointAxis::X if self.kind() == JointKind::Distance => {
                 (to.to_fx_point() - from.to_fx_point()).length()
@@ -105,11 +140,13 @@ impl<F: Deref<Target = Frame>> JointView<F> {
             JointAxis::X | JointAxis::Y | JointAxis::Z => {
                 (half_way.wide_dot(first.to_matrix().column(index) * 2)).to_fx()
             }
-            JointAxis::RotationX => attitude
+            JointAxis::RotationX => swing_twist
                 .twist
-                .turned_towards(self.coupling.def.twist_center(self.reading().twist))
+                .turned_towards(self.data.def.twist_center(self.reaction().twist))
                 .to_fx(),
-            JointAxis::RotationY | JointAxis::RotationZ => attitude.swing_about(index - 3).to_fx(),
+            JointAxis::RotationY | JointAxis::RotationZ => {
+                swing_twist.swing_about(index - 3).to_fx()
+            }
         }
     }
 
@@ -140,41 +177,40 @@ impl<F: Deref<Target = Frame>> JointView<F> {
     /// The mean force on the second body in the last step, in newtons along world axes, with those of
     /// limits, springs and motors. The first body bears the opposite. It lasts while the bodies sleep.
     pub fn force(&self) -> FxVec3 {
-        self.reading().force
+        self.reaction().force
     }
 
     /// As [`force`](Self::force), the torque about the second body's anchor in N·m.
     pub fn torque(&self) -> FxVec3 {
-        self.reading().torque
+        self.reaction().torque
     }
 
     /// The description of a joint that is just like this, with the same local frames.
     pub fn to_joint(&self) -> Joint {
         Joint {
-            def: self.coupling.def.clone(),
-            mounting: Mounting::Given(self.coupling.local_frames.map(Some)),
+            def: self.data.def.clone(),
+            attachment: Attachment::Given(self.data.local_frames.map(Some)),
         }
     }
 
-    fn reading(&self) -> JointReaction {
-        let reading = self.frame.state.reactions.value(self.id().slot());
+    fn reaction(&self) -> JointReaction {
+        let reaction = self.frame.state.reactions.value(self.id().slot());
         let is_dynamic = |id: &BodyId| self.frame.derived.masses.contains(id.slot());
-        let acts =
-            self.frame.can_act(&self.coupling) && self.coupling.bodies.iter().any(is_dynamic);
+        let acts = self.frame.can_act(&self.data) && self.data.bodies.iter().any(is_dynamic);
         if acts {
-            reading
+            reaction
         } else {
-            JointReaction { twist: reading.twist, ..JointReaction::default() }
+            JointReaction { twist: reaction.twist, ..JointReaction::default() }
         }
     }
 
     fn placed(&self, side: usize) -> (Vector, Rotation) {
-        let (slot, mount) = (self.coupling.bodies[side].slot(), self.coupling.local_frames[side]);
+        let (slot, local_frame) = (self.data.bodies[side].slot(), self.data.local_frames[side]);
         let (pose, scale) = (
             self.frame.state.poses.value(slot),
             Real::from_fx(self.frame.state.scales.value(slot).0),
         );
-        (pose.transform().apply(mount.anchor * scale), pose.rotation * mount.rotation)
+        (pose.transform().apply(local_frame.anchor * scale), pose.rotation * local_frame.rotation)
     }
 }
 
@@ -184,7 +220,7 @@ impl JointMut<'_> {
     /// # Errors
     /// The joint lacks that axis, the limits are inverted, or a value is out of range.
     pub fn set_freedom(&mut self, axis: JointAxis, freedom: Freedom) -> Result<(), FrameError> {
-        self.redesign(|def| def.freedoms[axis as usize] = freedom)
+        self.revise_def(|def| def.freedoms[axis as usize] = freedom)
     }
 
     /// Sets or clears the least and the greatest value of one axis.
@@ -228,7 +264,7 @@ impl JointMut<'_> {
     /// # Errors
     /// The joint cannot swing, or the angle is out of range.
     pub fn set_swing_limit(&mut self, radians: impl Into<Option<Fx>>) -> Result<(), FrameError> {
-        self.redesign(|def| def.swing_limit = radians.into())
+        self.revise_def(|def| def.swing_limit = radians.into())
     }
 
     /// See [`Joint::break_force`].
@@ -236,7 +272,7 @@ impl JointMut<'_> {
     /// # Errors
     /// The force is negative.
     pub fn set_break_force(&mut self, newtons: impl Into<Option<Fx>>) -> Result<(), FrameError> {
-        self.redesign(|def| def.break_force = newtons.into())
+        self.revise_def(|def| def.break_force = newtons.into())
     }
 
     /// See [`Joint::break_torque`].
@@ -247,22 +283,22 @@ impl JointMut<'_> {
         &mut self,
         newton_metres: impl Into<Option<Fx>>,
     ) -> Result<(), FrameError> {
-        self.redesign(|def| def.break_torque = newton_metres.into())
+        self.revise_def(|def| def.break_torque = newton_metres.into())
     }
 
     /// See [`Joint::collide`].
     pub fn set_collide(&mut self, bodies_collide: bool) {
-        self.revise(|coupling| coupling.def.collide = bodies_collide);
+        self.revise(|data| data.def.collide = bodies_collide);
     }
 
     /// See [`Joint::solver`].
     pub fn set_solver(&mut self, solver: SolverKind) {
-        self.revise(|coupling| coupling.def.solver = solver);
+        self.revise(|data| data.def.solver = solver);
     }
 
     /// Sets the game's own number for the joint.
     pub fn set_tag(&mut self, tag: impl Into<UserTag>) {
-        self.revise(|coupling| coupling.def.tag = tag.into());
+        self.revise(|data| data.def.tag = tag.into());
     }
 
     /// Moves the anchor and the axes within each body.
@@ -270,7 +306,7 @@ impl JointMut<'_> {
     /// # Errors
     /// An anchor is out of range, or a quaternion is zero.
     pub fn set_local_frames(&mut self, frames: [FxPose; 2]) -> Result<(), FrameError> {
-        let (shown, old) = (self.local_frames(), self.coupling.local_frames);
+        let (shown, old) = (self.local_frames(), self.data.local_frames);
         let given = [0, 1].map(|side| {
             if frames[side] == shown[side] {
                 Some(old[side])
@@ -278,8 +314,8 @@ impl JointMut<'_> {
                 LocalFrame::from_fx(frames[side])
             }
         });
-        let local_frames = self.frame.mounts_for(self.bodies(), Mounting::Given(given))?;
-        self.revise(|coupling| coupling.local_frames = local_frames);
+        let local_frames = self.frame.local_frames_for(self.bodies(), Attachment::Given(given))?;
+        self.revise(|data| data.local_frames = local_frames);
         Ok(())
     }
 
@@ -290,25 +326,25 @@ impl JointMut<'_> {
     pub fn set_bodies(&mut self, bodies: [BodyId; 2]) -> Result<(), FrameError> {
         if bodies != self.bodies() {
             self.frame.check_joinable(bodies)?;
-            self.revise(|coupling| coupling.bodies = bodies);
+            self.revise(|data| data.bodies = bodies);
         }
         Ok(())
     }
 
-    fn redesign(&mut self, edit: impl FnOnce(&mut JointDef)) -> Result<(), FrameError> {
-        let mut def = self.coupling.def.clone();
+    fn revise_def(&mut self, edit: impl FnOnce(&mut JointDef)) -> Result<(), FrameError> {
+        let mut def = self.data.def.clone();
         edit(&mut def);
         def.check()?;
-        self.revise(|coupling| coupling.def = def);
+        self.revise(|data| data.def = def);
         Ok(())
     }
 
     fn revise(&mut self, edit: impl FnOnce(&mut JointData)) {
-        let mut new = self.coupling.clone();
+        let mut new = self.data.clone();
         edit(new.edit());
-        if new != self.coupling {
+        if new != self.data {
             self.frame.replace_joint(new.id, Some(new.clone()));
-            self.coupling = new;
+            self.data = new;
         }
     }
 }

@@ -11,8 +11,9 @@ use serde::de::{self, SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Digest, Shared};
-use crate::frame::Slot;
+use super::digest::Digest;
+use super::shared::Shared;
+use crate::frame::ids::Slot;
 
 const FAN: usize = 32;
 

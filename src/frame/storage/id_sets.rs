@@ -4,8 +4,10 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Column, Digest, Shared};
-use crate::frame::{BodyId, Slot};
+use super::column::Column;
+use super::digest::Digest;
+use super::shared::Shared;
+use crate::frame::ids::{BodyId, Slot};
 
 /// In order of creation, and never empty.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

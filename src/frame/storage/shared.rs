@@ -6,7 +6,7 @@ use core::ops::Deref;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use triomphe::Arc;
 
-use super::Digest;
+use super::digest::Digest;
 use crate::codec::{HashCache, encode_fixed, hash_bytes};
 
 #[derive(Debug, Default)]

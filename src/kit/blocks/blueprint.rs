@@ -5,8 +5,7 @@ use alloc::vec::Vec;
 
 use super::{BlockError, atomically};
 use crate::codec::{DecodeError, FileKind, FileReader, FileWriter, Tag};
-use crate::frame::records::{BodyRecord, JointRecord};
-use crate::frame::{BodyId, Frame, FrameError, JointId};
+use crate::frame::{BodyId, BodyRecord, Frame, FrameError, JointId, JointRecord};
 use crate::math::FxPose;
 
 const BLUEPRINT: FileKind = FileKind { name: "blueprint", magic: *b"LOCKBLUE", version: 1 };

@@ -1,0 +1,80 @@
+//! Checks a body's definition, and derives its collider and its mass. Spawning, editing and loading
+//! all pass through here, so they refuse the same things and derive the same.
+
+use alloc::borrow::Cow;
+
+use triomphe::Arc;
+
+use crate::frame::limits;
+use crate::frame::model::{Balance, BodyCollider, BodyDef, BodyKind, FrameError, Mass, Options};
+use crate::frame::state::{Fit, Frame};
+use crate::geometry::Collider;
+use crate::math::Fx;
+use crate::math::precise::{Real, Wide};
+
+impl Frame {
+    /// A collider at scale 1, with its own mass properties.
+    fn unfitted<'a>(&'a self, collider: &'a BodyCollider) -> Result<Cow<'a, Collider>, FrameError> {
+        Ok(Cow::Borrowed(match collider {
+            BodyCollider::Surface(surface) => return Ok(Cow::Owned(Collider::surface(*surface)?)),
+            BodyCollider::None => const { &Collider::EMPTY },
+            BodyCollider::Asset(id) => self.assets.collider(*id)?,
+            BodyCollider::Own(shape) => shape.collider(),
+        }))
+    }
+
+    /// This visits every child of a compound, so it is no part of [`fit`](Self::fit).
+    pub(in crate::frame) fn check_child_materials(
+        &self,
+        collider: &BodyCollider,
+    ) -> Result<(), FrameError> {
+        self.unfitted(collider)?
+            .materials()
+            .into_iter()
+            .try_for_each(|id| self.check_material(Some(id)))
+    }
+
+    /// Checks a definition. `is_carried` says that a kinematic ancestor moves the body.
+    pub(in crate::frame) fn fit(&self, def: &BodyDef, is_carried: bool) -> Result<Fit, FrameError> {
+        let BodyDef { kind, material, ref options, .. } = *def;
+        options.check()?;
+        self.check_material(material)?;
+        self.check_material(self.state.settings.default_material())?;
+
+        if matches!(def.collider, BodyCollider::Surface(_))
+            && (kind != BodyKind::Static || is_carried || options.filter.is_sensor)
+        {
+            return Err(FrameError::MisplacedSurface);
+        }
+        let unfitted = &*self.unfitted(&def.collider)?;
+        let is_unchanged = options.scale.0 == Fx::ONE && options.balance == Balance::default();
+        let fitted = match def.collider {
+            BodyCollider::None | BodyCollider::Asset(_) if is_unchanged => None,
+            _ if is_unchanged => Some(unfitted.clone()),
+            _ => Some(unfitted.fitted(Real::from_fx(options.scale.0), options.balance.precise())?),
+        };
+        let collider = fitted.as_ref().unwrap_or(unfitted);
+        if kind == BodyKind::Dynamic && collider.has_mesh() {
+            return Err(FrameError::DynamicMesh);
+        }
+        if kind != BodyKind::Static || is_carried {
+            collider.check_movable()?;
+        }
+        let mass = (kind == BodyKind::Dynamic).then(|| mass_of(options, collider)).transpose()?;
+        Ok(Fit { collider: fitted.map(Arc::new), mass })
+    }
+}
+
+fn mass_of(options: &Options, collider: &Collider) -> Result<Real, FrameError> {
+    let is_complete =
+        matches!(options.mass, Mass::Given { .. }) && options.balance.gyration.is_some();
+    let kilograms: Wide = match options.mass {
+        _ if collider.is_empty() && !is_complete => return Err(FrameError::NoMassProperties),
+        Mass::Density(density) => collider.volume().scale(Real::from_fx(density)),
+        Mass::Given { kilograms, scale } => Real::from_fx(kilograms)
+            .widen()
+            .scale_cubed(Real::from_fx(options.scale.0) / Real::from_fx(scale)),
+    };
+    limits::MASS.check(kilograms.to_fx())?;
+    Ok(kilograms.round())
+}

@@ -1,0 +1,6 @@
+//! State that leaves a frame, or comes from outside: a blueprint's records, and the checks on loading.
+
+mod blueprint;
+mod validate;
+
+pub(crate) use self::blueprint::{BodyRecord, JointRecord};

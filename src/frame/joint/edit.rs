@@ -1,0 +1,126 @@
+//! Making and removing joints, and the indices that follow them.
+
+use alloc::vec::Vec;
+
+use super::builder::Joint;
+use crate::frame::ids::{BodyId, JointId};
+use crate::frame::model::{BodyKind, FrameError, JointData, LocalFrame};
+use crate::frame::state::Frame;
+use crate::frame::storage::Shared;
+
+impl Frame {
+    /// Joins two bodies, and wakes them.
+    ///
+    /// A joint acts while both bodies are enabled and in one world, and at least one is dynamic.
+    /// To fix a body to the world, join it to a static one, which needs no collider.
+    ///
+    /// # Errors
+    /// A handle is stale, both are the same or in different worlds, an axis is zero or along the
+    /// normal, limits are inverted, the joint lacks an axis that was set, a value is out of range,
+    /// or the frame is full.
+    pub fn join(
+        &mut self,
+        first: BodyId,
+        second: BodyId,
+        joint: Joint,
+    ) -> Result<JointId, FrameError> {
+        let bodies = [first, second];
+        self.check_joinable(bodies)?;
+        let local_frames = self.local_frames_for(bodies, joint.attachment)?;
+        joint.def.check()?;
+        let slot = self.state.joints.first_vacancy().ok_or(FrameError::Full)?;
+        let id = JointId::new(self.state.counters.joined + 1, slot).ok_or(FrameError::Full)?;
+        self.state.counters.joined += 1;
+        self.replace_joint(
+            id,
+            Some(Shared::new(JointData { id, bodies, local_frames, def: joint.def })),
+        );
+        Ok(id)
+    }
+
+    /// Removes a joint, and wakes its bodies. Removing a body removes its joints too.
+    ///
+    /// # Errors
+    /// The handle is stale.
+    pub fn remove_joint(&mut self, id: JointId) -> Result<(), FrameError> {
+        self.joint_data(id)?;
+        self.unjoin(id);
+        Ok(())
+    }
+
+    pub(crate) fn unjoin(&mut self, id: JointId) {
+        self.replace_joint(id, None);
+        self.state.reactions.remove(id.slot());
+        self.caches.joint_impulses.remove(id.slot());
+    }
+
+    pub(super) fn check_joinable(&self, [first, second]: [BodyId; 2]) -> Result<(), FrameError> {
+        let worlds = [self.body(first)?.world(), self.body(second)?.world()];
+        if first == second {
+            Err(FrameError::SameBody(first))
+        } else if worlds[0] != worlds[1] {
+            Err(FrameError::DifferentWorlds([first, second]))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The one way to write a joint, which keeps what is derived from it and wakes its bodies.
+    pub(super) fn replace_joint(&mut self, id: JointId, new: Option<Shared<JointData>>) {
+        let old = self.state.joints.get(id.slot()).cloned();
+        self.state.joints.assign(id.slot(), new.clone());
+        let pairing = |joint: &Shared<JointData>| (joint.bodies, joint.def.collide);
+        let is_paired_anew = old.as_ref().map(pairing) != new.as_ref().map(pairing);
+        for (joint, is_member) in
+            old.iter().map(|old| (old, false)).chain(new.iter().map(|new| (new, true)))
+        {
+            if is_paired_anew {
+                self.index_joint(joint, is_member);
+            }
+            for body in joint.bodies {
+                match self.identity(body).copied() {
+                    Ok(identity) if identity.kind == BodyKind::Dynamic && is_paired_anew => {
+                        self.disturb(&identity)
+                    }
+                    _ => self.wake_and_reset_idle(body.slot()),
+                }
+            }
+        }
+    }
+
+    fn index_joint(&mut self, joint: &JointData, is_member: bool) {
+        let mut slots = joint.bodies.map(BodyId::slot);
+        slots
+            .into_iter()
+            .for_each(|slot| self.derived.joints.set_member(slot, joint.id, is_member));
+        slots.sort_by_key(|&slot| self.derived.joints.members(slot).len());
+        let parts = |other: &Shared<JointData>| {
+            !other.def.collide && other.bodies.iter().any(|id| id.slot() == slots[1])
+        };
+        let are_parted = self.joints_of(slots[0]).any(parts);
+        self.derived.joined.set_pair(joint.bodies, are_parted);
+    }
+
+    /// Checks the joints of a loaded frame, and works out which bodies have them.
+    pub(in crate::frame) fn admit_joints(&mut self) -> Result<(), (JointId, FrameError)> {
+        let joints = self.state.joints.clone();
+        let mut in_order: Vec<_> = joints.iter().map(|(_, joint)| joint).collect();
+        in_order.sort_by_key(|joint| joint.id);
+        for joint in in_order {
+            // A body may have been moved to another world since.
+            let joinable = self.check_joinable(joint.bodies);
+            let joinable = if matches!(joinable, Err(FrameError::DifferentWorlds(_))) {
+                Ok(())
+            } else {
+                joinable
+            };
+            let frames_checked = joint.local_frames.iter().try_for_each(LocalFrame::check);
+            joinable
+                .and(frames_checked)
+                .and(joint.def.check())
+                .map_err(|fault| (joint.id, fault))?;
+            self.index_joint(joint, true);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! What the columns hold for each body. The order of fields is the wire format.
+
+use serde::{Deserialize, Serialize};
+
+use super::kinds::BodyKind;
+use crate::assets::{ColliderId, MaterialId};
+use crate::frame::flags::CustomTags;
+use crate::frame::ids::{BodyId, Placement, Slot, UserTag};
+use crate::math::narrow::{DISTANCE, Narrow3, SPEED};
+use crate::math::precise::{Matrix, Real, Rotation, Transform, Vector};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Identity {
+    pub id: BodyId,
+    pub kind: BodyKind,
+    pub tag: UserTag,
+    /// `None` for a shape of its own too.
+    pub collider: Option<ColliderId>,
+    pub material: Option<MaterialId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pose {
+    /// Of the body's origin.
+    pub position: Vector,
+    pub rotation: Rotation,
+    pub placement: Placement,
+}
+
+impl Pose {
+    #[inline]
+    pub fn transform(&self) -> Transform {
+        // Most static bodies are not turned.
+        let rotation = if self.rotation.axis == Vector::ZERO {
+            Matrix::IDENTITY
+        } else {
+            self.rotation.to_matrix()
+        };
+        Transform { rotation, translation: self.position }
+    }
+}
+
+/// How a static body lies under its parent.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ParentLink {
+    pub parent: BodyId,
+    /// In the parent's axes, and before its scale.
+    pub position: Vector,
+    pub rotation: Rotation,
+    pub scale: Real,
+}
+
+/// Where a kinematic body is heading.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Target {
+    pub position: Vector,
+    pub rotation: Rotation,
+}
+
+/// A body has this while it is disabled: the velocities with which it will go on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Disabled {
+    pub velocity: Vector,
+    pub angular_velocity: Vector,
+}
+
+/// A body has this while it is awake.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Motion {
+    /// Of the centre of mass.
+    pub velocity: Vector,
+    /// In world axes.
+    pub angular_velocity: Vector,
+    pub idle: Idle,
+}
+
+/// How long a body has been nearly still.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Idle {
+    pub ticks: u16,
+    /// Its velocity when that began.
+    pub first_velocity: Narrow3<SPEED>,
+}
+
+/// Forces for the next step, divided by the mass so that a die's are as exact as a ship's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Load {
+    pub force: Vector,
+    pub torque: Vector,
+}
+
+/// A dynamic body has this while it sleeps.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Sleep {
+    /// The first body of its island, under whose slot the island's contacts rest.
+    pub island: Slot,
+    pub next_in_island: Option<Slot>,
+}
+
+/// How far a body has moved since its manifolds were made, in metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Drift {
+    pub shift: Narrow3<DISTANCE>,
+    /// The rotation vector times the collider's swing.
+    pub turn: Narrow3<DISTANCE>,
+    pub ticks: u16,
+}
+
+/// What an event needs of one of its bodies.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct EventBody {
+    pub id: BodyId,
+    pub kind: BodyKind,
+    pub tag: UserTag,
+    pub custom_tags: CustomTags,
+    pub center: Vector,
+}

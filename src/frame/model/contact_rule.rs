@@ -1,0 +1,94 @@
+//! What a game can rule about a pair of bodies or of materials.
+
+use serde::{Deserialize, Serialize};
+
+use crate::assets::{Coefficients, MaterialId, PhysicsMaterial};
+use crate::math::precise::Real;
+use crate::math::{Fx, RangeError};
+
+/// For how long two bodies pass through each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Ignore {
+    /// Until the game says otherwise.
+    Always,
+    /// Until a step begins with the two apart, as a projectile ignores its owner.
+    UntilSeparated,
+}
+
+/// Coefficients for the contacts of two given materials. Those that are not set combine as usual.
+///
+/// ```
+/// # use lockframe::prelude::*;
+/// # let mut assets = AssetDb::builder();
+/// # let tyre = assets.material("tyre", PhysicsMaterial::new())?;
+/// # let mud = assets.material("mud", PhysicsMaterial::new())?;
+/// # let mut frame = Frame::new(assets.build(), Settings::default());
+/// frame.set_contact_rule(tyre, mud, ContactRule::new().friction(fx!(0.3)))?;
+/// # Ok::<(), lockframe::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+#[must_use]
+pub struct ContactRule {
+    /// The friction of a contact that does not slip, from 0 to 16.
+    pub static_friction: Option<Fx>,
+    /// The friction of a contact that slips, from 0 to 16.
+    pub dynamic_friction: Option<Fx>,
+    /// From 0 to 1.
+    pub restitution: Option<Fx>,
+}
+
+impl ContactRule {
+    /// The rule that sets nothing.
+    pub const fn new() -> Self {
+        Self { static_friction: None, dynamic_friction: None, restitution: None }
+    }
+
+    /// Sets both friction coefficients.
+    pub const fn friction(self, friction: Fx) -> Self {
+        self.static_friction(friction).dynamic_friction(friction)
+    }
+
+    /// Sets the static friction. A contact never holds with less than it slides with.
+    pub const fn static_friction(self, friction: Fx) -> Self {
+        Self { static_friction: Some(friction), ..self }
+    }
+
+    /// Sets the dynamic friction.
+    pub const fn dynamic_friction(self, friction: Fx) -> Self {
+        Self { dynamic_friction: Some(friction), ..self }
+    }
+
+    /// Sets the restitution.
+    pub const fn restitution(self, restitution: Fx) -> Self {
+        Self { restitution: Some(restitution), ..self }
+    }
+
+    pub(crate) fn check(self) -> Result<(), RangeError> {
+        PhysicsMaterial::new()
+            .static_friction(self.static_friction.unwrap_or_default())
+            .dynamic_friction(self.dynamic_friction.unwrap_or_default())
+            .restitution(self.restitution.unwrap_or_default())
+            .check()
+    }
+
+    pub(crate) fn apply(self, usual: Coefficients) -> Coefficients {
+        let dynamic_friction = self.dynamic_friction.map_or(usual.dynamic_friction, Real::from_fx);
+        Coefficients {
+            restitution: self.restitution.map_or(usual.restitution, Real::from_fx),
+            static_friction: self
+                .static_friction
+                .map_or(usual.static_friction, Real::from_fx)
+                .max(dynamic_friction),
+            dynamic_friction,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MaterialRule {
+    /// The lesser first.
+    pub materials: [Option<MaterialId>; 2],
+    pub rule: ContactRule,
+}

@@ -1,0 +1,155 @@
+//! Contacts, as they are kept from step to step.
+
+use alloc::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use crate::frame::ids::BodyId;
+use crate::geometry::ChildKey;
+use crate::geometry::contact::MAX_POINTS;
+use crate::math::narrow::{DISTANCE, LEVER, Narrow, Narrow3, RATIO, SPEED};
+
+/// Two bodies whose enlarged boxes overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pair {
+    /// The older first. Pairs are ordered by this.
+    pub bodies: [BodyId; 2],
+    pub manifolds: u8,
+    /// Whether the last event of this pair was a beginning. Never with a compound, whose children tell.
+    pub is_touching: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ManifoldPoint {
+    pub lever: Narrow3<LEVER>,
+    pub separation: Narrow<DISTANCE>,
+    pub impulse: Narrow<SPEED>,
+}
+
+/// Up to four contact points with one normal, frozen in world axes while the bodies hardly move.
+///
+/// One body is its *subject*: the younger if that is dynamic, else the older. Levers start at the
+/// subject's centre of mass. Impulses are those of one sub-step, over the pair's reduced mass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Manifold {
+    /// From the other body to the subject.
+    pub normal: Narrow3<RATIO>,
+    pub tangent: Narrow3<RATIO>,
+    pub point_count: u8,
+    /// Unused ones are zero.
+    pub points: [ManifoldPoint; MAX_POINTS],
+    /// From the other body's centre of mass to the subject's, when the manifold was made.
+    pub apart: Narrow3<LEVER>,
+    /// Added to a lever, gives the other body's.
+    pub other_offset: Narrow3<LEVER>,
+    /// Where friction acts, and the radius at which it resists twisting.
+    pub friction_lever: Narrow3<LEVER>,
+    pub friction_radius: Narrow<LEVER>,
+    /// Along the tangent, along normal × tangent, and of twist.
+    pub friction_impulse: [Narrow<SPEED>; 3],
+    /// The subject's part of any change of relative velocity: the reduced mass over its mass.
+    pub share: Narrow<RATIO>,
+    pub static_friction: Narrow<RATIO>,
+    pub dynamic_friction: Narrow<RATIO>,
+    pub restitution: Narrow<RATIO>,
+}
+
+impl Manifold {
+    #[inline]
+    pub fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..self.point_count.into()]
+    }
+
+    #[inline]
+    pub fn loaded_points(&self) -> usize {
+        self.points().iter().filter(|point| point.impulse > Narrow::ZERO).count()
+    }
+
+    #[inline]
+    pub fn min_separation(&self) -> Narrow<DISTANCE> {
+        self.points().iter().map(|point| point.separation).min().unwrap_or(Narrow::MAX)
+    }
+}
+
+/// A child of a compound that is near another body. The solver sees only the manifolds that all
+/// children make together, and this is what remains of one, for its events.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ChildContact {
+    pub bodies: [BodyId; 2],
+    pub children: [Option<ChildKey>; 2],
+    /// Which of the pair's manifolds it went into.
+    pub manifold: u8,
+    /// Of its deepest point.
+    pub lever: Narrow3<LEVER>,
+    pub separation: Narrow<DISTANCE>,
+    pub is_touching: bool,
+}
+
+/// Pairs in order, and their manifolds in the same order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Contacts {
+    pub pairs: Vec<Pair>,
+    pub manifolds: Vec<Manifold>,
+    /// In order of their bodies and then of their keys.
+    pub children: Vec<ChildContact>,
+}
+
+impl Contacts {
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (Pair, &[Manifold])> {
+        self.pairs.iter().scan(self.manifolds.as_slice(), |rest, &pair| {
+            Some((pair, rest.split_off(..pair.manifolds.into())?))
+        })
+    }
+
+    #[inline]
+    pub fn children_of(&self, bodies: [BodyId; 2]) -> &[ChildContact] {
+        if self.children.is_empty() {
+            return &[];
+        }
+        let rest = &self.children[self.children.partition_point(|child| child.bodies < bodies)..];
+        &rest[..rest.partition_point(|child| child.bodies == bodies)]
+    }
+
+    #[inline]
+    pub fn push(&mut self, pair: Pair, manifolds: &[Manifold], children: &[ChildContact]) {
+        if !children.is_empty() {
+            self.children.extend_from_slice(children);
+        }
+        self.pairs.push(pair);
+        self.manifolds.extend_from_slice(manifolds);
+    }
+
+    /// Moves all of a list that follows this one in order.
+    pub fn append(&mut self, later: &mut Self) {
+        self.pairs.append(&mut later.pairs);
+        self.manifolds.append(&mut later.manifolds);
+        self.children.append(&mut later.children);
+    }
+
+    pub fn clear(&mut self) {
+        self.pairs.clear();
+        self.manifolds.clear();
+        self.children.clear();
+    }
+
+    pub fn find(&self, a: BodyId, b: BodyId) -> Option<&Pair> {
+        self.pairs
+            .get(self.pairs.binary_search_by_key(&[a.min(b), a.max(b)], |pair| pair.bodies).ok()?)
+    }
+
+    /// Merges lists into one. Of a pair that stands in several, the first is kept.
+    pub fn merge<'a>(lists: impl IntoIterator<Item = &'a Self>) -> Self {
+        let entries = |list: &'a Self| {
+            list.iter().map(|(pair, manifolds)| (pair, manifolds, list.children_of(pair.bodies)))
+        };
+        let mut all: Vec<_> = lists.into_iter().flat_map(entries).collect();
+        all.sort_by_key(|(pair, ..)| pair.bodies);
+        all.dedup_by_key(|(pair, ..)| pair.bodies);
+        let mut merged = Self::default();
+        merged.manifolds.reserve(all.iter().map(|(_, manifolds, _)| manifolds.len()).sum());
+        all.into_iter()
+            .for_each(|(pair, manifolds, children)| merged.push(pair, manifolds, children));
+        merged
+    }
+}

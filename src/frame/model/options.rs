@@ -1,0 +1,196 @@
+//! The optional components of a body. Each has a default, for which nothing is stored. The order of
+//! fields is the wire format.
+
+use serde::{Deserialize, Serialize};
+
+use super::error::FrameError;
+use super::kinds::SolverKind;
+use super::tiers::TierId;
+use crate::frame::flags::{CustomTags, Layers, Locks};
+use crate::frame::ids::WorldId;
+use crate::frame::limits;
+use crate::fx;
+use crate::geometry::MassOverride;
+use crate::math::precise::Vector;
+use crate::math::{Fx, FxMat3, FxQuat, FxVec3};
+
+/// Where a dynamic body's mass comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Mass {
+    Density(Fx),
+    /// It weighs this much at this scale.
+    Given {
+        kilograms: Fx,
+        scale: Fx,
+    },
+}
+
+impl Default for Mass {
+    fn default() -> Self {
+        Self::Density(fx!(1000))
+    }
+}
+
+/// What replaces the collider's own mass properties, in the body's axes and at scale 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Balance {
+    pub center_of_mass: Option<FxVec3>,
+    pub gyration: Option<Gyration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Gyration {
+    pub radii: FxVec3,
+    pub axes: FxQuat,
+}
+
+impl Balance {
+    pub(in crate::frame) fn precise(self) -> MassOverride {
+        MassOverride {
+            center: self.center_of_mass.map(Vector::from_fx),
+            gyration: self
+                .gyration
+                .map(|given| (given.axes.precise(), Vector::from_fx(given.radii))),
+        }
+    }
+}
+
+/// A number that is 1 by default.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Factor(pub Fx);
+
+impl Default for Factor {
+    fn default() -> Self {
+        Self(Fx::ONE)
+    }
+}
+
+/// Per second.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Damping {
+    pub linear: Fx,
+    pub angular: Fx,
+}
+
+/// In m/s and rad/s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SpeedCaps {
+    pub linear: Option<Fx>,
+    pub angular: Option<Fx>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Confinement {
+    pub locks: Locks,
+    /// Set for a planar body, in metres.
+    pub planar_tolerance: Option<Fx>,
+}
+
+impl Confinement {
+    const PLANAR: Locks = Locks::TRANSLATION_Z.union(Locks::ROTATION_X).union(Locks::ROTATION_Y);
+
+    /// With those of a planar body.
+    pub fn all_locks(self) -> Locks {
+        if self.planar_tolerance.is_some() { self.locks | Self::PLANAR } else { self.locks }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Filter {
+    pub world: WorldId,
+    pub layers: Layers,
+    pub mask: Layers,
+    pub is_sensor: bool,
+}
+
+impl Filter {
+    /// Whether world, layers and masks let two bodies meet.
+    #[inline]
+    pub fn accepts(self, other: Self) -> bool {
+        self.world == other.world
+            && self.layers.intersects(other.mask)
+            && other.layers.intersects(self.mask)
+    }
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self {
+            world: WorldId::default(),
+            layers: Layers::FIRST,
+            mask: Layers::ALL,
+            is_sensor: false,
+        }
+    }
+}
+
+/// What a body's surface does to its contacts, in the body's axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ContactModifiers {
+    /// The only side from which it is solid.
+    pub one_way: Option<FxVec3>,
+    pub velocity: FxVec3,
+}
+
+/// All optional components of one body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Options {
+    pub scale: Factor,
+    pub leftover: FxMat3,
+    pub mass: Mass,
+    pub balance: Balance,
+    pub damping: Damping,
+    pub gravity_factor: Factor,
+    pub speed_caps: SpeedCaps,
+    pub confinement: Confinement,
+    pub filter: Filter,
+    pub contact_modifiers: ContactModifiers,
+    pub custom_tags: CustomTags,
+    pub tier: Option<TierId>,
+    pub solver: SolverKind,
+}
+
+impl Options {
+    /// Checks each option by itself.
+    pub fn check(&self) -> Result<(), FrameError> {
+        let Self {
+            scale,
+            leftover: _,
+            mass,
+            balance,
+            damping,
+            gravity_factor,
+            speed_caps,
+            confinement,
+            filter: _,
+            contact_modifiers,
+            custom_tags: _,
+            tier: _,
+            solver: _,
+        } = *self;
+        limits::SCALE.check(scale.0)?;
+        match mass {
+            Mass::Density(density) => limits::DENSITY.check(density)?,
+            Mass::Given { kilograms, scale } => {
+                limits::MASS.check(kilograms).and(limits::SCALE.check(scale))?
+            }
+        }
+        limits::CENTER_OF_MASS.check_each(balance.center_of_mass.unwrap_or_default())?;
+        if let Some(Gyration { radii, axes }) = balance.gyration {
+            limits::GYRATION_RADIUS.check_each(radii)?;
+            axes.try_normalize().ok_or(FrameError::ZeroRotation)?;
+        }
+        limits::DAMPING.check(damping.linear)?;
+        limits::DAMPING.check(damping.angular)?;
+        limits::GRAVITY_FACTOR.check(gravity_factor.0)?;
+        limits::SPEED_CAP.check(speed_caps.linear.unwrap_or_default())?;
+        limits::SPIN_CAP.check(speed_caps.angular.unwrap_or_default())?;
+        limits::PLANAR_TOLERANCE.check(confinement.planar_tolerance.unwrap_or(Fx::ONE))?;
+        limits::SURFACE_VELOCITY.check_each(contact_modifiers.velocity)?;
+        if contact_modifiers.one_way == Some(FxVec3::ZERO) {
+            Err(FrameError::ZeroDirection)
+        } else {
+            Ok(())
+        }
+    }
+}

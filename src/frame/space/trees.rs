@@ -1,0 +1,94 @@
+//! Which tree each body is filed in, and the search for its neighbours.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use crate::frame::ids::{Slot, WorldId};
+use crate::frame::state::{Frame, Proxy, Trees};
+use crate::geometry::Tree;
+use crate::math::precise::Bounds;
+
+impl Frame {
+    /// The trees of a body's world.
+    #[inline]
+    pub(crate) fn trees_around(&self, slot: Slot) -> Option<&Trees> {
+        self.worlds.get(self.state.filters.value(slot).world)
+    }
+
+    /// Reports the still bodies, the awake ones if asked, and the surfaces that could collide with
+    /// a body within some bounds.
+    #[inline]
+    pub(crate) fn neighbors(
+        &self,
+        slot: Slot,
+        bounds: &Bounds,
+        with_awake: bool,
+        report: &mut impl FnMut(Proxy),
+    ) {
+        let mut search = |trees: &Trees| {
+            if with_awake {
+                trees.awake.overlapping(bounds, report);
+            }
+            trees.still.overlapping(bounds, report);
+        };
+        if self.state.surfaces.contains(slot) {
+            return self.worlds.all().for_each(search);
+        }
+        self.trees_around(slot).into_iter().for_each(&mut search);
+        if !self.state.surfaces.is_empty() {
+            self.worlds.surfaces.overlapping(bounds, report);
+        }
+    }
+
+    /// Edits the tree that a body belongs in while it is awake, or while it is still.
+    #[inline]
+    pub(in crate::frame) fn edit_tree(
+        &mut self,
+        slot: Slot,
+        is_awake: bool,
+        edit: impl FnOnce(&mut Tree<Proxy>),
+    ) {
+        let filter = self.state.filters.value(slot);
+        if self.state.surfaces.contains(slot) {
+            edit(&mut self.worlds.surfaces);
+        } else if filter.is_sensor {
+            self.worlds.edit(filter.world, |trees| edit(&mut trees.sensors));
+        } else if !(is_awake && self.worlds.omits_awake) {
+            self.worlds.edit(filter.world, |trees| {
+                edit(if is_awake { &mut trees.awake } else { &mut trees.still })
+            });
+        }
+    }
+
+    /// Empties the trees of awake bodies until [`rebuild_awake_trees`](Self::rebuild_awake_trees). In a heap, finding
+    /// a body in its tree takes a search of the whole heap.
+    pub(crate) fn clear_awake_trees(&mut self) {
+        let worlds: Vec<_> =
+            self.worlds.others.keys().copied().chain([WorldId::default()]).collect();
+        worlds
+            .into_iter()
+            .for_each(|world| self.worlds.edit(world, |trees| trees.awake = Tree::default()));
+        self.worlds.omits_awake = true;
+    }
+
+    pub(crate) fn rebuild_awake_trees(&mut self) {
+        let mut worlds = BTreeMap::<_, Vec<_>>::new();
+        for slot in self.state.motions.slots() {
+            let filter = self.state.filters.value(slot);
+            let entry = self
+                .caches
+                .bounds
+                .get(slot)
+                .zip(self.state.identities.get(slot))
+                .filter(|_| !filter.is_sensor);
+            worlds
+                .entry(filter.world)
+                .or_default()
+                .extend(entry.map(|(&bounds, identity)| (bounds, identity.proxy())));
+        }
+        worlds.into_iter().for_each(|(world, mut entries)| {
+            self.worlds.edit(world, |trees| trees.awake = Tree::of(&mut entries))
+        });
+        self.worlds.omits_awake = false;
+    }
+}

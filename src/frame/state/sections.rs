@@ -1,0 +1,163 @@
+//! All of a frame's state, declared once. Hashing, writing, reading and comparing follow from the
+//! declaration, so that none of them can forget a field.
+
+use alloc::vec::Vec;
+
+use super::compare::{Finding, Section};
+use crate::codec::{DecodeError, FileReader, FileWriter};
+use crate::frame::flags::CustomTags;
+use crate::frame::ids::Slot;
+use crate::frame::model::{
+    Balance, Confinement, ContactModifiers, Contacts, Counters, Damping, Disabled, Drift,
+    EventBody, Factor, Filter, Identity, JointData, JointImpulses, JointReaction, Load, Mass,
+    MaterialRule, Motion, Options, ParentLink, PhysicsEvent, Pose, Settings, Sleep, SolverKind,
+    SpatialMap, SpeedCaps, Target, TierId,
+};
+use crate::frame::storage::{BodySet, Column, Digest, Shared};
+use crate::geometry::{BakedShape, Surface};
+use crate::math::precise::Bounds;
+use crate::math::{FxMat3, FxVec3};
+
+/// What a difference in a section most likely is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Suspicion {
+    /// Something that the game did differently.
+    Cause,
+    /// An effect, which is greatest near its cause.
+    Velocity,
+    /// The same, unless the body was teleported.
+    Pose,
+    Effect,
+}
+
+macro_rules! sections {
+    ($(#[$doc:meta])* $Group:ident { $($(#[$field_doc:meta])* $tag:literal $field:ident: $Type:ty => $suspicion:ident $label:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default)]
+        pub(crate) struct $Group {
+            $($(#[$field_doc])* pub $field: $Type,)*
+        }
+
+        impl $Group {
+            pub fn digest(&self, out: &mut Vec<u8>) {
+                $(self.$field.digest(out);)*
+            }
+
+            pub fn write(&self, file: &mut FileWriter<'_>) {
+                $(file.section(*$tag, &self.$field);)*
+            }
+
+            /// Reports what differs, section by section in the declared order.
+            pub fn findings(&self, other: &Self, report: &mut impl FnMut(Suspicion, Finding)) {
+                $(self.$field.findings(&other.$field, $label, &mut |finding| report(Suspicion::$suspicion, finding));)*
+            }
+
+            pub fn read(file: &FileReader<'_>) -> Result<Self, DecodeError> {
+                Ok(Self { $($field: file.section(*$tag)?,)* })
+            }
+        }
+    };
+}
+
+sections! {
+    /// What a game would call its world. Every later release reads this whole. Causes come first.
+    State {
+        b"sett" settings: Settings => Cause "settings",
+        b"coun" counters: Counters => Cause "",
+        b"smap" map: Shared<Option<SpatialMap>> => Cause "map",
+        b"focu" focus_points: Shared<Vec<FxVec3>> => Cause "focus_points",
+        /// In order of their materials.
+        b"rule" material_rules: Shared<Vec<MaterialRule>> => Cause "material_rules",
+        b"iden" identities: Column<Identity> => Cause "",
+        b"shap" shapes: Column<BakedShape> => Cause "shape",
+        b"surf" surfaces: Column<Surface> => Cause "surface",
+        b"scal" scales: Column<Factor> => Cause "scale",
+        b"left" leftovers: Column<FxMat3> => Cause "leftover",
+        b"mass" masses: Column<Mass> => Cause "mass",
+        b"bala" balances: Column<Balance> => Cause "",
+        b"damp" dampings: Column<Damping> => Cause "damping",
+        b"grav" gravity_factors: Column<Factor> => Cause "gravity_factor",
+        b"caps" speed_caps: Column<SpeedCaps> => Cause "speed_cap",
+        b"conf" confinements: Column<Confinement> => Cause "",
+        b"filt" filters: Column<Filter> => Cause "",
+        b"skin" contact_modifiers: Column<ContactModifiers> => Cause "surface",
+        b"cust" custom_tags: Column<CustomTags> => Cause "custom_tags",
+        b"tier" tiers: Column<Option<TierId>> => Cause "tier",
+        b"solv" solvers: Column<SolverKind> => Cause "solver",
+        /// By the slots of joints, as are their reactions and impulses.
+        b"join" joints: Column<Shared<JointData>> => Cause "",
+        b"link" links: Column<ParentLink> => Cause "local",
+        /// Each pair stands under both its bodies.
+        b"igno" ignored: Column<BodySet> => Cause "ignores",
+        b"part" parting: Column<BodySet> => Cause "ignores_until_separated",
+        b"disa" disabled: Column<Disabled> => Cause "disabled",
+        b"targ" targets: Column<Target> => Cause "target",
+        b"load" loads: Column<Load> => Cause "load_per_kg",
+        /// Of awake bodies. One that is not dynamic is awake while it has a velocity.
+        b"moti" motions: Column<Motion> => Velocity "",
+        b"pose" poses: Column<Pose> => Pose "",
+        b"read" reactions: Column<JointReaction> => Effect "",
+        b"slee" sleeps: Column<Sleep> => Effect "sleep",
+        /// Of sensors.
+        b"occu" occupants: Column<BodySet> => Effect "occupants",
+        b"even" events: Shared<Vec<PhysicsEvent>> => Effect "events",
+    }
+}
+
+sections! {
+    /// What one step hands to the next. It decides the future bit for bit, so it is saved and
+    /// hashed too, but another simulation version starts it afresh.
+    Caches {
+        /// Slots whose pairs and manifolds must be found anew.
+        b"dist" disturbed: Column<()> => Effect "disturbed",
+        /// Bodies that were removed or remade since the last step, as its contacts knew them.
+        b"form" former: Column<EventBody> => Effect "former",
+        /// Of bodies and sensors that were removed since the last step.
+        b"exit" exits: Shared<Vec<PhysicsEvent>> => Effect "exits",
+        b"drif" drifts: Column<Drift> => Effect "drift",
+        /// Each enabled body's enlarged box, which always holds its collider.
+        b"boun" bounds: Column<Bounds> => Effect "bounds",
+        /// Every pair with an awake body.
+        b"cont" contacts: Shared<Contacts> => Effect "",
+        b"effo" joint_impulses: Column<JointImpulses> => Effect "impulses",
+        /// The contacts of each sleeping island, and of those woken since the last step.
+        b"rest" resting: Column<Shared<Contacts>> => Effect "resting",
+    }
+}
+
+/// Ties each of a body's [`Options`] to its column.
+macro_rules! option_columns {
+    ($($option:ident => $column:ident,)*) => {
+        impl State {
+            pub fn options(&self, slot: Slot) -> Options {
+                Options { $($option: self.$column.value(slot),)* }
+            }
+
+            pub fn set_options(&mut self, slot: Slot, options: &Options) {
+                $(self.$column.store(slot, options.$option);)*
+            }
+
+            /// Whether every stored option has a body, and is not the default.
+            pub fn are_options_canonical(&self) -> bool {
+                let defaults = Options::default();
+                $(self.$column.iter().all(|(slot, option)| self.identities.contains(slot) && *option != defaults.$option))&&*
+            }
+        }
+    };
+}
+
+option_columns! {
+    scale => scales,
+    leftover => leftovers,
+    mass => masses,
+    balance => balances,
+    damping => dampings,
+    gravity_factor => gravity_factors,
+    speed_caps => speed_caps,
+    confinement => confinements,
+    filter => filters,
+    contact_modifiers => contact_modifiers,
+    custom_tags => custom_tags,
+    tier => tiers,
+    solver => solvers,
+}

@@ -1,0 +1,27 @@
+//! The bytes from which a checksum is made.
+
+use alloc::vec::Vec;
+
+use serde::Serialize;
+
+use crate::codec::encode_fixed;
+use crate::geometry::BakedShape;
+
+/// State that can be checksummed.
+pub(crate) trait Digest {
+    /// Appends bytes that stand for this value: its canonical form, or a hash of that.
+    fn digest(&self, out: &mut Vec<u8>);
+}
+
+impl<T: Serialize + Copy> Digest for T {
+    #[inline]
+    fn digest(&self, out: &mut Vec<u8>) {
+        encode_fixed(self, out);
+    }
+}
+
+impl Digest for BakedShape {
+    fn digest(&self, out: &mut Vec<u8>) {
+        self.fingerprint().digest(out);
+    }
+}
