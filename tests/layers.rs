@@ -20,7 +20,7 @@ const LAYERS: &[(&str, &str)] = &[
         "kinds joint_kind error counters settings tiers map contact_rule events components \
          contacts options body_def mobility freedom joint_def joint_solution swing_twist",
     ),
-    ("frame/state", "compare sections derived worlds frame lookup"),
+    ("frame/state", "compare declare sections derived worlds frame lookup"),
     ("frame/space", "trees bounds activity settings map rules sensors"),
     ("frame/body", "builder fit view remake hierarchy spawn"),
     ("frame/body/view", "mod forces mass pose parent collider options"),

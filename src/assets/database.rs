@@ -6,7 +6,7 @@ use core::fmt;
 
 use super::catalog::{Catalog, Entry};
 use super::{AssetError, AssetIndex, AssetKind, ColliderId, Manifest, MaterialId, PhysicsMaterial};
-use crate::codec::{Checksum, hash_value};
+use crate::codec::{Checksum, hash_record};
 use crate::geometry::{BakedShape, Collider, Shape};
 
 /// The materials and colliders that frames refer to. It never changes once built, so frames share
@@ -35,7 +35,7 @@ impl AssetDbBuilder {
         material
             .check()
             .map_err(|cause| AssetError::InvalidMaterial { name: name.into(), cause })?;
-        let hash = hash_value(&material, &mut Vec::new());
+        let hash = hash_record(&material);
         let entry = Entry { name: name.into(), hash, asset: material };
         self.0.materials.insert(entry).map(MaterialId::from_bits)
     }
@@ -47,14 +47,14 @@ impl AssetDbBuilder {
     pub fn collider(&mut self, name: &str, shape: Shape) -> Result<ColliderId, AssetError> {
         let baked = BakedShape::new(shape)
             .map_err(|cause| AssetError::InvalidShape { name: name.into(), cause })?;
-        let (hash, collider) = (hash_value(&baked, &mut Vec::new()), baked.collider().clone());
+        let (hash, collider) = (hash_record(&baked), baked.collider().clone());
         let entry = Entry { name: name.into(), hash, asset: (baked, collider) };
         self.0.colliders.insert(entry).map(ColliderId::from_bits)
     }
 
     /// Seals the database.
     pub fn build(mut self) -> Arc<AssetDb> {
-        self.0.fingerprint = Checksum::from_bits(hash_value(&self.0.manifest(), &mut Vec::new()));
+        self.0.fingerprint = Checksum::from_bits(hash_record(&self.0.manifest()));
         Arc::new(self.0)
     }
 }

@@ -5,30 +5,33 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::{AssetChange, AssetDb, PhysicsMaterial};
-use crate::codec::{DecodeError, FileKind, FileReader, FileWriter, Tag};
+use crate::codec::{DecodeError, FORMAT_VERSION, FileKind, FileReader, FileWriter, Record, Tag};
 use crate::geometry::Shape;
 
-const ASSETS: FileKind = FileKind { name: "asset file", magic: *b"LOCKASET", version: 1 };
+const ASSETS: FileKind =
+    FileKind { name: "asset file", magic: *b"LOCKASET", version: FORMAT_VERSION };
 const MATERIALS: Tag = *b"mate";
 const COLLIDERS: Tag = *b"coll";
 
 impl AssetDb {
     /// The database as canonical bytes, to ship with a game or to send to a peer.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let materials: Vec<_> =
-            self.materials.sorted().into_iter().map(|entry| (&entry.name, entry.asset)).collect();
+        let materials: Vec<_> = self
+            .materials
+            .sorted()
+            .into_iter()
+            .map(|entry| (entry.name.as_str(), entry.asset))
+            .collect();
         let colliders: Vec<_> = self
             .colliders
             .sorted()
             .into_iter()
-            .map(|entry| (&entry.name, &entry.asset.0))
+            .map(|entry| (entry.name.as_str(), entry.asset.0.clone()))
             .collect();
-        let mut bytes = Vec::new();
-        let mut file = FileWriter::new(&ASSETS, &mut bytes);
+        let mut file = FileWriter::new(&ASSETS, materials.version().max(colliders.version()));
         file.section(MATERIALS, &materials);
         file.section(COLLIDERS, &colliders);
-        file.finish();
-        bytes
+        file.finish()
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.

@@ -5,17 +5,18 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use super::AssetKind;
+use crate::codec::records;
 
 /// Each asset's name and the hash of its content, in order of name.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub(crate) struct Manifest<'a> {
-    #[serde(borrow)]
     pub materials: Vec<(&'a str, u64)>,
-    #[serde(borrow)]
     pub colliders: Vec<(&'a str, u64)>,
+}
+
+records! {
+    Manifest<'a> { materials, colliders }
 }
 
 /// What became of an asset.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::codec::{enum_records, records};
 use crate::fx;
 use crate::math::precise::Real;
 use crate::math::{Fx, Range, RangeError};
@@ -64,6 +65,16 @@ pub struct PhysicsMaterial {
     pub restitution_combine: Combine,
     /// How both frictions do.
     pub friction_combine: Combine,
+}
+
+enum_records! {
+    Combine { 0 => Multiply, 1 => Average, 2 => Min, 3 => Max }
+}
+
+records! {
+    PhysicsMaterial {
+        restitution, static_friction, dynamic_friction, restitution_combine, friction_combine,
+    }
 }
 
 /// The coefficients of a contact.

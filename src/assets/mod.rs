@@ -19,6 +19,7 @@ mod error;
 mod file;
 mod manifest;
 mod material;
+mod shape_records;
 
 pub(crate) use catalog::AssetIndex;
 pub use database::{AssetDb, AssetDbBuilder};

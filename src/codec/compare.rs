@@ -76,6 +76,15 @@ macro_rules! compare_fields {
 }
 pub(crate) use compare_fields;
 
+/// Both [`records!`](super::records) and [`compare_fields!`] from one list, for a frame's state.
+macro_rules! compared_records {
+    ($($Type:ident { $($field:ident $(since $since:literal = $absent:expr)?),* $(,)? })*) => {
+        $crate::codec::records! { $($Type { $($field $(since $since = $absent)?),* })* }
+        $crate::codec::compare_fields! { $($Type { $($field),* })* }
+    };
+}
+pub(crate) use compared_records;
+
 compare_whole!((), bool, u8, u16, u32, u64, Fx, Real);
 
 compare_fields! {

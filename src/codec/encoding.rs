@@ -18,7 +18,7 @@ pub enum DecodeError {
         /// The kind of file that was asked for.
         expected: &'static str,
     },
-    /// The file was written by a later release.
+    /// The file holds something that only a later release can read.
     #[error("the file has format version {found}, but this release reads up to {supported}")]
     TooNew {
         /// The file's format version.
@@ -59,25 +59,67 @@ fn append(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>, config: impl Con
         .expect("the engine's types have known lengths, and memory accepts any bytes");
 }
 
-/// Appends the compact form, which files hold.
-pub(crate) fn encode(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
-    append(value, out, config::standard());
+/// How integers are written.
+pub(crate) trait Encoding {
+    fn append(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>);
 }
 
-/// Appends the form with fixed-width integers, which is quicker to make and is what gets hashed.
-#[inline]
-pub(crate) fn encode_fixed(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
-    append(value, out, config::standard().with_fixed_int_encoding());
+/// Small integers take few bytes. Files hold this form.
+pub(crate) struct Compact;
+
+/// Integers take their full width. This form is quicker to make, and is what gets hashed.
+pub(crate) struct FixedWidth;
+
+impl Encoding for Compact {
+    #[inline]
+    fn append(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
+        append(value, out, config::standard());
+    }
 }
 
-/// Reads the compact form, which must fill `bytes`. `T` must borrow its text and its bytes: for
-/// owned ones, bincode allocates whatever length the file claims.
-pub(crate) fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, DecodeError> {
-    let config = config::standard().with_limit::<{ super::MAX_FILE_BYTES }>();
-    match bincode::serde::borrow_decode_from_slice(bytes, config) {
-        Ok((value, used)) if used == bytes.len() => Ok(value),
-        Ok(_) => Err(DecodeError::invalid("a section is longer than its content")),
-        Err(bincode::error::DecodeError::OtherString(reason)) => Err(DecodeError::Invalid(reason)),
-        Err(error) => Err(DecodeError::invalid(error)),
+impl Encoding for FixedWidth {
+    #[inline]
+    fn append(value: &(impl Serialize + ?Sized), out: &mut Vec<u8>) {
+        append(value, out, config::standard().with_fixed_int_encoding());
+    }
+}
+
+/// What is left of a section, in the compact form.
+pub(crate) struct Reader<'a> {
+    /// The format version of the file.
+    pub version: u32,
+    rest: &'a [u8],
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(bytes: &'a [u8], version: u32) -> Self {
+        Self { version, rest: bytes }
+    }
+
+    /// Reads the next value. `T` must borrow its text and its bytes: for owned ones, bincode
+    /// allocates whatever length the file claims.
+    #[inline]
+    pub fn take<T: Deserialize<'a>>(&mut self) -> Result<T, DecodeError> {
+        let config = config::standard().with_limit::<{ super::MAX_FILE_BYTES }>();
+        let (value, used) =
+            bincode::serde::borrow_decode_from_slice(self.rest, config).map_err(explain)?;
+        self.rest = &self.rest[used..];
+        Ok(value)
+    }
+
+    pub(super) fn finish(self) -> Result<(), DecodeError> {
+        if self.rest.is_empty() {
+            Ok(())
+        } else {
+            Err(DecodeError::invalid("a section is longer than its content"))
+        }
+    }
+}
+
+#[cold]
+fn explain(error: bincode::error::DecodeError) -> DecodeError {
+    match error {
+        bincode::error::DecodeError::OtherString(reason) => DecodeError::Invalid(reason),
+        other => DecodeError::invalid(other),
     }
 }

@@ -8,7 +8,7 @@ use core::sync::atomic::{AtomicU64, Ordering};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_64;
 
-use super::encode_fixed;
+use super::encoding::{Encoding, FixedWidth};
 
 /// A 64-bit hash of some state, the same on every platform. It prints as 16 hexadecimal digits.
 ///
@@ -44,10 +44,11 @@ pub(crate) fn hash_bytes(bytes: &[u8]) -> u64 {
     XxHash3_64::oneshot(bytes)
 }
 
-/// Hashes a value's canonical bytes, which it builds in `buffer`.
+/// Hashes a value's serde form, which it builds in `buffer`. A type that may gain fields needs
+/// [`hash_record`](super::hash_record) instead.
 pub(crate) fn hash_value(value: &(impl Serialize + ?Sized), buffer: &mut Vec<u8>) -> u64 {
     buffer.clear();
-    encode_fixed(value, buffer);
+    FixedWidth::append(value, buffer);
     hash_bytes(buffer)
 }
 

@@ -3,11 +3,10 @@
 
 use alloc::vec::Vec;
 
-use serde::Serialize;
 use twox_hash::XxHash3_64;
 
-use super::envelope::{take, take_section, write_section};
-use super::{DecodeError, FileKind, Tag, hash_bytes};
+use super::envelope::{Header, take, take_section, write_section};
+use super::{DecodeError, FileKind, Record, Tag, hash_bytes};
 
 const END: Tag = *b"done";
 
@@ -27,19 +26,21 @@ pub enum Ending {
 pub(crate) struct JournalWriter {
     /// What has not been handed out yet.
     pub pending: Vec<u8>,
+    version: u32,
     chain: u64,
 }
 
 impl JournalWriter {
+    /// The header leaves before the content is known, so it states the kind's newest version.
     pub fn new(kind: &FileKind) -> Self {
         let mut pending = Vec::new();
-        kind.write_header(&mut pending);
-        Self { chain: hash_bytes(&pending), pending }
+        kind.write_header(kind.version, &mut pending);
+        Self { chain: hash_bytes(&pending), version: kind.version, pending }
     }
 
-    pub fn section(&mut self, tag: Tag, value: &(impl Serialize + ?Sized)) {
+    pub fn section<'a>(&mut self, tag: Tag, value: &impl Record<'a>) {
         let start = self.pending.len();
-        write_section(tag, value, &mut self.pending);
+        write_section(tag, value, self.version, &mut self.pending);
         self.chain = XxHash3_64::oneshot_with_seed(self.chain, &self.pending[start..]);
         self.pending.extend(self.chain.to_le_bytes());
     }
@@ -52,7 +53,7 @@ impl JournalWriter {
 
 /// Iterates over the sound sections. Afterwards `ending` tells what stopped it.
 pub(crate) struct JournalReader<'a> {
-    pub simulation_version: u32,
+    pub header: Header,
     pub ending: Ending,
     rest: &'a [u8],
     chain: u64,
@@ -61,9 +62,9 @@ pub(crate) struct JournalReader<'a> {
 impl<'a> JournalReader<'a> {
     pub fn open(kind: &FileKind, file: &'a [u8]) -> Result<Self, DecodeError> {
         let mut rest = file;
-        let simulation_version = kind.read_header(&mut rest)?;
+        let header = kind.read_header(&mut rest)?;
         let chain = hash_bytes(&file[..file.len() - rest.len()]);
-        Ok(Self { simulation_version, ending: Ending::CutShort, rest, chain })
+        Ok(Self { header, ending: Ending::CutShort, rest, chain })
     }
 }
 

@@ -4,8 +4,11 @@ use core::ops::{BitAnd, BitOr, Not};
 
 use serde::{Deserialize, Serialize};
 
+use crate::codec::{compare_whole, serde_records};
 use crate::math::precise::{Real, Vector};
 
+// `bitflags` would change the public API: its `contains` and `intersects` take `&self`, where these
+// take `self`, and it would make a trait of another crate part of these types.
 macro_rules! flags {
     ($($(#[$doc:meta])* $Flags:ident($visibility:vis $Bits:ty) = $all:expr;)*) => {$(
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -111,3 +114,7 @@ impl Locks {
         })
     }
 }
+
+serde_records!(CustomTags, Layers, Locks);
+
+compare_whole!(CustomTags, Layers, Locks);

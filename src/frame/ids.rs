@@ -6,7 +6,7 @@ use core::ops::{Add, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use crate::codec::hash_value;
+use crate::codec::{compare_whole, hash_value, serde_records};
 use crate::math::FxVec3;
 
 const SLOT_BITS: u32 = 24;
@@ -164,3 +164,7 @@ impl Placement {
         Self(hash_value(&(self, tick, tag, position), &mut Vec::new()) as u32)
     }
 }
+
+serde_records!(Slot, BodyId, JointId, UserTag, WorldId, Tick, Placement);
+
+compare_whole!(Slot, BodyId, JointId, UserTag, WorldId, Tick, Placement);

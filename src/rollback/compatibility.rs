@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Game;
 use crate::assets::AssetDb;
-use crate::codec::{Checksum, SIMULATION_VERSION, hash_bytes, hash_value};
+use crate::codec::{Checksum, SIMULATION_VERSION, hash_bytes, hash_record, hash_value};
 use crate::frame::Settings;
 
 /// All that peers must share, in a few bytes for a lobby to exchange.
@@ -48,7 +48,7 @@ impl Compatibility {
             game: hash_bytes(G::NAME.as_bytes()),
             game_version: G::VERSION,
             assets: assets.fingerprint(),
-            settings: hash_value(&settings, &mut Vec::new()),
+            settings: hash_record(&settings),
         }
     }
 

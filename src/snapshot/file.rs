@@ -11,16 +11,29 @@ use serde::de::DeserializeOwned;
 use super::AssetSource;
 use crate::assets::{AssetChange, AssetDb, Manifest};
 use crate::codec::{
-    DecodeError, Document, FileKind, FileReader, FileWriter, SIMULATION_VERSION, Tag,
+    DecodeError, Document, FORMAT_VERSION, FileKind, FileReader, FileWriter, SIMULATION_VERSION,
+    Tag, records,
 };
 use crate::frame::state::{Caches, State};
 use crate::frame::{BodyId, Frame, FrameError};
 
-const SNAPSHOT: FileKind = FileKind { name: "snapshot", magic: *b"LOCKSNAP", version: 1 };
+const SNAPSHOT: FileKind =
+    FileKind { name: "snapshot", magic: *b"LOCKSNAP", version: FORMAT_VERSION };
 const MANIFEST: Tag = *b"mani";
 const ASSETS: Tag = *b"aset";
 const NAMES: Tag = *b"name";
 const GAME: Tag = *b"game";
+
+/// The section of a game's state.
+struct GameRecord<'a> {
+    name: &'a str,
+    version: u32,
+    state: &'a [u8],
+}
+
+records! {
+    GameRecord<'a> { name, version, state }
+}
 
 /// Names by which a diff calls bodies. They are not state.
 pub type BodyNames = BTreeMap<BodyId, String>;
@@ -156,22 +169,26 @@ impl Snapshot {
 
     /// The snapshot as canonical bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (frame, mut bytes) = (&self.frame, Vec::new());
-        let mut file = FileWriter::new(&SNAPSHOT, &mut bytes);
+        let frame = &self.frame;
+        let mut file =
+            FileWriter::new(&SNAPSHOT, frame.state.version().max(frame.caches.version()));
         file.section(MANIFEST, &frame.assets.manifest());
         if self.embeds_assets {
-            file.section(ASSETS, &frame.assets.to_bytes());
+            file.section(ASSETS, &frame.assets.to_bytes().as_slice());
         }
         if !self.names.is_empty() {
-            file.section(NAMES, &self.names);
+            let names: Vec<_> = self.names.iter().map(|(&id, name)| (id, name.as_str())).collect();
+            file.section(NAMES, &names);
         }
         if let Some(GameData { id, state }) = &self.game {
-            file.section(GAME, &(&id.name, id.version, &state.0));
+            file.section(
+                GAME,
+                &GameRecord { name: &id.name, version: id.version, state: &state.0 },
+            );
         }
         frame.state.write(&mut file);
         frame.caches.write(&mut file);
-        file.finish();
-        bytes
+        file.finish()
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) or [`Frame::to_bytes`] wrote.
@@ -180,21 +197,28 @@ impl Snapshot {
     /// The bytes are damaged, foreign, too new or impossible, or the assets do not fit.
     pub fn from_bytes(bytes: &[u8], assets: impl Into<AssetSource>) -> Result<Self, SnapshotError> {
         let file = FileReader::open(&SNAPSHOT, bytes)?;
-        let (manifest, embedded) =
-            (file.section::<Manifest<'_>>(MANIFEST)?, file.optional(ASSETS)?);
-        let caches = (file.simulation_version == SIMULATION_VERSION).then(|| Caches::read(&file));
-        let frame =
-            assets.into().bind(&manifest, embedded, State::read(&file)?, caches.transpose()?)?;
-        let names: Vec<(BodyId, &str)> = file.optional(NAMES)?.unwrap_or_default();
-        let game = file.optional(GAME)?.map(|(name, version, state): (&str, u32, &[u8])| {
-            GameData { id: GameId { name: name.into(), version }, state: Document(state.into()) }
+        let simulation_version = file.header.simulation_version;
+        let manifest: Manifest<'_> = file
+            .optional(MANIFEST)?
+            .ok_or_else(|| DecodeError::invalid("the list of assets is missing"))?;
+        let embedded = file.optional(ASSETS)?;
+        let has_our_caches = simulation_version == SIMULATION_VERSION;
+        let caches = has_our_caches.then(|| Caches::read(&file)).transpose()?;
+        let mut frame = assets.into().bind(&manifest, embedded, State::read(&file)?, caches)?;
+        if !has_our_caches {
+            frame.caches.read_exits(&file)?;
+        }
+        let names: Vec<(BodyId, &str)> = file.section(NAMES)?;
+        let game = file.optional(GAME)?.map(|GameRecord { name, version, state }| GameData {
+            id: GameId { name: name.into(), version },
+            state: Document(state.into()),
         });
         Ok(Self {
             frame,
             game,
             names: names.into_iter().map(|(id, name)| (id, name.into())).collect(),
             embeds_assets: embedded.is_some(),
-            simulation_version: file.simulation_version,
+            simulation_version,
         })
     }
 }

@@ -105,6 +105,49 @@ fn unknown_sections_are_skipped() {
     assert_eq!(Frame::from_bytes(&bytes, frame.assets()).unwrap().checksum(), frame.checksum());
 }
 
+/// Where a section lies in a file, with its tag and its length.
+fn section_in(file: &[u8], tag: &[u8; 4]) -> std::ops::Range<usize> {
+    let mut start = 16;
+    loop {
+        let length = u32::from_le_bytes(*file[start + 4..].first_chunk().unwrap());
+        let end = start + 8 + length as usize;
+        if file[start..].starts_with(tag) {
+            return start..end;
+        }
+        start = end;
+    }
+}
+
+#[test]
+fn a_missing_section_reads_as_empty() {
+    let mut frame = rich_frame();
+    let mut bytes = frame.to_bytes();
+    for tag in [b"join", b"smap", b"damp"] {
+        bytes.drain(section_in(&bytes, tag));
+    }
+    reseal(&mut bytes);
+    let damped = frame.bodies().find(|body| body.angular_damping() > 0).unwrap().id();
+    frame.body_mut(damped).unwrap().set_angular_damping(Fx::ZERO).unwrap();
+    assert_eq!(Frame::from_bytes(&bytes, frame.assets()).unwrap().checksum(), frame.checksum());
+}
+
+#[test]
+fn a_section_that_is_repeated_or_overruns_the_file_is_refused() {
+    let frame = rich_frame();
+    let sound = frame.to_bytes();
+    let mut repeated = sound.clone();
+    repeated.splice(16..16, sound[section_in(&sound, b"damp")].to_vec());
+    let mut overrun = sound.clone();
+    overrun[section_in(&sound, b"rest").start + 7] = 1;
+    for (mut bytes, reason) in
+        [(repeated, "section damp stands twice"), (overrun, "a section is cut short")]
+    {
+        reseal(&mut bytes);
+        let refusal = Frame::from_bytes(&bytes, frame.assets()).unwrap_err();
+        assert_eq!(refusal, DecodeError::Invalid(reason.into()).into());
+    }
+}
+
 #[test]
 fn a_file_of_another_simulation_version_opens_with_every_body() {
     let mut state = Director::game(1);

@@ -15,6 +15,7 @@ use lockframe::snapshot::{AssetSource, Snapshot};
 use serde::{Deserialize, Serialize};
 
 use crate::director::{ASSETS, Director};
+use crate::forgery::reseal;
 use crate::support::*;
 
 const SCENES: [&str; 3] = ["bowl", "crane", "workshop"];
@@ -160,6 +161,92 @@ fn stored_replays_match_or_name_their_simulation_version() {
     }
 }
 
+#[test]
+fn edits_that_await_the_next_step_open_whole() {
+    for folder in releases() {
+        let bytes = fs::read(folder.join("edited.snapshot")).unwrap();
+        let snapshot = Snapshot::from_bytes(&bytes, AssetSource::Embedded).unwrap();
+        let frame = snapshot.frame();
+        let id = |tag: u64| frame.bodies().find(|body| body.tag().0 == tag).unwrap().id();
+        assert_eq!(frame.body_count(), 7);
+        assert_eq!(frame.ignored_by(id(1)), Ok(vec![(id(2), Ignore::Always)]));
+        assert_eq!(frame.ignored_by(id(4)), Ok(vec![(id(3), Ignore::UntilSeparated)]));
+
+        let disabled = frame.body(id(5)).unwrap();
+        assert!(!disabled.is_enabled());
+        assert_eq!(disabled.velocity(), fx3!(1, 2, 3));
+        assert_eq!(disabled.angular_velocity(), fx3!(4, 5, 6));
+
+        // 120 N on 2 kg, and 24 N·m on 0.2 kg·m², for a sixtieth of a second.
+        let next = step(frame);
+        let pushed = next.body(id(6)).unwrap();
+        assert!(pushed.velocity().distance(fx3!(1, 0, 0)) < fx!(0.001));
+        assert!(pushed.angular_velocity().distance(fx3!(0, 2, 0)) < fx!(0.001));
+
+        let [PhysicsEvent::SensorExited(exit)] = next.events()[..] else {
+            panic!("{:?}", next.events());
+        };
+        assert_eq!((exit.sensor, exit.tags), (id(7), [UserTag(7), UserTag(8)]));
+    }
+}
+
+#[test]
+fn a_removed_body_leaves_its_sensor_under_another_simulation_version_too() {
+    let frame = edited_frame().unwrap();
+    let mut bytes = frame.to_bytes();
+    bytes[12] = 0;
+    reseal(&mut bytes);
+    let events = step(&Frame::from_bytes(&bytes, frame.assets()).unwrap()).events();
+    assert_eq!((events.len(), &events[..]), (1, &step(&frame).events()[..]));
+}
+
+/// So a file that uses nothing new keeps its format version, and opens in the release that stored it.
+#[test]
+fn what_was_stored_is_written_again_with_the_same_bytes() {
+    // The simulation version and the closing checksum may differ.
+    let content = |file: &[u8]| (file[..12].to_vec(), file[16..file.len() - 8].to_vec());
+    for folder in releases() {
+        let read = |name: &str| fs::read(folder.join(name)).unwrap();
+        let (stored_assets, blueprint) = (read("generated.assets"), read("generated.blueprint"));
+        let assets = AssetDb::from_bytes(&stored_assets).unwrap();
+        assert_eq!(content(&assets.to_bytes()), content(&stored_assets));
+        let written = Blueprint::from_bytes(&blueprint).unwrap().to_bytes();
+        assert_eq!(content(&written), content(&blueprint));
+
+        let stored = read("generated.snapshot");
+        let snapshot = Snapshot::from_bytes(&stored, &assets).unwrap();
+        assert_eq!(snapshot.to_bytes()[..12], stored[..12]);
+        if snapshot.simulation_version() == SIMULATION_VERSION {
+            assert_eq!(snapshot.to_bytes(), stored);
+        }
+    }
+}
+
+/// A frame between two steps, with edits that the other stored files lack.
+fn edited_frame() -> Result<Frame, lockframe::Error> {
+    let mut assets = AssetDb::builder();
+    let ball = assets.collider("ball", Shape::sphere(fx!(0.5)))?;
+    let mut frame = Frame::new(assets.build(), Settings::default().with_gravity(FxVec3::ZERO)?);
+    let mut spawn = |tag: u64, x: i32, body: Body| {
+        frame.spawn(body.tag(tag).position(FxVec3::X * Fx::from_num(x)))
+    };
+    let moving = || Body::dynamic(ball).velocity(fx3!(1, 2, 3)).angular_velocity(fx3!(4, 5, 6));
+    let ghosts = [spawn(1, 0, Body::dynamic(ball))?, spawn(2, 10, Body::dynamic(ball))?];
+    let parting = [spawn(3, 20, Body::dynamic(ball))?, spawn(4, 20, Body::dynamic(ball))?];
+    spawn(5, 30, moving().enabled(false))?;
+    let pushed = spawn(6, 40, Body::dynamic(ball).mass(fx!(2)))?;
+    spawn(7, 50, Body::fixed(ball).sensor())?;
+    let visitor = spawn(8, 50, Body::dynamic(ball))?;
+    frame.set_ignored(ghosts[0], ghosts[1], Ignore::Always)?;
+    frame.set_ignored(parting[0], parting[1], Ignore::UntilSeparated)?;
+
+    let mut frame = step(&frame);
+    frame.body_mut(pushed)?.apply_force(fx3!(120, 0, 0));
+    frame.body_mut(pushed)?.apply_torque(fx3!(0, 24, 0));
+    frame.remove(visitor)?;
+    Ok(frame)
+}
+
 fn store_game(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
     let mut frame = Frame::new(ASSETS.clone(), Settings::default());
     let floor = frame.spawn(Body::fixed(Surface::Plane { normal: FxVec3::Y }))?;
@@ -199,6 +286,8 @@ fn store_this_release() -> Result<(), Box<dyn std::error::Error>> {
         Blueprint::of(&state.frame, state.game.bodies)?.to_bytes(),
     )?;
     store_game(&folder)?;
+    let edited = Snapshot::new(edited_frame()?).with_assets(true);
+    fs::write(folder.join("edited.snapshot"), edited.to_bytes())?;
     for name in SCENES {
         let path = folder.join(format!("{name}.toml"));
         fs::copy(root().join(format!("examples/scenes/{name}.toml")), &path)?;

@@ -1,7 +1,6 @@
-//! Bodies and joints apart from any frame, as a blueprint holds them. The order of fields is the wire format.
+//! Bodies and joints apart from any frame, as a blueprint holds them.
 
-use serde::{Deserialize, Serialize};
-
+use crate::codec::records;
 use crate::frame::body::{Body, BodyRef};
 use crate::frame::ids::{BodyId, JointId, UserTag};
 use crate::frame::joint::{Attachment, Joint, JointRef};
@@ -12,7 +11,7 @@ use crate::math::precise::{Real, Rotation};
 use crate::math::{Fx, FxPose, FxVec3};
 
 /// What a body is and where, at rest.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BodyRecord {
     def: BodyDef,
     tag: UserTag,
@@ -61,7 +60,7 @@ impl BodyRecord {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct JointRecord {
     local_frames: [LocalFrame; 2],
     def: JointDef,
@@ -101,4 +100,9 @@ impl JointRecord {
         }
         Ok(id)
     }
+}
+
+records! {
+    BodyRecord { def, tag, position, rotation }
+    JointRecord { local_frames, def, twist }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::kinds::BodyKind;
 use super::options::Options;
 use crate::assets::{ColliderId, MaterialId};
+use crate::codec::{enum_records, records};
 use crate::geometry::{BakedShape, Surface};
 
 /// What a body collides with. A [`ColliderId`], a [`BakedShape`] and a [`Surface`] each convert to this.
@@ -39,11 +40,19 @@ impl From<BakedShape> for BodyCollider {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BodyDef {
     pub kind: BodyKind,
     pub collider: BodyCollider,
     pub material: Option<MaterialId>,
     pub is_enabled: bool,
     pub options: Options,
+}
+
+enum_records! {
+    BodyCollider { 0 => None, 1 => Asset(id), 2 => Own(shape), 3 => Surface(surface) }
+}
+
+records! {
+    BodyDef { kind, collider, material, is_enabled, options }
 }

@@ -1,15 +1,16 @@
-//! What the columns hold for each body. The order of fields is the wire format.
+//! What the columns hold for each body.
 
 use serde::{Deserialize, Serialize};
 
 use super::kinds::BodyKind;
 use crate::assets::{ColliderId, MaterialId};
+use crate::codec::{compare_fields, compared_records, serde_records};
 use crate::frame::flags::CustomTags;
 use crate::frame::ids::{BodyId, Placement, Slot, UserTag};
 use crate::math::narrow::{DISTANCE, Narrow3, SPEED};
 use crate::math::precise::{Matrix, Real, Rotation, Transform, Vector};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Identity {
     pub id: BodyId,
     pub kind: BodyKind,
@@ -19,7 +20,7 @@ pub(crate) struct Identity {
     pub material: Option<MaterialId>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Pose {
     /// Of the body's origin.
     pub position: Vector,
@@ -41,7 +42,7 @@ impl Pose {
 }
 
 /// How a static body lies under its parent.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ParentLink {
     pub parent: BodyId,
     /// In the parent's axes, and before its scale.
@@ -51,21 +52,21 @@ pub(crate) struct ParentLink {
 }
 
 /// Where a kinematic body is heading.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Target {
     pub position: Vector,
     pub rotation: Rotation,
 }
 
 /// A body has this while it is disabled: the velocities with which it will go on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Disabled {
     pub velocity: Vector,
     pub angular_velocity: Vector,
 }
 
 /// A body has this while it is awake.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Motion {
     /// Of the centre of mass.
     pub velocity: Vector,
@@ -75,7 +76,7 @@ pub(crate) struct Motion {
 }
 
 /// How long a body has been nearly still.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Idle {
     pub ticks: u16,
     /// Its velocity when that began.
@@ -83,14 +84,14 @@ pub(crate) struct Idle {
 }
 
 /// Forces for the next step, divided by the mass so that a die's are as exact as a ship's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Load {
     pub force: Vector,
     pub torque: Vector,
 }
 
 /// A dynamic body has this while it sleeps.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Sleep {
     /// The first body of its island, under whose slot the island's contacts rest.
     pub island: Slot,
@@ -114,4 +115,24 @@ pub(crate) struct EventBody {
     pub tag: UserTag,
     pub custom_tags: CustomTags,
     pub center: Vector,
+}
+
+compared_records! {
+    Identity { id, kind, tag, collider, material }
+    Pose { position, rotation, placement }
+    ParentLink { parent, position, rotation, scale }
+    Target { position, rotation }
+    Disabled { velocity, angular_velocity }
+    Motion { velocity, angular_velocity, idle }
+    Idle { ticks, first_velocity }
+    Load { force, torque }
+    Sleep { island, next_in_island }
+}
+
+// The solver's caches.
+serde_records!(Drift, EventBody);
+
+compare_fields! {
+    Drift { shift, turn, ticks }
+    EventBody { id, kind, tag, custom_tags, center }
 }

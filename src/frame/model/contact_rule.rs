@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::assets::{Coefficients, MaterialId, PhysicsMaterial};
+use crate::codec::compared_records;
 use crate::math::precise::Real;
 use crate::math::{Fx, RangeError};
 
@@ -86,9 +87,14 @@ impl ContactRule {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct MaterialRule {
     /// The lesser first.
     pub materials: [Option<MaterialId>; 2],
     pub rule: ContactRule,
+}
+
+compared_records! {
+    MaterialRule { materials, rule }
+    ContactRule { static_friction, dynamic_friction, restitution }
 }

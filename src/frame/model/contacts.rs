@@ -1,9 +1,11 @@
-//! Contacts, as they are kept from step to step.
+//! Contacts, as they are kept from step to step. They are caches, so they may change with the
+//! simulation version.
 
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use crate::codec::{compare_fields, serde_records};
 use crate::frame::ids::BodyId;
 use crate::geometry::ChildKey;
 use crate::geometry::contact::MAX_POINTS;
@@ -151,5 +153,16 @@ impl Contacts {
         all.into_iter()
             .for_each(|(pair, manifolds, children)| merged.push(pair, manifolds, children));
         merged
+    }
+}
+
+serde_records!(Contacts);
+
+compare_fields! {
+    ChildContact { bodies, children, manifold, lever, separation as "gap", is_touching }
+    ManifoldPoint { lever, separation as "gap", impulse }
+    Manifold {
+        normal, tangent, point_count, points, apart, other_offset, friction_lever, friction_radius,
+        friction_impulse, share, static_friction, dynamic_friction, restitution
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::codec::compared_records;
 use crate::frame::ids::Tick;
 
 /// Counts of what was clamped to the supported range or went past a limit, since the frame's tick 0.
@@ -28,7 +29,7 @@ pub struct Diagnostics {
     pub direct_fallbacks: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Counters {
     pub tick: Tick,
     /// How many bodies were ever spawned, which is the serial number of the last.
@@ -36,4 +37,12 @@ pub(crate) struct Counters {
     /// The same for joints.
     pub joined: u64,
     pub diagnostics: Diagnostics,
+}
+
+compared_records! {
+    Counters { tick, spawned, joined, diagnostics }
+    Diagnostics {
+        clamped_inputs, clamped_speeds, clamped_positions, dropped_moving_bodies,
+        dropped_static_bodies, dropped_cells, dropped_pairs, dropped_contacts, direct_fallbacks
+    }
 }

@@ -1,11 +1,13 @@
 //! What happened in a step.
 
+use alloc::format;
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
+use crate::codec::{Compare, Trail, compared_records, enum_records};
 use crate::frame::flags::CustomTags;
 use crate::frame::ids::{BodyId, JointId, UserTag};
 use crate::frame::storage::Shared;
@@ -166,5 +168,46 @@ impl Iterator for EventIter {
         let event = *self.events.get(self.next)?;
         self.next += 1;
         Some(event)
+    }
+}
+
+enum_records! {
+    PhysicsEvent {
+        0 => ContactBegan(event),
+        1 => ContactEnded(event),
+        2 => SensorEntered(event),
+        3 => SensorExited(event),
+        4 => JointBroke(event),
+    }
+}
+
+compared_records! {
+    ContactEvent { bodies, tags, custom_tags, children, point, normal, approach_speed, impulse }
+    SensorEvent { sensor, body, tags, custom_tags, children }
+    JointEvent { joint, tag, bodies, tags, point, force, torque }
+}
+
+impl Compare for PhysicsEvent {
+    fn explain(&self, other: &Self, trail: &mut Trail) {
+        use PhysicsEvent::{ContactBegan, ContactEnded, JointBroke, SensorEntered, SensorExited};
+        match (self, other) {
+            (ContactBegan(a), ContactBegan(b)) | (ContactEnded(a), ContactEnded(b)) => {
+                a.explain(b, trail)
+            }
+            (SensorEntered(a), SensorEntered(b)) | (SensorExited(a), SensorExited(b)) => {
+                a.explain(b, trail)
+            }
+            (JointBroke(a), JointBroke(b)) => a.explain(b, trail),
+            _ => trail.report([self, other].map(|event| {
+                let what = match event {
+                    ContactBegan(_) => "a contact began",
+                    ContactEnded(_) => "a contact ended",
+                    SensorEntered(_) => "a sensor was entered",
+                    SensorExited(_) => "a sensor was left",
+                    JointBroke(_) => "a joint broke",
+                };
+                format!("{what}: {:?}", event.order().0)
+            })),
+        }
     }
 }

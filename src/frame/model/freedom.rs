@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::error::FrameError;
+use crate::codec::compared_records;
 use crate::frame::limits;
 use crate::math::Fx;
 
@@ -130,4 +131,10 @@ impl Freedom {
         }
         Ok(())
     }
+}
+
+compared_records! {
+    Freedom { limits, spring, motor }
+    Spring { stiffness, damping, is_tuned, target }
+    Motor { velocity, max_force, target }
 }

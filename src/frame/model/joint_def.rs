@@ -1,18 +1,17 @@
-//! What the columns hold for each joint. The order of fields is the wire format.
-
-use serde::{Deserialize, Serialize};
+//! What the columns hold for each joint.
 
 use super::error::FrameError;
 use super::freedom::Freedom;
 use super::joint_kind::{JointAxis, JointKind};
 use super::kinds::SolverKind;
+use crate::codec::{Compare, Trail, compared_records, records};
 use crate::frame::ids::{BodyId, JointId, UserTag};
 use crate::frame::limits;
 use crate::math::precise::{Real, Rotation, Vector};
 use crate::math::{Fx, FxPose};
 
 /// A joint's anchor and axes in those of one body, at scale 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LocalFrame {
     pub anchor: Vector,
     pub rotation: Rotation,
@@ -49,7 +48,7 @@ impl JointKind {
 }
 
 /// What a joint does, wherever it is.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct JointDef {
     pub kind: JointKind,
     pub freedoms: [Freedom; 6],
@@ -130,10 +129,32 @@ impl JointDef {
 }
 
 /// All of a joint that only edits change.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct JointData {
     pub id: JointId,
     pub bodies: [BodyId; 2],
     pub local_frames: [LocalFrame; 2],
     pub def: JointDef,
+}
+
+compared_records! {
+    LocalFrame { anchor, rotation }
+    JointDef {
+        kind, freedoms, swing_limit, rest_length, break_force, break_torque, collide, solver, tag
+    }
+}
+
+records! {
+    JointData { id, bodies, local_frames, def }
+}
+
+/// A diff names the fields of `def` as the joint's own.
+impl Compare for JointData {
+    fn explain(&self, other: &Self, trail: &mut Trail) {
+        let Self { id, bodies, local_frames, def } = self;
+        id.compare(&other.id, format_args!(".id"), trail);
+        bodies.compare(&other.bodies, format_args!(".bodies"), trail);
+        local_frames.compare(&other.local_frames, format_args!(".local_frames"), trail);
+        def.compare(&other.def, format_args!(""), trail);
+    }
 }

@@ -4,6 +4,8 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::codec::{compare_whole, enum_records};
+
 /// One of the six ways in which a joint's second body can move against its first.
 ///
 /// A joint's axes are fixed in its first body. X is the axis that the joint was given, and Y its
@@ -106,3 +108,11 @@ impl fmt::Display for JointKind {
         })
     }
 }
+
+enum_records! {
+    JointKind {
+        0 => Fixed, 1 => Ball, 2 => Hinge, 3 => Slider, 4 => Distance, 5 => Wheel, 6 => SixAxis
+    }
+}
+
+compare_whole!(JointKind);

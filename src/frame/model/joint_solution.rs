@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::codec::{compare_fields, compared_records, serde_records};
 use crate::math::FxVec3;
 use crate::math::precise::{Real, real};
 
 /// What the last step that solved a joint found.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct JointReaction {
     /// With whole turns, and only where those count.
     pub twist: Real,
@@ -50,4 +51,15 @@ impl JointImpulses {
     pub fn of_limits_mut(&mut self, coordinate: usize) -> &mut Real {
         self.axes.get_mut(coordinate).map_or(&mut self.swing, |impulses| &mut impulses[0])
     }
+}
+
+compared_records! {
+    JointReaction { twist, force, torque }
+}
+
+// A solver's cache.
+serde_records!(JointImpulses);
+
+compare_fields! {
+    JointImpulses { mass, axes, swing, stress }
 }

@@ -4,6 +4,8 @@ use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::codec::{compare_whole, enum_records};
+
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BodyKind {
@@ -43,3 +45,10 @@ impl SolverKind {
     /// [`Diagnostics::direct_fallbacks`](crate::frame::Diagnostics::direct_fallbacks).
     pub const MAX_DIRECT_CONSTRAINTS: usize = 1024;
 }
+
+enum_records! {
+    BodyKind { 0 => Static, 1 => Kinematic, 2 => Dynamic }
+    SolverKind { 0 => Iterative, 1 => Direct }
+}
+
+compare_whole!(BodyKind, SolverKind);

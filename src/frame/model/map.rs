@@ -8,6 +8,7 @@ use core::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::tiers::Tier;
+use crate::codec::compared_records;
 use crate::frame::limits;
 use crate::fx;
 use crate::math::precise::Bounds;
@@ -63,10 +64,10 @@ pub struct CellIndex(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use]
 pub struct SpatialMap {
-    pub(in crate::frame) center: FxVec3,
-    pub(in crate::frame) cell_width: Fx,
-    pub(in crate::frame) cell_counts: [u32; 3],
-    pub(in crate::frame) seed: u64,
+    center: FxVec3,
+    cell_width: Fx,
+    cell_counts: [u32; 3],
+    seed: u64,
     /// Those in use come first.
     pub(in crate::frame) tiers: [Option<Tier>; 4],
 }
@@ -253,4 +254,8 @@ pub(in crate::frame) fn check_focus_points(points: &[FxVec3]) -> Result<(), MapE
         return Err(MapError::TooManyFocusPoints);
     }
     Ok(points.iter().try_for_each(|&point| limits::POSITION.check_each(point))?)
+}
+
+compared_records! {
+    SpatialMap { center, cell_width, cell_counts, seed, tiers }
 }

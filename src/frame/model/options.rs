@@ -1,11 +1,11 @@
-//! The optional components of a body. Each has a default, for which nothing is stored. The order of
-//! fields is the wire format.
+//! The optional components of a body. Each has a default, for which nothing is stored.
 
 use serde::{Deserialize, Serialize};
 
 use super::error::FrameError;
 use super::kinds::SolverKind;
 use super::tiers::TierId;
+use crate::codec::{Compare, Trail, compared_records, enum_records, records, serde_records};
 use crate::frame::flags::{CustomTags, Layers, Locks};
 use crate::frame::ids::WorldId;
 use crate::frame::limits;
@@ -15,7 +15,7 @@ use crate::math::precise::Vector;
 use crate::math::{Fx, FxMat3, FxQuat, FxVec3};
 
 /// Where a dynamic body's mass comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Mass {
     Density(Fx),
     /// It weighs this much at this scale.
@@ -32,13 +32,13 @@ impl Default for Mass {
 }
 
 /// What replaces the collider's own mass properties, in the body's axes and at scale 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Balance {
     pub center_of_mass: Option<FxVec3>,
     pub gyration: Option<Gyration>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Gyration {
     pub radii: FxVec3,
     pub axes: FxQuat,
@@ -66,20 +66,20 @@ impl Default for Factor {
 }
 
 /// Per second.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Damping {
     pub linear: Fx,
     pub angular: Fx,
 }
 
 /// In m/s and rad/s.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SpeedCaps {
     pub linear: Option<Fx>,
     pub angular: Option<Fx>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Confinement {
     pub locks: Locks,
     /// Set for a planar body, in metres.
@@ -95,7 +95,7 @@ impl Confinement {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Filter {
     pub world: WorldId,
     pub layers: Layers,
@@ -125,7 +125,7 @@ impl Default for Filter {
 }
 
 /// What a body's surface does to its contacts, in the body's axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct ContactModifiers {
     /// The only side from which it is solid.
     pub one_way: Option<FxVec3>,
@@ -133,7 +133,7 @@ pub(crate) struct ContactModifiers {
 }
 
 /// All optional components of one body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Options {
     pub scale: Factor,
     pub leftover: FxMat3,
@@ -191,6 +191,47 @@ impl Options {
             Err(FrameError::ZeroDirection)
         } else {
             Ok(())
+        }
+    }
+}
+
+enum_records! {
+    Mass { 0 => Density(density), 1 => Given { kilograms, scale } }
+}
+
+compared_records! {
+    Balance { center_of_mass, gyration }
+    Gyration { radii, axes }
+    Damping { linear, angular }
+    SpeedCaps { linear, angular }
+    Confinement { locks, planar_tolerance }
+    Filter { world, layers, mask, is_sensor }
+    ContactModifiers { one_way, velocity }
+}
+
+records! {
+    Options {
+        scale, leftover, mass, balance, damping, gravity_factor, speed_caps, confinement, filter,
+        contact_modifiers, custom_tags, tier, solver
+    }
+}
+
+serde_records!(Factor);
+
+impl Compare for Factor {
+    fn explain(&self, other: &Self, trail: &mut Trail) {
+        self.0.explain(&other.0, trail);
+    }
+}
+
+impl Compare for Mass {
+    fn explain(&self, other: &Self, trail: &mut Trail) {
+        let [a, b] = [self, other].map(|mass| match *mass {
+            Self::Density(density) => [None, Some(density), None],
+            Self::Given { kilograms, scale } => [Some(kilograms), None, Some(scale)],
+        });
+        for (index, field) in ["kilograms", "density", "at_scale"].into_iter().enumerate() {
+            a[index].compare(&b[index], format_args!(".{field}"), trail);
         }
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::assets::MaterialId;
+use crate::codec::{compare_whole, compared_records, enum_records};
 use crate::frame::limits;
 use crate::fx3;
 use crate::math::{FxVec3, RangeError};
@@ -49,13 +50,13 @@ impl TimeScale {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use]
 pub struct Settings {
-    pub(in crate::frame) tick_rate: u32,
+    tick_rate: u32,
     /// `None` follows the tick rate.
-    pub(in crate::frame) sub_steps: Option<u32>,
-    pub(in crate::frame) gravity: FxVec3,
-    pub(in crate::frame) sleep: bool,
-    pub(in crate::frame) default_material: Option<MaterialId>,
-    pub(in crate::frame) time_scale: TimeScale,
+    sub_steps: Option<u32>,
+    gravity: FxVec3,
+    sleep: bool,
+    default_material: Option<MaterialId>,
+    time_scale: TimeScale,
 }
 
 impl Default for Settings {
@@ -153,3 +154,13 @@ impl Settings {
         Ok(self)
     }
 }
+
+enum_records! {
+    TimeScale { 0 => Paused, 1 => Normal, 2 => Double, 3 => Quadruple }
+}
+
+compared_records! {
+    Settings { tick_rate, sub_steps, gravity, sleep, default_material, time_scale }
+}
+
+compare_whole!(TimeScale);

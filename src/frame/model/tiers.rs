@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::settings::TimeScale;
+use crate::codec::{compare_whole, compared_records, enum_records};
 use crate::math::Fx;
 
 /// One of a map's tiers, nearest first. One beyond the map's last stands for that.
@@ -106,3 +107,16 @@ impl Tier {
             .map_or(TierLimits::NONE, |index| self.limits[index as usize])
     }
 }
+
+enum_records! {
+    TierId { 0 => First, 1 => Second, 2 => Third, 3 => Fourth }
+}
+
+compared_records! {
+    Tier { distance, limits }
+    TierLimits {
+        moving_per_cell, static_per_cell, cells_per_body, pairs_per_body, contacts_per_body
+    }
+}
+
+compare_whole!(TierId);

@@ -1,6 +1,7 @@
 //! The frame: its columns, what is derived from them, and look-ups by handle.
 
 mod compare;
+mod declare;
 mod derived;
 mod frame;
 mod lookup;
@@ -8,8 +9,9 @@ mod sections;
 mod worlds;
 
 pub(crate) use self::compare::{Finding, Owner};
+pub(crate) use self::declare::Suspicion;
 pub(super) use self::derived::Fit;
 pub use self::frame::Frame;
 pub(crate) use self::lookup::ColliderPlace;
-pub(crate) use self::sections::{Caches, State, Suspicion};
+pub(crate) use self::sections::{Caches, State};
 pub(crate) use self::worlds::{Proxy, Trees};

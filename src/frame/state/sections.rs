@@ -3,7 +3,8 @@
 
 use alloc::vec::Vec;
 
-use super::compare::{Finding, Section};
+use super::compare::{Component, Finding, Owner, Section};
+use super::declare::{Suspicion, sections};
 use crate::codec::{DecodeError, FileReader, FileWriter};
 use crate::frame::flags::CustomTags;
 use crate::frame::ids::Slot;
@@ -13,51 +14,10 @@ use crate::frame::model::{
     MaterialRule, Motion, Options, ParentLink, PhysicsEvent, Pose, Settings, Sleep, SolverKind,
     SpatialMap, SpeedCaps, Target, TierId,
 };
-use crate::frame::storage::{BodySet, Column, Digest, Shared};
+use crate::frame::storage::{BodySet, Column, Shared};
 use crate::geometry::{BakedShape, Surface};
 use crate::math::precise::Bounds;
 use crate::math::{FxMat3, FxVec3};
-
-/// What a difference in a section most likely is.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Suspicion {
-    /// Something that the game did differently.
-    Cause,
-    /// An effect, which is greatest near its cause.
-    Velocity,
-    /// The same, unless the body was teleported.
-    Pose,
-    Effect,
-}
-
-macro_rules! sections {
-    ($(#[$doc:meta])* $Group:ident { $($(#[$field_doc:meta])* $tag:literal $field:ident: $Type:ty => $suspicion:ident $label:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug, Default)]
-        pub(crate) struct $Group {
-            $($(#[$field_doc])* pub $field: $Type,)*
-        }
-
-        impl $Group {
-            pub fn digest(&self, out: &mut Vec<u8>) {
-                $(self.$field.digest(out);)*
-            }
-
-            pub fn write(&self, file: &mut FileWriter<'_>) {
-                $(file.section(*$tag, &self.$field);)*
-            }
-
-            /// Reports what differs, section by section in the declared order.
-            pub fn findings(&self, other: &Self, report: &mut impl FnMut(Suspicion, Finding)) {
-                $(self.$field.findings(&other.$field, $label, &mut |finding| report(Suspicion::$suspicion, finding));)*
-            }
-
-            pub fn read(file: &FileReader<'_>) -> Result<Self, DecodeError> {
-                Ok(Self { $($field: file.section(*$tag)?,)* })
-            }
-        }
-    };
-}
 
 sections! {
     /// What a game would call its world. Every later release reads this whole. Causes come first.
@@ -125,6 +85,15 @@ sections! {
     }
 }
 
+impl Caches {
+    /// Reads the one cache that every simulation version keeps. Without it, a body that entered a
+    /// sensor and was removed would never be reported to leave.
+    pub fn read_exits(&mut self, file: &FileReader<'_>) -> Result<(), DecodeError> {
+        self.exits = file.section(*b"exit")?;
+        Ok(())
+    }
+}
+
 /// Ties each of a body's [`Options`] to its column.
 macro_rules! option_columns {
     ($($option:ident => $column:ident,)*) => {
@@ -160,4 +129,47 @@ option_columns! {
     custom_tags => custom_tags,
     tier => tiers,
     solver => solvers,
+}
+
+/// Tells a diff what an empty slot means: that the component is absent, or that it has its default.
+macro_rules! components {
+    (absent: $($Absent:ty),*; default: $($Default:ty),*;) => {
+        $(impl Component for $Absent {})*
+        $(impl Component for $Default {
+            fn implied() -> Option<Self> {
+                Some(Self::default())
+            }
+        })*
+    };
+}
+
+components! {
+    absent: (), Surface, Identity, BakedShape, ParentLink, Disabled, Target, Load, Sleep, Drift,
+        EventBody, Bounds;
+    default: Factor, FxMat3, Mass, Balance, Damping, SpeedCaps, Confinement, Filter,
+        ContactModifiers, CustomTags, BodySet, Option<TierId>, SolverKind;
+}
+
+impl Component for Motion {
+    const PRESENCE: &str = "is_awake";
+}
+
+impl Component for Pose {
+    const PRESENCE: &str = "has_pose";
+}
+
+impl Component for Shared<JointData> {
+    const OWNER: fn(Slot) -> Owner = Owner::Joint;
+}
+
+impl Component for JointReaction {
+    const OWNER: fn(Slot) -> Owner = Owner::Joint;
+
+    fn implied() -> Option<Self> {
+        Some(Self::default())
+    }
+}
+
+impl Component for JointImpulses {
+    const OWNER: fn(Slot) -> Owner = Owner::Joint;
 }

@@ -4,15 +4,10 @@
 //! structure and equal hashes, and a component costs no memory where it is absent.
 
 use alloc::vec::Vec;
-use core::fmt;
-use core::marker::PhantomData;
-
-use serde::de::{self, SeqAccess, Visitor};
-use serde::ser::SerializeSeq;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::digest::Digest;
 use super::shared::Shared;
+use crate::codec::{DecodeError, Encoding, Reader, Record, version_of};
 use crate::frame::ids::Slot;
 
 const FAN: usize = 32;
@@ -234,40 +229,35 @@ impl<T: Digest> Digest for Column<T> {
     }
 }
 
-/// On the wire a column is a list of values, each with the number of empty slots before it.
-impl<T: Serialize> Serialize for Column<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(Some(self.len()))?;
+impl<T: PartialEq> PartialEq for Column<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+/// In a file a column is a list of values, each with the number of empty slots before it.
+impl<'a, T: Record<'a> + Clone> Record<'a> for Column<T> {
+    fn version(&self) -> u32 {
+        version_of(self.iter().map(|(_, value)| value))
+    }
+
+    fn write<E: Encoding>(&self, version: u32, out: &mut Vec<u8>) {
+        E::append(&(self.len() as u64), out);
         let mut next = 0;
         for (slot, value) in self.iter() {
-            list.serialize_element(&((slot.index() - next) as u32, value))?;
+            E::append(&((slot.index() - next) as u32), out);
+            value.write::<E>(version, out);
             next = slot.index() + 1;
         }
-        list.end()
-    }
-}
-
-impl<'de, T: Deserialize<'de> + Clone> Deserialize<'de> for Column<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(ColumnVisitor(PhantomData))
-    }
-}
-
-struct ColumnVisitor<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de> + Clone> Visitor<'de> for ColumnVisitor<T> {
-    type Value = Column<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a column")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Column<T>, A::Error> {
-        let (mut column, mut next) = (Column::default(), 0usize);
-        while let Some((skipped, value)) = list.next_element::<(u32, T)>()? {
-            let slot = Slot::new(next.saturating_add(skipped as usize));
-            let slot = slot.ok_or_else(|| de::Error::custom("a slot is out of range"))?;
-            column.set(slot, value);
+    fn read(input: &mut Reader<'a>) -> Result<Self, DecodeError> {
+        let (mut column, mut next) = (Self::default(), 0usize);
+        for _ in 0..input.take::<u64>()? {
+            let skipped: u32 = input.take()?;
+            let slot = Slot::new(next.saturating_add(skipped as usize))
+                .ok_or_else(|| DecodeError::invalid("a slot is out of range"))?;
+            column.set(slot, T::read(input)?);
             next = slot.index() + 1;
         }
         Ok(column)

@@ -2,9 +2,7 @@
 
 use alloc::vec::Vec;
 
-use serde::Serialize;
-
-use crate::codec::encode_fixed;
+use crate::codec::{Record, write_for_hash};
 use crate::geometry::BakedShape;
 
 /// State that can be checksummed.
@@ -13,10 +11,10 @@ pub(crate) trait Digest {
     fn digest(&self, out: &mut Vec<u8>);
 }
 
-impl<T: Serialize + Copy> Digest for T {
+impl<'a, T: Record<'a> + Copy> Digest for T {
     #[inline]
     fn digest(&self, out: &mut Vec<u8>) {
-        encode_fixed(self, out);
+        write_for_hash(self, out);
     }
 }
 

@@ -2,15 +2,14 @@
 
 use alloc::vec::Vec;
 
-use serde::{Deserialize, Serialize};
-
 use super::column::Column;
 use super::digest::Digest;
 use super::shared::Shared;
+use crate::codec::{DecodeError, Encoding, Reader, Record};
 use crate::frame::ids::{BodyId, Slot};
 
 /// In order of creation, and never empty.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct IdSet<Id>(Shared<Vec<Id>>);
 
 pub(crate) type BodySet = IdSet<BodyId>;
@@ -24,6 +23,20 @@ impl<Id> IdSet<Id> {
 impl<Id> Default for IdSet<Id> {
     fn default() -> Self {
         Self(Shared::default())
+    }
+}
+
+impl Record<'_> for BodySet {
+    fn version(&self) -> u32 {
+        self.0.version()
+    }
+
+    fn write<E: Encoding>(&self, version: u32, out: &mut Vec<u8>) {
+        self.0.write::<E>(version, out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, DecodeError> {
+        Shared::read(input).map(Self)
     }
 }
 

@@ -3,11 +3,10 @@
 use alloc::vec::Vec;
 use core::ops::Deref;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use triomphe::Arc;
 
 use super::digest::Digest;
-use crate::codec::{HashCache, encode_fixed, hash_bytes};
+use crate::codec::{DecodeError, Encoding, HashCache, Reader, Record, hash_bytes, write_for_hash};
 
 #[derive(Debug, Default)]
 struct Hashed<T> {
@@ -92,20 +91,22 @@ impl<T> Deref for Shared<T> {
     }
 }
 
-impl<T: Serialize> Digest for Shared<T> {
+impl<'a, T: Record<'a>> Digest for Shared<T> {
     fn digest(&self, out: &mut Vec<u8>) {
-        self.hash_with(out, encode_fixed).digest(out);
+        self.hash_with(out, write_for_hash).digest(out);
     }
 }
 
-impl<T: Serialize> Serialize for Shared<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.value.serialize(serializer)
+impl<'a, T: Record<'a>> Record<'a> for Shared<T> {
+    fn version(&self) -> u32 {
+        self.0.value.version()
     }
-}
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Shared<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        T::deserialize(deserializer).map(Self::new)
+    fn write<E: Encoding>(&self, version: u32, out: &mut Vec<u8>) {
+        self.0.value.write::<E>(version, out);
+    }
+
+    fn read(input: &mut Reader<'a>) -> Result<Self, DecodeError> {
+        T::read(input).map(Self::new)
     }
 }

@@ -4,11 +4,12 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use super::{BlockError, atomically};
-use crate::codec::{DecodeError, FileKind, FileReader, FileWriter, Tag};
+use crate::codec::{DecodeError, FORMAT_VERSION, FileKind, FileReader, FileWriter, Record, Tag};
 use crate::frame::{BodyId, BodyRecord, Frame, FrameError, JointId, JointRecord};
 use crate::math::FxPose;
 
-const BLUEPRINT: FileKind = FileKind { name: "blueprint", magic: *b"LOCKBLUE", version: 1 };
+const BLUEPRINT: FileKind =
+    FileKind { name: "blueprint", magic: *b"LOCKBLUE", version: FORMAT_VERSION };
 const BODIES: Tag = *b"body";
 const JOINTS: Tag = *b"join";
 
@@ -116,12 +117,11 @@ impl Blueprint {
 
     /// The blueprint as canonical bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        let mut file = FileWriter::new(&BLUEPRINT, &mut bytes);
+        let mut file =
+            FileWriter::new(&BLUEPRINT, self.bodies.version().max(self.joints.version()));
         file.section(BODIES, &self.bodies);
         file.section(JOINTS, &self.joints);
-        file.finish();
-        bytes
+        file.finish()
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.

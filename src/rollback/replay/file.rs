@@ -30,12 +30,13 @@ impl<'a> Replay<'a> {
     /// The bytes are foreign, too new or impossible, or not even the starting state is whole.
     pub fn open(bytes: &'a [u8]) -> Result<Self, DecodeError> {
         let mut journal = JournalReader::open(&REPLAY, bytes)?;
+        let version = journal.header.format_version;
         let (_, start) =
             journal.next().filter(|first| first.0 == START).ok_or(DecodeError::Damaged)?;
-        let Start { game, game_version, tick, checksum, snapshot } = decode(start)?;
+        let Start { game, game_version, tick, checksum, snapshot } = decode(start, version)?;
         let mut replay = Self {
             game: GameId { name: game.into(), version: game_version },
-            simulation_version: journal.simulation_version,
+            simulation_version: journal.header.simulation_version,
             ending: Ending::CutShort,
             start_checksum: checksum,
             steps: Vec::new(),
@@ -44,9 +45,10 @@ impl<'a> Replay<'a> {
         };
         for (tag, body) in &mut journal {
             match tag {
-                TICK => replay.push_step(decode(body)?)?,
-                KEY_FRAME => replay.key_frames.push((replay.last_tick(), decode(body)?)),
-                NOTE => replay.note = Some(Document::decode(decode(body)?)?),
+                TICK => replay.push_step(decode(body, version)?)?,
+                KEY_FRAME => replay.key_frames.push((replay.last_tick(), decode(body, version)?)),
+                NOTE => replay.note = Some(Document::decode(decode(body, version)?)?),
+                // A section that must not be skipped raises the version.
                 _ => {}
             }
         }

@@ -15,11 +15,12 @@ pub use recorder::{Recorder, RecorderOptions};
 use serde::{Deserialize, Serialize};
 
 use super::Desync;
-use crate::codec::{Checksum, DecodeError, EncodeError, FileKind, Tag};
+use crate::codec::{Checksum, DecodeError, EncodeError, FileKind, Tag, records};
 use crate::frame::Tick;
 use crate::math::InstructionSet;
 use crate::snapshot::SnapshotError;
 
+/// A replay's version covers its own sections. Each snapshot in it has a version of its own.
 const REPLAY: FileKind = FileKind { name: "replay", magic: *b"LOCKPLAY", version: 1 };
 const START: Tag = *b"star";
 const TICK: Tag = *b"tick";
@@ -27,7 +28,6 @@ const KEY_FRAME: Tag = *b"keyf";
 const NOTE: Tag = *b"note";
 
 /// The first section.
-#[derive(Serialize, Deserialize)]
 struct Start<'a> {
     game: &'a str,
     game_version: u32,
@@ -37,11 +37,16 @@ struct Start<'a> {
 }
 
 /// The inputs of one tick, and the checksum of the state that they led to.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Step<'a> {
     checksum: Checksum,
     /// In the file, empty where they repeat those of the tick before.
     inputs: &'a [u8],
+}
+
+records! {
+    Start<'a> { game, game_version, tick, checksum, snapshot }
+    Step<'a> { checksum, inputs }
 }
 
 /// Why a replay could not be written, opened or played.

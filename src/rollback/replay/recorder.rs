@@ -116,14 +116,14 @@ impl<G: Game> Recorder<G> {
         (self.tick, self.last_inputs) = (result.tick(), Some(encoded));
         let is_key = self.wants_key_frame || self.tick.0.is_multiple_of(self.key_frame_interval);
         if is_key {
-            self.journal.section(KEY_FRAME, &snapshot.to_bytes());
+            self.journal.section(KEY_FRAME, &snapshot.to_bytes().as_slice());
         }
         self.closing = (!is_key && self.key_frame_interval > 0).then_some(snapshot);
         Ok(())
     }
 
     pub(in crate::rollback) fn note(&mut self, note: &DesyncNote) -> Result<(), ReplayError> {
-        self.journal.section(NOTE, &Document::new(note)?.0);
+        self.journal.section(NOTE, &Document::new(note)?.0.as_slice());
         Ok(())
     }
 
@@ -135,7 +135,7 @@ impl<G: Game> Recorder<G> {
     /// The remaining bytes, with the closing mark. If none were taken, that is the whole replay.
     pub fn finish(mut self) -> Vec<u8> {
         if let Some(last) = &self.closing {
-            self.journal.section(KEY_FRAME, &last.to_bytes());
+            self.journal.section(KEY_FRAME, &last.to_bytes().as_slice());
         }
         self.journal.finish()
     }
