@@ -56,7 +56,7 @@ impl Boundary {
         if let Self::Dome(radius) = self { Self::Dome(radius * scale) } else { self }
     }
 
-    /// The normal where it is nearest to a point, and that point's height over it.
+    /// The boundary's normal where it is nearest to a point, and that point's height over it.
     pub fn nearest_to(self, point: Vector) -> (Vector, Real) {
         match self {
             Self::Plane(normal) => (normal, normal.dot(point)),
@@ -68,7 +68,7 @@ impl Boundary {
         }
     }
 
-    /// How far a ball that lies clear of it goes along a unit direction before it touches.
+    /// How far a ball that lies clear of the boundary goes along a unit direction before it touches.
     pub fn room(self, center: Vector, radius: Real, direction: Vector) -> Option<Real> {
         let room = match self {
             Self::Plane(normal) => {

@@ -47,7 +47,7 @@ pub(super) enum Form {
     Mesh(Arc<Mesh>),
     Compound(Compound),
     Boundary(Boundary),
-    /// Of a body without a collider.
+    /// The form of a body without a collider.
     Empty,
 }
 
@@ -55,7 +55,7 @@ pub(super) enum Form {
 #[derive(Clone, Debug)]
 pub(crate) struct Collider {
     pub(super) form: Form,
-    /// Applies to the form alone. All that follows is at its true size.
+    /// The scale of the form. All other fields are at their true size.
     pub(super) scale: Real,
     pub(super) bounds: Bounds,
     /// For a shape that cannot be dynamic, only the centre has a meaning.
@@ -277,14 +277,14 @@ impl Collider {
         matches!(self.form, Form::Cylinder { .. })
     }
 
-    /// Whether it rolls on a curve whose centre is not its centre of mass, and so can rock.
+    /// Whether the shape rolls on a curve whose centre is not its centre of mass, and so can rock.
     #[inline]
     pub fn is_lopsided(&self) -> bool {
         matches!(self.form, Form::Rounded { .. } | Form::Cylinder { .. })
             && self.mass.center != Vector::ZERO
     }
 
-    /// Whether it is made of triangles or children, each of which has contacts of its own.
+    /// Whether the shape is made of triangles or children, each of which has contacts of its own.
     #[inline]
     pub fn is_composite(&self) -> bool {
         matches!(self.form, Form::Mesh(_) | Form::Compound(_))
@@ -348,7 +348,7 @@ impl Collider {
                     + Vector { y: Real::ZERO, ..direction }.length() * radius
             }
             Form::Solid(ref solid) => solid.polytope().extent(direction),
-            _ => {
+            Form::Mesh(_) | Form::Compound(_) | Form::Boundary(_) | Form::Empty => {
                 return direction.dot(self.bounds.center())
                     + direction.abs().dot(self.bounds.half_size());
             }
@@ -371,7 +371,9 @@ impl Collider {
                 Vector::from_fn(|axis| self.extent(rotation.rows[axis])),
             ),
             Form::Boundary(_) => Bounds::WORLD,
-            _ => transform.enclose(&self.bounds),
+            Form::Solid(_) | Form::Mesh(_) | Form::Compound(_) | Form::Empty => {
+                transform.enclose(&self.bounds)
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A cylinder in some space, and the directions in which it parts best from points, lines and rims.
+//! A cylinder in some space, and the directions in which it separates best from points, lines and rims.
 
 use core::hint::select_unpredictable;
 

@@ -25,7 +25,7 @@ impl Moments {
         covariance: Matrix { rows: [Vector::ZERO; 3] },
     };
 
-    /// From the mean squared coordinate along each axis.
+    /// The moments of a volume with a given mean squared coordinate along each axis.
     fn symmetric(volume: Wide, spread: Vector) -> Self {
         let covariance = Matrix { rows: Vector::AXES.map(|axis| axis.scale(spread)) };
         Self { volume, center: Vector::ZERO, covariance }
@@ -54,8 +54,8 @@ impl Moments {
         Self::symmetric(volume, Vector::new(across, along, across))
     }
 
-    /// From tetrahedra, each given by its share of the volume and three corners. All have `apex`
-    /// as their fourth corner, and the others are relative to it.
+    /// The moments of tetrahedra, each given by its share of the volume and three corners. All have
+    /// `apex` as their fourth corner, and the others are relative to it.
     pub fn of_tetrahedra(volume: Wide, apex: Vector, parts: &[(Real, [Vector; 3])]) -> Self {
         let mean = |value: &dyn Fn([Vector; 3]) -> Real| {
             parts.iter().map(|&(share, corners)| share.times(value(corners))).sum::<Wide>().round()

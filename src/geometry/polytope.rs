@@ -60,7 +60,7 @@ pub(super) struct Polytope<'a> {
     pub faces: &'a [Face],
     pub sides: &'a [Side],
     pub edges: &'a [Edge],
-    /// Set for a box around the origin, which has quicker answers.
+    /// The half extents, if this is a box around the origin, which has quicker answers.
     pub half_size: Option<&'a Vector>,
     /// A ball that lies inside.
     pub center: &'a Vector,
@@ -83,8 +83,8 @@ impl<'a> Polytope<'a> {
         (if index % 2 == 0 { along } else { -along }) - face.offset
     }
 
-    /// Of all that `measure` makes of the faces, what has the greatest `separation`. It is spared those
-    /// whose `bound` on that is too low.
+    /// Applies `measure` to the faces, and returns the result of greatest `separation`. A face is
+    /// skipped if its upper `bound` on the separation is too low.
     #[inline(always)]
     pub fn best_face<T>(
         &self,

@@ -29,7 +29,7 @@ pub(crate) struct RayHit {
 struct Chord {
     enter: Real,
     exit: Real,
-    /// Where it enters.
+    /// The surface's normal where the line enters.
     normal: Vector,
 }
 
@@ -77,7 +77,7 @@ impl Chord {
         })
     }
 
-    /// Of an endless tube along Y, which is a ball as seen from above.
+    /// The stretch within an endless tube along Y, which is a ball as seen from above.
     fn of_tube(ray: &LocalRay, radius: Real) -> Option<Self> {
         let [origin, across] =
             [ray.origin, ray.direction].map(|vector| Vector { y: Real::ZERO, ..vector });

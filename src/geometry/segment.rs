@@ -54,7 +54,7 @@ impl Segment {
         }
     }
 
-    /// Whether any of it lies at or under a height along `axis`.
+    /// Whether any of the segment lies at or under a height along `axis`.
     #[inline(always)]
     pub fn reaches_below(&self, axis: Vector, level: Real) -> bool {
         let fall = axis.dot(self.direction).min(Real::ZERO);

@@ -141,7 +141,7 @@ impl Compound {
         self.by_key.get(key)
     }
 
-    /// In order of key.
+    /// The children, in order of key.
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
         self.by_key.parts()
     }

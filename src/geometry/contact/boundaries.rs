@@ -1,78 +1,105 @@
 //! Convex shapes against a plane or the inside of a sphere. Only corners, rims and the ends of a
-//! capsule can touch those, so each such point is followed by itself.
+//! capsule can touch those, so each such point is cast by itself.
 
+use super::convex::ShapeB;
 use super::cylinders::CAP_FIRST;
+use super::patches::PatchBuilder;
 use super::sweep::Axis;
-use super::{Approach, Goal, Patches, TOUCHING, Visitor};
+use super::{Approach, Goal, TOUCHING};
 use crate::geometry::boundary::Boundary;
 use crate::math::precise::{Real, Vector};
 
-/// One ball of a shape against the boundary, where it first touches or else where it starts.
+/// The rounds that find a rim's deepest point.
+const RIM_ITERATIONS: u32 = 4;
+
+/// One ball of B, which may have no radius, cast against the boundary.
 #[derive(Clone, Copy)]
-struct Landing {
-    /// `None` if it does not touch within the travel.
+struct BallCast {
+    /// The time of impact, as a part of the travel. `None` if the ball does not touch within that.
     time: Option<Real>,
+    /// The axis at the time of impact, or without one at the start.
     axis: Axis,
-    /// The ball's centre and its foremost point, at the start.
+    /// The ball's centre at the start.
     center: Vector,
+    /// The ball's deepest point along the axis, at the start.
     point: Vector,
 }
 
-fn land(boundary: Boundary, center: Vector, radius: Real, travel: Vector) -> Landing {
-    let (normal, height) = boundary.nearest_to(center);
-    let room = || {
-        let (direction, length) = travel.direction_and_length()?;
-        boundary
-            .room(center, radius, direction)
-            .filter(|&room| room <= length)
-            .map(|room| room / length)
-    };
-    let time = if height - radius < -TOUCHING { Some(Real::ZERO) } else { room() };
-    let (normal, height) =
-        time.map_or((normal, height), |time| boundary.nearest_to(center + travel * time));
-    Landing {
-        time,
-        axis: Axis { normal, separation: height - radius },
-        center,
-        point: center - normal * radius,
+impl BallCast {
+    fn new(boundary: Boundary, center: Vector, radius: Real, travel: Vector) -> Self {
+        let (mut normal, mut height) = boundary.nearest_to(center);
+        let time = if height - radius < -TOUCHING {
+            Some(Real::ZERO)
+        } else {
+            time_of_impact(boundary, center, radius, travel)
+        };
+        if let Some(time) = time {
+            (normal, height) = boundary.nearest_to(center + travel * time);
+        }
+        let axis = Axis { normal, separation: height - radius };
+        Self { time, axis, center, point: center - normal * radius }
+    }
+
+    /// How far the ball has moved where its axis was taken.
+    fn offset(&self, travel: Vector) -> Vector {
+        travel * self.time.unwrap_or_default()
+    }
+
+    /// Sorts the earliest impact first, then the deepest, and misses last.
+    fn order(&self) -> (Real, Real) {
+        (self.time.unwrap_or(Real::ONE * 2), self.axis.separation)
     }
 }
 
-/// Reports the landing of each ball that can be foremost.
-fn landings(
+/// The part of `travel` after which a ball that starts clear of the boundary touches it.
+fn time_of_impact(
     boundary: Boundary,
-    visitor: &Visitor<'_>,
+    center: Vector,
+    radius: Real,
+    travel: Vector,
+) -> Option<Real> {
+    let (direction, length) = travel.direction_and_length()?;
+    let distance = boundary.room(center, radius, direction)?;
+    (distance <= length).then(|| distance / length)
+}
+
+/// Reports the cast of each corner, end or rim point that can be B's deepest.
+fn cast_features(
+    boundary: Boundary,
+    shape_b: &ShapeB<'_>,
     approach: &Approach,
-    mut report: impl FnMut(Landing),
+    mut report: impl FnMut(BallCast),
 ) {
-    let follow = |center: Vector, radius: Real| land(boundary, center, radius, approach.travel);
-    match visitor {
-        Visitor::Rounded(capsule) => {
-            let (core, ends) = (capsule.core, if capsule.core.is_point() { 1 } else { 2 });
-            [core.start, core.at(core.length)]
-                .into_iter()
-                .take(ends)
-                .for_each(|end| report(follow(end, capsule.radius)));
+    let cast =
+        |center: Vector, radius: Real| BallCast::new(boundary, center, radius, approach.travel);
+    match shape_b {
+        ShapeB::Rounded(capsule) => {
+            let core = capsule.core;
+            report(cast(core.start, capsule.radius));
+            if !core.is_point() {
+                report(cast(core.at(core.length), capsule.radius));
+            }
         }
-        Visitor::Solid(polytope) => polytope
-            .vertices
-            .iter()
-            .for_each(|&vertex| report(follow(approach.placement.apply(vertex), Real::ZERO))),
-        Visitor::Cylinder(cylinder) => {
+        ShapeB::Polytope(polytope) => {
+            for &vertex in polytope.vertices {
+                report(cast(approach.placement.apply(vertex), Real::ZERO));
+            }
+        }
+        ShapeB::Cylinder(cylinder) => {
             for side in [cylinder.axis, -cylinder.axis] {
-                // A rim's foremost point depends on the normal, and in a sphere that on the point.
-                let on_rim =
-                    |down: Vector| cylinder.cap(side) + cylinder.radial(down) * cylinder.radius;
-                let from_cap = follow(cylinder.cap(side), Real::ZERO);
-                let foremost =
-                    (0..4).fold(from_cap, |last, _| follow(on_rim(-last.axis.normal), Real::ZERO));
-                report(foremost);
-                let down = -from_cap.axis.normal;
+                let cap_center = cast(cylinder.cap(side), Real::ZERO);
+                // A rim's deepest point depends on the normal, and in a sphere the normal on the point.
+                let mut deepest = cap_center;
+                for _ in 0..RIM_ITERATIONS {
+                    let radial = cylinder.radial(-deepest.axis.normal);
+                    deepest = cast(cylinder.cap(side) + radial * cylinder.radius, Real::ZERO);
+                }
+                report(deepest);
+                let down = -cap_center.axis.normal;
                 if side.dot(down) >= CAP_FIRST {
-                    cylinder
-                        .rim_points(down)
-                        .into_iter()
-                        .for_each(|point| report(follow(point, Real::ZERO)));
+                    for point in cylinder.rim_points(down) {
+                        report(cast(point, Real::ZERO));
+                    }
                 }
             }
         }
@@ -81,53 +108,54 @@ fn landings(
 
 /// A point that skims a curved wall follows the chord to where it will be. The tangent where it is
 /// now would lag, and pump energy into a swing.
-fn chord_normal(boundary: Boundary, landing: &Landing, travel: Vector) -> Vector {
-    let normal = landing.axis.normal;
+fn chord_normal(boundary: Boundary, cast: &BallCast, travel: Vector) -> Vector {
+    let normal = cast.axis.normal;
     if matches!(boundary, Boundary::Plane(_))
         || normal.dot(travel).abs() * 4 > travel.length_bound()
     {
         return normal;
     }
-    let way = travel * (Real::ONE + landing.time.unwrap_or_default()).half();
-    boundary.nearest_to(landing.center + way).0
+    let way = travel * (Real::ONE + cast.time.unwrap_or_default()).half();
+    boundary.nearest_to(cast.center + way).0
 }
 
-pub(super) fn meet(
+/// Collides a plane or the inside of a sphere with B.
+pub(super) fn collide_boundary(
     boundary: Boundary,
-    visitor: &Visitor<'_>,
+    shape_b: &ShapeB<'_>,
     approach: &Approach,
-    out: &mut Patches,
+    out: &mut PatchBuilder,
 ) {
-    let offset = |landing: &Landing| approach.travel * landing.time.unwrap_or_default();
-    if approach.goal == Goal::Contact {
-        return landings(boundary, visitor, approach, |landing| {
-            out.add(landing.point + offset(&landing), landing.axis.separation);
-            out.close_patch(
-                chord_normal(boundary, &landing, approach.travel),
-                offset(&landing),
-                approach,
-            );
-        });
+    if approach.goal != Goal::Contact {
+        return probe_boundary(boundary, shape_b, approach, out);
     }
-    let mut first: Option<Landing> = None;
-    let order =
-        |landing: &Landing| (landing.time.unwrap_or(Real::ONE * 2), landing.axis.separation);
-    landings(boundary, visitor, approach, |landing| {
-        first = first.into_iter().chain([landing]).min_by_key(order)
+    cast_features(boundary, shape_b, approach, |cast| {
+        let offset = cast.offset(approach.travel);
+        out.add(cast.point + offset, cast.axis.separation);
+        out.close_patch(chord_normal(boundary, &cast, approach.travel), offset, approach);
     });
-    let Some(first) = first else { return };
-    let arrives = first.time.is_some()
-        && first.axis.separation >= -TOUCHING
-        && first.axis.normal.dot(approach.travel) < -TOUCHING;
-    if arrives
-        || (first.time.is_none_or(|time| time == Real::ZERO)
-            && approach.is_met_at_start(first.axis))
-    {
-        out.close_touch(
-            first.time.unwrap_or_default(),
-            offset(&first),
-            first.axis,
-            first.point - approach.placement.translation,
-        );
+}
+
+/// Answers a cast or an overlap with the feature of B that touches first.
+fn probe_boundary(
+    boundary: Boundary,
+    shape_b: &ShapeB<'_>,
+    approach: &Approach,
+    out: &mut PatchBuilder,
+) {
+    let mut earliest: Option<BallCast> = None;
+    cast_features(boundary, shape_b, approach, |cast| {
+        if earliest.is_none_or(|earliest| cast.order() < earliest.order()) {
+            earliest = Some(cast);
+        }
+    });
+    let Some(cast) = earliest else { return };
+    let time = cast.time.unwrap_or_default();
+    let hits_on_the_way = cast.time.is_some()
+        && cast.axis.separation >= -TOUCHING
+        && cast.axis.normal.dot(approach.travel) < -TOUCHING;
+    if hits_on_the_way || (time == Real::ZERO && approach.hits_at_start(cast.axis)) {
+        let point = cast.point - approach.placement.translation;
+        out.close_touch(time, cast.offset(approach.travel), cast.axis, point);
     }
 }

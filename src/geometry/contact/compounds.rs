@@ -13,7 +13,7 @@ use crate::math::precise::{Bounds, Real, Transform, Vector, real};
 /// and accept a child below that. What it finds would then depend on the shape of the tree.
 const SEARCH_SLACK: Real = real!(0.001);
 
-/// A collider or one of its children, in the space of the pair's first collider.
+/// A collider or one of its children, in the space of the whole collider A.
 struct Piece<'a> {
     collider: Cow<'a, Collider>,
     transform: Transform,
@@ -32,7 +32,7 @@ impl Piece<'_> {
     }
 
     /// The children, in order of key, that come within `margin` of another piece while that moves by `travel`.
-    fn near<'a>(
+    fn children_near<'a>(
         &self,
         compound: &'a Compound,
         other: &Piece<'_>,
@@ -61,7 +61,7 @@ impl Piece<'_> {
 }
 
 impl Collider {
-    /// False only if nothing of it lies in a box.
+    /// False only if nothing of the collider lies in a box.
     fn may_overlap(&self, bounds: Bounds) -> bool {
         (self.is_endless() || self.bounds.overlaps(&bounds))
             && match &self.form {
@@ -69,65 +69,65 @@ impl Collider {
                 Form::Compound(compound) => {
                     compound.by_place().any_overlaps(&self.unscaled_bounds(bounds))
                 }
-                _ => true,
+                Form::Rounded { .. }
+                | Form::Cylinder { .. }
+                | Form::Solid(_)
+                | Form::Boundary(_)
+                | Form::Empty => true,
             }
     }
 }
 
 impl ContactFinder {
-    pub(super) fn among_children(
-        &mut self,
-        first: &Collider,
-        second: &Collider,
-        approach: &Approach,
-    ) {
+    /// Collides two colliders of any rank, either of which may be a compound.
+    pub(super) fn collide_compounds(&mut self, a: &Collider, b: &Collider, approach: &Approach) {
         let whole = |collider, transform| Piece {
             collider: Cow::Borrowed(collider),
             transform,
             label: Label::default(),
         };
-        self.descend(
-            [&whole(first, Transform::IDENTITY), &whole(second, approach.placement)],
-            approach,
-        );
+        self.descend([&whole(a, Transform::IDENTITY), &whole(b, approach.placement)], approach);
     }
 
-    fn descend(&mut self, [first, second]: [&Piece<'_>; 2], approach: &Approach) {
+    /// Recurses into A's children, and then into B's.
+    fn descend(&mut self, [a, b]: [&Piece<'_>; 2], approach: &Approach) {
         let Approach { travel, margin, .. } = *approach;
-        if let Some(compound) = first.collider.as_compound() {
-            for part in first.near(compound, second, travel, margin) {
-                self.descend([&first.child(part), second], approach);
+        if let Some(compound) = a.collider.as_compound() {
+            for part in a.children_near(compound, b, travel, margin) {
+                self.descend([&a.child(part), b], approach);
             }
-        } else if let Some(compound) = second.collider.as_compound() {
-            for part in second.near(compound, first, -travel, margin) {
-                self.descend([first, &second.child(part)], approach);
+        } else if let Some(compound) = b.collider.as_compound() {
+            for part in b.children_near(compound, a, -travel, margin) {
+                self.descend([a, &b.child(part)], approach);
             }
         } else {
-            self.between_pieces([first, second], approach);
+            self.collide_pieces([a, b], approach);
         }
     }
 
-    fn between_pieces(&mut self, [first, second]: [&Piece<'_>; 2], approach: &Approach) {
-        let is_swapped = second.collider.rank() > first.collider.rank();
-        let (host, guest, travel) = if is_swapped {
-            (second, first, -approach.travel)
-        } else {
-            (first, second, approach.travel)
-        };
-        let (rotation, start) = (host.transform.rotation, self.patches.count());
+    /// Collides two pieces that are no compounds, and restates their patches for the whole pair.
+    fn collide_pieces(&mut self, [a, b]: [&Piece<'_>; 2], approach: &Approach) {
+        let is_swapped = b.collider.rank() > a.collider.rank();
+        let (higher, lower, travel) =
+            if is_swapped { (b, a, -approach.travel) } else { (a, b, approach.travel) };
+        let (rotation, start) = (higher.transform.rotation, self.patches.count());
         let local = Approach {
-            placement: host.transform.relate(&guest.transform),
+            placement: higher.transform.relate(&lower.transform),
             travel: rotation.unrotate(travel),
             margin: approach.margin,
             plane: approach.plane.map(|plane| rotation.unrotate(plane)),
             goal: approach.goal,
             lean: Vector::ZERO,
         };
-        self.between(&host.collider, &guest.collider, &local);
+        self.collide_leaves(&higher.collider, &lower.collider, &local);
         if is_swapped {
-            self.patches.turn_round(start, local.placement.translation);
+            self.patches.swap_shapes(start, local.placement.translation);
         }
-        let translation = second.transform.translation - approach.placement.translation;
-        self.patches.lift(start, &Transform { rotation, translation }, [first.label, second.label]);
+        let translation = b.transform.translation - approach.placement.translation;
+        self.patches.move_to_parents(
+            start,
+            &Transform { rotation, translation },
+            [a.label, b.label],
+        );
     }
 }

@@ -1,16 +1,18 @@
 //! A cylinder against a box, a hull or a triangle.
 
+use super::FLAT;
 use super::clip::clip_segment;
+use super::convex::PolytopeA;
 use super::cylinders::CAP_FIRST;
+use super::patches::PatchBuilder;
 use super::sweep::{Axis, ConvexPair};
-use super::{FLAT, Obstacle, Patches};
 use crate::geometry::cylinder::Cylinder;
 use crate::geometry::polytope::{Edge, Face};
 use crate::math::precise::{Real, Vector};
 
 pub(super) struct CylinderOnPolytope<'a> {
-    pub first: Obstacle<'a>,
-    pub second: Cylinder,
+    pub a: PolytopeA<'a>,
+    pub b: Cylinder,
 }
 
 /// What an axis is the normal of.
@@ -31,8 +33,8 @@ impl<'a> ConvexPair for CylinderOnPolytope<'a> {
         offset: Vector,
         suffices: impl Fn(Axis) -> bool,
     ) -> (Axis, Self::Witness) {
-        let (Obstacle { polytope, triangle, slop }, cylinder) =
-            (self.first, self.second.moved(offset));
+        let PolytopeA { polytope, triangle, slop } = self.a;
+        let cylinder = self.b.moved(offset);
         let above = |normal: Vector, level: Real| Axis {
             normal,
             separation: -cylinder.extent(-normal) - level,
@@ -41,7 +43,7 @@ impl<'a> ConvexPair for CylinderOnPolytope<'a> {
         // The cylinder's inner ball bounds each face's separation, which rules most of them out.
         let bound =
             |face: &Face| polytope.height_over(face, cylinder.center) - cylinder.inner_radius();
-        let (mut widest, face) = polytope.best_face(bound, of_face, |found| found.0.separation);
+        let (mut widest, face) = polytope.best_face(bound, of_face, |(axis, _)| axis.separation);
         let mut best = (widest, Feature::Face(face));
         if triangle.is_some() && !core::ptr::eq(face, &polytope.faces[0]) {
             best = (of_face(&polytope.faces[0]).0, Feature::Face(&polytope.faces[0]));
@@ -82,7 +84,7 @@ impl<'a> ConvexPair for CylinderOnPolytope<'a> {
             return (widest, best);
         }
 
-        // The edge that parts them best is no farther from the cylinder than that vertex, or than they
+        // The edge that separates them best is no farther from the cylinder than that vertex, or than they
         // overlap. A triangle may have to fall back on another.
         let level = to_vertex.dot(vertex) + (-widest.separation - distance).max(Real::ZERO) + slop;
         let is_near =
@@ -94,7 +96,7 @@ impl<'a> ConvexPair for CylinderOnPolytope<'a> {
                 consider(&mut widest, axis, Feature::Edge(edge), is_admitted);
             }
         }
-        (widest, if self.first.leaves_to_neighbor(widest, best.0) { front } else { best })
+        (widest, if self.a.leaves_to_neighbor(widest, best.0) { front } else { best })
     }
 
     fn touch(
@@ -102,15 +104,20 @@ impl<'a> ConvexPair for CylinderOnPolytope<'a> {
         offset: Vector,
         widest: Axis,
         (axis, feature): Self::Witness,
-        out: &mut Patches,
+        out: &mut PatchBuilder,
     ) -> Vector {
-        let (Obstacle { polytope, triangle, slop }, cylinder) =
-            (self.first, self.second.moved(offset));
+        let PolytopeA { polytope, triangle, slop } = self.a;
+        let cylinder = self.b.moved(offset);
         // A face gives several points and so a steady rest. It serves if it misses nothing deeper.
         let face = match feature {
             Feature::Face(face) => face,
-            _ if triangle.is_some() => &polytope.faces[0],
-            _ => polytope.facing(axis.normal),
+            Feature::Cap | Feature::Edge(_) | Feature::Vertex(_) => {
+                if triangle.is_some() {
+                    &polytope.faces[0]
+                } else {
+                    polytope.facing(axis.normal)
+                }
+            }
         };
         if face.normal.dot(axis.normal) > FLAT {
             let ball = (cylinder.center, cylinder.inner_radius());
@@ -123,84 +130,91 @@ impl<'a> ConvexPair for CylinderOnPolytope<'a> {
             // What a triangle's face does not reach is left to its neighbours.
             let is_final = triangle.is_some() && matches!(feature, Feature::Face(_));
             if is_final || out.keep_if_deepest(axis.separation + slop * 2) {
-                self.first.discard_if_untouched(widest, out);
+                self.a.discard_if_untouched(widest, out);
                 return face.normal;
             }
         }
-        let (normal, gap, line) =
-            (axis.normal, axis.separation + slop, cylinder.side_line(-axis.normal));
+        let normal = axis.normal;
+        // Edges and vertices are set back by the slop.
+        let separation = axis.separation + slop;
+        let line = cylinder.side_line(-normal);
         match feature {
             Feature::Face(_) => out.add(line.nearest_to(cylinder.cap(-normal)), axis.separation),
             Feature::Cap => self.touch_cap(&cylinder, normal, out),
-            Feature::Vertex(vertex) => out.add(vertex + normal * axis.separation, gap),
+            Feature::Vertex(vertex) => out.add(vertex + normal * axis.separation, separation),
             Feature::Edge(edge) if cylinder.is_side(normal) => {
                 let on_core = edge.segment.nearest_pair(&line)[1] + normal * cylinder.radius;
-                cylinder.sleeve().touch_line(
+                cylinder.side_capsule().touch_line(
                     &edge.segment,
                     -slop,
                     on_core,
-                    Axis { normal, separation: gap },
+                    Axis { normal, separation },
                     out,
                 );
             }
             Feature::Edge(edge) => {
                 if normal.dot(cylinder.axis).abs() > FLAT {
                     self.touch_cap(&cylinder, cylinder.cap_normal(normal), out);
-                    if out.keep_if_deepest(gap + slop) {
+                    if out.keep_if_deepest(separation + slop) {
                         return cylinder.cap_normal(normal);
                     }
                 }
                 let on_edge = edge.segment.nearest_to(line.nearest_to(cylinder.cap(-normal)));
-                out.add(on_edge + normal * axis.separation, gap);
+                out.add(on_edge + normal * axis.separation, separation);
             }
         }
-        self.first.discard_if_untouched(widest, out);
+        self.a.discard_if_untouched(widest, out);
         normal
     }
 }
 
 impl CylinderOnPolytope<'_> {
     /// Adds the points of the cylinder that lie over a face.
-    fn touch_face(&self, cylinder: &Cylinder, face: &Face, out: &mut Patches) {
-        let (polytope, up) = (&self.first.polytope, face.normal);
-        let level = face.offset - self.first.face_setback();
+    fn touch_face(&self, cylinder: &Cylinder, face: &Face, out: &mut PatchBuilder) {
+        let (polytope, up) = (&self.a.polytope, face.normal);
+        let level = face.offset - self.a.face_setback();
         let mut add = |point: Vector| out.add(point, up.dot(point) - level);
         let down = cylinder.cap_normal(-up);
         if down.dot(-up) < CAP_FIRST {
-            return clip_segment(&cylinder.side_line(-up), polytope.outline(face))
-                .into_iter()
-                .flatten()
-                .for_each(add);
+            let ends = clip_segment(&cylinder.side_line(-up), polytope.outline(face));
+            for end in ends.into_iter().flatten() {
+                add(end);
+            }
+            return;
         }
-        cylinder
-            .rim_points(-up)
-            .into_iter()
-            .filter(|&point| polytope.is_over(face, point))
-            .for_each(&mut add);
+        for point in cylinder.rim_points(-up) {
+            if polytope.is_over(face, point) {
+                add(point);
+            }
+        }
         if down.dot(-up) > FLAT {
             let onto_cap =
                 |point: Vector| point + up * (down.dot(cylinder.cap(down) - point) / down.dot(up));
-            let ends = polytope
-                .outline(face)
-                .iter()
-                .filter_map(|side| cylinder.clip_to_cap(&side.segment));
-            ends.flatten().map(onto_cap).for_each(add);
+            for side in polytope.outline(face) {
+                for end in cylinder.clip_to_cap(&side.segment).into_iter().flatten() {
+                    add(onto_cap(end));
+                }
+            }
         }
     }
 
     /// Adds the points at which the polytope's edges lie under the cap that faces against `up`.
-    fn touch_cap(&self, cylinder: &Cylinder, up: Vector, out: &mut Patches) {
-        let (polytope, level) = (&self.first.polytope, up.dot(cylinder.cap(-up)));
+    fn touch_cap(&self, cylinder: &Cylinder, up: Vector, out: &mut PatchBuilder) {
+        let (polytope, level) = (&self.a.polytope, up.dot(cylinder.cap(-up)));
         let top = polytope.support(up);
         // A rim that only just reaches past an edge slides by it.
-        let inner = Cylinder { radius: cylinder.radius - self.first.slop, ..*cylinder };
-        let ends = polytope
-            .outline(polytope.facing(up))
-            .iter()
-            .filter_map(|side| inner.clip_to_cap(&side.segment));
-        for point in ends.flatten().chain(inner.is_over_cap(top).then_some(top)) {
-            let gap = level - up.dot(point);
-            out.add(point + up * gap, gap);
+        let inner = Cylinder { radius: cylinder.radius - self.a.slop, ..*cylinder };
+        let mut add = |point: Vector| {
+            let separation = level - up.dot(point);
+            out.add(point + up * separation, separation);
+        };
+        for side in polytope.outline(polytope.facing(up)) {
+            for end in inner.clip_to_cap(&side.segment).into_iter().flatten() {
+                add(end);
+            }
+        }
+        if inner.is_over_cap(top) {
+            add(top);
         }
     }
 }

@@ -1,26 +1,27 @@
 //! Cylinders, against each other and against spheres and capsules.
 
+use super::FLAT;
+use super::patches::PatchBuilder;
 use super::rounded::Capsule;
 use super::sweep::{Axis, ConvexPair};
-use super::{FLAT, Patches};
 use crate::geometry::cylinder::Cylinder;
 use crate::math::precise::{Real, Vector, real};
 
 /// A normal within this cosine of a cylinder's axis, 45°, meets more of its cap than of its side.
 pub(super) const CAP_FIRST: Real = real!(0.707);
 
-/// Of an axis and some more directions, the first that separates most.
+/// The axis of greatest separation among `start` and those `along` some normals. The earliest wins a tie.
 fn widest(
-    first: Axis,
+    start: Axis,
     normals: impl IntoIterator<Item = Vector>,
     along: impl Fn(Vector) -> Axis,
 ) -> Axis {
-    normals.into_iter().map(along).fold(first, Axis::wider)
+    normals.into_iter().map(along).fold(start, Axis::wider)
 }
 
 impl Cylinder {
     /// The capsule that has the same side.
-    pub(super) fn sleeve(&self) -> Capsule {
+    pub(super) fn side_capsule(&self) -> Capsule {
         Capsule { core: self.core(), radius: self.radius }
     }
 
@@ -31,8 +32,8 @@ impl Cylinder {
 }
 
 pub(super) struct RoundedOnCylinder {
-    pub first: Cylinder,
-    pub second: Capsule,
+    pub a: Cylinder,
+    pub b: Capsule,
     pub slop: Real,
 }
 
@@ -40,7 +41,7 @@ impl ConvexPair for RoundedOnCylinder {
     type Witness = ();
 
     fn separate(&mut self, offset: Vector, suffices: impl Fn(Axis) -> bool) -> (Axis, ()) {
-        let (cylinder, Capsule { core, radius }) = (&self.first, self.second.moved(offset));
+        let (cylinder, Capsule { core, radius }) = (&self.a, self.b.moved(offset));
         let (normal, distance) = cylinder.axis_to_point(core.start);
         if core.is_point() {
             return (Axis { normal, separation: distance - radius }, ());
@@ -58,14 +59,15 @@ impl ConvexPair for RoundedOnCylinder {
         (widest(ends, cylinder.axis_to_line(&core, &[]), along), ())
     }
 
-    fn touch(&mut self, offset: Vector, axis: Axis, (): (), out: &mut Patches) -> Vector {
-        let (cylinder, capsule) = (&self.first, self.second.moved(offset));
+    fn touch(&mut self, offset: Vector, axis: Axis, (): (), out: &mut PatchBuilder) -> Vector {
+        let (cylinder, capsule) = (&self.a, self.b.moved(offset));
         let Capsule { core, radius } = capsule;
         let cap = cylinder.cap_normal(axis.normal);
         if cap.dot(axis.normal) > FLAT {
             let level = cap.dot(cylinder.cap(cap)) + radius;
-            let ends = cylinder.clip_to_cap(&core).into_iter().flatten();
-            ends.for_each(|end| out.add(end - cap * radius, cap.dot(end) - level));
+            for end in cylinder.clip_to_cap(&core).into_iter().flatten() {
+                out.add(end - cap * radius, cap.dot(end) - level);
+            }
             if out.keep_if_deepest(axis.separation + self.slop) {
                 return cap;
             }
@@ -82,8 +84,8 @@ impl ConvexPair for RoundedOnCylinder {
 }
 
 pub(super) struct CylinderPair {
-    pub first: Cylinder,
-    pub second: Cylinder,
+    pub a: Cylinder,
+    pub b: Cylinder,
     pub slop: Real,
 }
 
@@ -91,67 +93,63 @@ impl ConvexPair for CylinderPair {
     type Witness = ();
 
     fn separate(&mut self, offset: Vector, suffices: impl Fn(Axis) -> bool) -> (Axis, ()) {
-        let (first, second) = (&self.first, &self.second.moved(offset));
-        let apart = second.center - first.center;
-        let along = |normal: Vector| Axis {
-            normal,
-            separation: -second.extent(-normal) - first.extent(normal),
-        };
-        let caps = along(first.cap_normal(apart)).wider(along(second.cap_normal(apart)));
-        // One that stands on the other's cap, hardly inside, can do no better.
+        let (a, b) = (&self.a, &self.b.moved(offset));
+        let apart = b.center - a.center;
+        let along =
+            |normal: Vector| Axis { normal, separation: -b.extent(-normal) - a.extent(normal) };
+        let caps = along(a.cap_normal(apart)).wider(along(b.cap_normal(apart)));
+        // A cylinder that stands on the other's cap, hardly inside, can do no better.
         let stands = |on: &Cylinder, other: &Cylinder, down: Vector| {
             down.dot(on.axis).abs() > real!(0.9999999)
                 && on.is_over_cap(other.cap(down) + other.radial(down) * other.radius)
         };
         if suffices(caps)
             || caps.separation >= -self.slop
-                && (stands(first, second, -caps.normal) || stands(second, first, caps.normal))
+                && (stands(a, b, -caps.normal) || stands(b, a, caps.normal))
         {
             return (caps, ());
         }
         let to_side = |from: &Cylinder, to: &Cylinder| from.axis_to_line(&to.core(), &[]);
-        let sides = [to_side(first, second), to_side(second, first).map(|normal| -normal)];
-        let best = widest(caps, sides.into_iter().flatten(), along);
+        let sides = [to_side(a, b), to_side(b, a).map(|normal| -normal)];
+        let mut best = widest(caps, sides.into_iter().flatten(), along);
         if suffices(best) {
             return (best, ());
         }
-        let rims =
-            [[1, 1], [1, -1], [-1, 1], [-1, -1]].map(|[i, j]| [first.axis * i, second.axis * j]);
-        // No rim is foremost unless the other cylinder reaches past the middle on its side.
-        let may_meet = |&[a, b]: &[Vector; 2]| {
-            second.extent(a) > a.dot(first.center) && first.extent(b) > b.dot(second.center)
-        };
-        let rims = rims
-            .into_iter()
-            .filter(may_meet)
-            .filter_map(|normals| first.axis_across_rims(second, normals));
-        (widest(best, rims, along), ())
+        for [sign_a, sign_b] in [[1, 1], [1, -1], [-1, 1], [-1, -1]] {
+            let (cap_a, cap_b) = (a.axis * sign_a, b.axis * sign_b);
+            // A rim can only be nearest if the other cylinder reaches past the middle on its side.
+            if b.extent(cap_a) > cap_a.dot(a.center)
+                && a.extent(cap_b) > cap_b.dot(b.center)
+                && let Some(normal) = a.axis_across_rims(b, [cap_a, cap_b])
+            {
+                best = best.wider(along(normal));
+            }
+        }
+        (best, ())
     }
 
-    fn touch(&mut self, offset: Vector, axis: Axis, (): (), out: &mut Patches) -> Vector {
-        let (first, second, slop) = (&self.first, &self.second.moved(offset), self.slop);
-        let (up, down) = (first.cap_normal(axis.normal), second.cap_normal(-axis.normal));
+    fn touch(&mut self, offset: Vector, axis: Axis, (): (), out: &mut PatchBuilder) -> Vector {
+        let (a, b, slop) = (&self.a, &self.b.moved(offset), self.slop);
+        let (up, down) = (a.cap_normal(axis.normal), b.cap_normal(-axis.normal));
         if up.dot(axis.normal) > FLAT {
-            on_cap(first, up, second, |point, separation| out.add(point, separation));
+            on_cap(a, up, b, |point, separation| out.add(point, separation));
             if out.keep_if_deepest(axis.separation + slop * 2) {
                 return up;
             }
         }
         if down.dot(-axis.normal) > FLAT {
-            on_cap(second, down, first, |point, separation| {
-                out.add(point - down * separation, separation)
-            });
+            on_cap(b, down, a, |point, separation| out.add(point - down * separation, separation));
             if out.keep_if_deepest(axis.separation + slop * 2) {
                 return -down;
             }
         }
-        let [_, point] = first.side_line(axis.normal).nearest_pair(&second.side_line(-axis.normal));
-        if first.is_side(axis.normal) && second.is_side(axis.normal) {
-            let on_core = point + axis.normal * second.radius;
-            second.sleeve().touch_line(&first.core(), first.radius, on_core, axis, out);
+        let [_, point] = a.side_line(axis.normal).nearest_pair(&b.side_line(-axis.normal));
+        if a.is_side(axis.normal) && b.is_side(axis.normal) {
+            let on_core = point + axis.normal * b.radius;
+            b.side_capsule().touch_line(&a.core(), a.radius, on_core, axis, out);
         } else if up.dot(axis.normal).max(down.dot(-axis.normal)) > FLAT {
-            // Caps that overlap by a sliver have no foremost line.
-            out.add(second.nearest_to(first.nearest_to(second.cap(down))), axis.separation + slop);
+            // Caps that overlap by a sliver have no deepest line.
+            out.add(b.nearest_to(a.nearest_to(b.cap(down))), axis.separation + slop);
         } else {
             out.add(point, axis.separation + slop);
         }
@@ -165,20 +163,28 @@ fn on_cap(owner: &Cylinder, up: Vector, other: &Cylinder, mut report: impl FnMut
     let mut report = |point: Vector| report(point, up.dot(point) - level);
     let down = other.cap_normal(-up);
     if down.dot(-up) < CAP_FIRST {
-        return owner.clip_to_cap(&other.side_line(-up)).into_iter().flatten().for_each(report);
+        for end in owner.clip_to_cap(&other.side_line(-up)).into_iter().flatten() {
+            report(end);
+        }
+        return;
     }
-    other
-        .rim_points(-up)
-        .into_iter()
-        .filter(|&point| owner.is_over_cap(point))
-        .for_each(&mut report);
+    for point in other.rim_points(-up) {
+        if owner.is_over_cap(point) {
+            report(point);
+        }
+    }
     if down.dot(-up) > FLAT {
         let onto_other =
             |point: Vector| point + up * (down.dot(other.cap(down) - point) / down.dot(up));
-        let rim = owner.rim_points(-down).into_iter().map(onto_other);
-        rim.filter(|&point| other.is_over_cap(point)).for_each(&mut report);
+        for rim_point in owner.rim_points(-down) {
+            let point = onto_other(rim_point);
+            if other.is_over_cap(point) {
+                report(point);
+            }
+        }
         // Where two caps overlap in part, a slight tilt makes a corner of the overlap the deepest.
-        let corners = owner.rim_crossings(up, other.cap(down), other.radius);
-        corners.into_iter().flatten().map(onto_other).for_each(report);
+        for corner in owner.rim_crossings(up, other.cap(down), other.radius).into_iter().flatten() {
+            report(onto_other(corner));
+        }
     }
 }

@@ -2,113 +2,141 @@
 
 use alloc::vec::Vec;
 
+use super::boundaries::collide_boundary;
 use super::clip::Clipper;
-use super::{Approach, Goal, Obstacle, Patches, Visitor, boundaries};
+use super::convex::{PolytopeA, ShapeB};
+use super::dispatch::collide_polytope;
+use super::patches::PatchBuilder;
+use super::{Approach, Goal};
 use crate::geometry::Collider;
 use crate::geometry::collider::Form;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::polytope::Side;
 use crate::math::precise::{Bounds, Ray, Real, Vector};
 
-/// A convex shape in the space of a mesh.
-pub(super) struct Guest<'a, Extent> {
-    pub visitor: Visitor<'a>,
+/// A convex shape B in the space of a mesh A, with what is needed to cull triangles.
+pub(super) struct ConvexOnMesh<'a, Extent> {
+    pub shape: ShapeB<'a>,
     pub bounds: Bounds,
-    /// It sees the side of each triangle on which this lies.
+    /// B collides with the side of each triangle on which this point lies.
     pub center: Vector,
     pub slop: Real,
-    /// The greatest height along a direction.
+    /// B's greatest height along a direction.
     pub extent: Extent,
 }
 
-impl<Extent: Fn(Vector) -> Real> Guest<'_, Extent> {
+impl<Extent: Fn(Vector) -> Real> ConvexOnMesh<'_, Extent> {
+    /// Collides B with each triangle of `mesh`, the form of collider `a`, that it can reach.
     #[inline]
-    pub fn meet(
+    pub fn collide_mesh(
         &self,
-        host: &Collider,
+        a: &Collider,
         mesh: &Mesh,
         approach: &Approach,
         triangles: &mut Vec<u32>,
         clipper: &mut Clipper,
-        out: &mut Patches,
+        out: &mut PatchBuilder,
     ) {
         let Approach { travel, margin, goal, .. } = *approach;
-        let path = host.unscaled_bounds(self.bounds.sweep(travel).expand(margin));
-        // A long cast passes few of the triangles in the box around it.
-        match (goal != Goal::Contact).then(|| travel.direction_and_length()).flatten() {
-            Some((direction, length)) => {
-                let [min, max] = [self.bounds.min, self.bounds.max]
-                    .map(|corner| corner.map(|c| host.unscaled(c)));
-                mesh.find_along(
-                    &Ray::new(Vector::ZERO, direction, &Bounds { min, max }),
-                    host.unscaled(length),
-                    triangles,
-                );
-            }
-            None => mesh.find(&path, triangles),
-        }
+        self.find_triangles(a, mesh, approach, triangles);
         for &index in triangles.iter() {
+            let sees_backs = goal == Goal::Overlap;
             let Some((normal, offset)) =
-                mesh.plane_seen_from(index, host.scale, self.center, goal == Goal::Overlap)
+                mesh.plane_seen_from(index, a.scale, self.center, sees_backs)
             else {
                 continue;
             };
-            if normal.dot(travel).min(Real::ZERO) - (self.extent)(-normal) - offset <= margin {
-                let triangle = mesh.triangle(index, host.scale, normal);
-                let is_beside = |side: &Side| {
-                    let limit = side.offset + margin - side.outward.dot(travel).min(Real::ZERO);
-                    side.outward.dot(self.center) > limit && -(self.extent)(-side.outward) > limit
-                };
-                if triangle.polytope().sides.iter().any(is_beside) {
-                    continue;
-                }
-                // For a probe, every edge counts.
-                let obstacle = Obstacle {
-                    polytope: triangle.polytope(),
-                    triangle: (goal == Goal::Contact).then_some(&triangle),
-                    slop: approach.slop(self.slop),
-                };
-                obstacle.meet(&self.visitor, approach, clipper, out);
+            let least_height = normal.dot(travel).min(Real::ZERO) - (self.extent)(-normal) - offset;
+            if least_height > margin {
+                continue;
             }
+            let triangle = mesh.triangle(index, a.scale, normal);
+            let stays_outside = |side: &Side| {
+                let limit = side.offset + margin - side.outward.dot(travel).min(Real::ZERO);
+                side.outward.dot(self.center) > limit && -(self.extent)(-side.outward) > limit
+            };
+            if triangle.polytope().sides.iter().any(stays_outside) {
+                continue;
+            }
+            let shape_a = PolytopeA {
+                polytope: triangle.polytope(),
+                // For a probe every edge counts, whatever its neighbour.
+                triangle: (goal == Goal::Contact).then_some(&triangle),
+                slop: approach.slop(self.slop),
+            };
+            collide_polytope(shape_a, &self.shape, approach, clipper, out);
+        }
+    }
+
+    /// Replaces `triangles` by those whose boxes B's box overlaps on its way.
+    #[inline]
+    fn find_triangles(
+        &self,
+        a: &Collider,
+        mesh: &Mesh,
+        approach: &Approach,
+        triangles: &mut Vec<u32>,
+    ) {
+        // A long cast passes few of the triangles in the box around its path, so it follows a ray.
+        if approach.goal != Goal::Contact
+            && let Some((direction, length)) = approach.travel.direction_and_length()
+        {
+            let unscaled = |corner: Vector| corner.map(|coordinate| a.unscaled(coordinate));
+            let start = Bounds { min: unscaled(self.bounds.min), max: unscaled(self.bounds.max) };
+            mesh.find_along(
+                &Ray::new(Vector::ZERO, direction, &start),
+                a.unscaled(length),
+                triangles,
+            );
+        } else {
+            let path = self.bounds.sweep(approach.travel).expand(approach.margin);
+            mesh.find(&a.unscaled_bounds(path), triangles);
         }
     }
 }
 
-/// Probes a mesh or a boundary with each triangle of a second collider, which is `mesh`.
-pub(super) fn of_second(
-    [first, second]: [&Collider; 2],
-    mesh: &Mesh,
+/// Probes a mesh or a boundary A with each near triangle of `mesh_b`, the form of collider `b`.
+pub(super) fn probe_with_mesh(
+    [a, b]: [&Collider; 2],
+    mesh_b: &Mesh,
     approach: &Approach,
     triangles: &mut Vec<u32>,
     clipper: &mut Clipper,
-    out: &mut Patches,
+    out: &mut PatchBuilder,
 ) {
-    let (placement, mut near) = (&approach.placement, Vec::new());
-    let back = placement.rotation.unrotate(-approach.travel);
-    mesh.find(
-        &second.unscaled_bounds(
-            first.bounds(&placement.inverse()).sweep(back).expand(approach.margin),
-        ),
-        &mut near,
-    );
-    for index in near {
-        let Some((normal, _)) = mesh.plane_seen_from(index, second.scale, Vector::ZERO, true)
-        else {
+    let placement = &approach.placement;
+    let travel_of_a = placement.rotation.unrotate(-approach.travel);
+    let path_of_a = a.bounds(&placement.inverse()).sweep(travel_of_a).expand(approach.margin);
+    let mut triangles_of_b = Vec::new();
+    mesh_b.find(&b.unscaled_bounds(path_of_a), &mut triangles_of_b);
+    for index in triangles_of_b {
+        let Some((normal, _)) = mesh_b.plane_seen_from(index, b.scale, Vector::ZERO, true) else {
             continue;
         };
-        let triangle = mesh.triangle(index, second.scale, normal);
-        let (visitor, [a, b, c]) = (
-            Visitor::Solid(triangle.polytope()),
-            [0, 1, 2].map(|i| placement.apply(triangle.polytope().vertices[i])),
-        );
-        if let Some(boundary) = first.boundary() {
-            boundaries::meet(boundary, &visitor, approach, out);
-        } else if let Form::Mesh(host) = &first.form {
-            let extent =
-                |direction: Vector| direction.dot(a).max(direction.dot(b)).max(direction.dot(c));
-            let bounds = Bounds { min: a.min(b).min(c), max: a.max(b).max(c) };
-            Guest { visitor, bounds, center: (a + b + c) / 3, slop: Real::ZERO, extent }
-                .meet(first, host, approach, triangles, clipper, out);
+        let triangle = mesh_b.triangle(index, b.scale, normal);
+        let shape = ShapeB::Polytope(triangle.polytope());
+        match &a.form {
+            Form::Boundary(boundary) => {
+                collide_boundary(boundary.scaled(a.scale), &shape, approach, out)
+            }
+            Form::Mesh(mesh_a) => {
+                let [p, q, r] = [0, 1, 2].map(|i| placement.apply(triangle.polytope().vertices[i]));
+                let convex = ConvexOnMesh {
+                    shape,
+                    bounds: Bounds { min: p.min(q).min(r), max: p.max(q).max(r) },
+                    center: (p + q + r) / 3,
+                    slop: Real::ZERO,
+                    extent: |way: Vector| way.dot(p).max(way.dot(q)).max(way.dot(r)),
+                };
+                convex.collide_mesh(a, mesh_a, approach, triangles, clipper, out);
+            }
+            Form::Empty
+            | Form::Rounded { .. }
+            | Form::Cylinder { .. }
+            | Form::Solid(_)
+            | Form::Compound(_) => {
+                unreachable!("by rank, such a pair comes in the other order")
+            }
         }
     }
 }

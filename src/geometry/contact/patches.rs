@@ -1,4 +1,4 @@
-//! Collects contact points, and boils them down to a few patches of at most four.
+//! Collects contact points, and reduces them to a few patches of at most four. Each becomes a manifold.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -22,7 +22,7 @@ const SAME_POINT: Real = real!(0.0005);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Point {
-    /// On the second shape's surface, from that shape's origin.
+    /// The point on B's surface, from B's origin.
     pub position: Vector,
     /// The separation along the normal at the start of the tick.
     pub separation: Real,
@@ -47,11 +47,11 @@ pub(crate) struct ChildPoint {
 /// Contact points that share a normal.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Patch {
-    /// From the first shape to the second.
+    /// The unit normal, from A to B.
     pub normal: Vector,
-    /// How far the second shape moves across the normal before the points meet the first.
+    /// How far B moves across the normal before the points touch A.
     pub slide: Vector,
-    /// Of the first and the second shape, where they are children that have one.
+    /// The materials of A and B, where they are children that have their own.
     pub materials: [Option<MaterialId>; 2],
     points: [Point; MAX_POINTS],
     count: usize,
@@ -82,38 +82,41 @@ impl Patch {
     }
 }
 
-/// The points that one convex pair gave.
+/// The patch of one convex pair, before it is merged with others.
 #[derive(Debug)]
-struct Draft {
+struct PairPatch {
     normal: Vector,
     slide: Vector,
     points: Range<usize>,
     min_separation: Real,
-    /// Of a probe, whose `slide` is its whole way.
+    /// A probe's time of impact. Its `slide` is then its whole way.
     time: Real,
     /// An index into the labels, for children.
     labels: Option<u32>,
+    /// The merged patch that took its points.
     patch: Option<usize>,
 }
 
+/// Takes the points of one convex pair after another. Points go to the *open* patch until that is
+/// closed with its normal, and [`merge`](Self::merge) makes the result of all closed ones.
 #[derive(Debug, Default)]
-pub(crate) struct Patches {
+pub(crate) struct PatchBuilder {
     points: Vec<Point>,
-    drafts: Vec<Draft>,
+    pairs: Vec<PairPatch>,
     labels: Vec<[Label; 2]>,
     pooled: Vec<Point>,
     merged: Vec<Patch>,
 }
 
-impl Patches {
+impl PatchBuilder {
     pub(super) fn clear(&mut self) {
         self.points.clear();
-        self.drafts.clear();
+        self.pairs.clear();
         self.labels.clear();
         self.merged.clear();
     }
 
-    /// Adds a point, in the first shape's space, to the open patch.
+    /// Adds a point, in A's space, to the open patch.
     #[inline]
     pub(super) fn add(&mut self, position: Vector, separation: Real) {
         self.points.push(Point { position, separation });
@@ -121,7 +124,7 @@ impl Patches {
 
     #[inline]
     fn open_start(&self) -> usize {
-        self.drafts.last().map_or(0, |draft| draft.points.end)
+        self.pairs.last().map_or(0, |pair| pair.points.end)
     }
 
     /// The least separation of the open patch.
@@ -146,7 +149,7 @@ impl Patches {
         is_deepest
     }
 
-    /// Closes the open patch, which was taken with the second shape moved by `offset`. Its points
+    /// Closes the open patch, which was taken with B moved by `offset`. Its points
     /// are referred to the start of the tick, and those that stay out of reach are dropped.
     #[inline]
     pub(super) fn close_patch(&mut self, normal: Vector, offset: Vector, approach: &Approach) {
@@ -163,7 +166,7 @@ impl Patches {
         self.points.truncate(end);
         if let Some(min_separation) = self.min_separation() {
             let slide = offset - normal * advance;
-            self.drafts.push(Draft {
+            self.pairs.push(PairPatch {
                 normal,
                 slide,
                 points: start..end,
@@ -183,7 +186,7 @@ impl Patches {
         Some(deepest.clone().map(|point| point.position).sum::<Vector>() / deepest.count() as i32)
     }
 
-    /// Closes the open patch as the answer to a probe, with one point, from the second shape's origin.
+    /// Closes the open patch as the answer to a probe, with one point, from B's origin.
     pub(super) fn close_touch(
         &mut self,
         time: Real,
@@ -194,7 +197,7 @@ impl Patches {
         self.discard();
         let points = self.points.len()..self.points.len() + 1;
         self.add(position, separation);
-        self.drafts.push(Draft {
+        self.pairs.push(PairPatch {
             normal,
             slide,
             points,
@@ -205,82 +208,89 @@ impl Patches {
         });
     }
 
-    /// The answers to a probe whose second shape started at `origin`.
+    /// The answers to a probe whose shape B started at `origin`.
     pub(super) fn touches(&self, origin: Vector) -> impl Iterator<Item = Touch> {
-        self.drafts.iter().map(
-            move |&Draft { normal, slide, ref points, min_separation, time, labels, .. }| Touch {
-                time,
-                separation: min_separation,
-                normal,
-                point: origin + slide + self.points[points.start].position
-                    - normal * min_separation,
-                labels: labels.map(|index| self.labels[index as usize]).unwrap_or_default(),
-            },
-        )
+        self.pairs.iter().map(move |pair| {
+            let on_b = origin + pair.slide + self.points[pair.points.start].position;
+            Touch {
+                time: pair.time,
+                separation: pair.min_separation,
+                normal: pair.normal,
+                point: on_b - pair.normal * pair.min_separation,
+                labels: pair.labels.map(|index| self.labels[index as usize]).unwrap_or_default(),
+            }
+        })
     }
 
     /// How many patches are closed.
     #[inline]
     pub(super) fn count(&self) -> usize {
-        self.drafts.len()
+        self.pairs.len()
     }
 
     /// The normal and the least separation of each closed patch from `first` on.
     pub(super) fn since(&self, first: usize) -> impl Iterator<Item = (Vector, Real)> {
-        self.drafts[first..].iter().map(|draft| (draft.normal, draft.min_separation))
+        self.pairs[first..].iter().map(|pair| (pair.normal, pair.min_separation))
     }
 
     /// Drops the closed patches from `first` on.
     pub(super) fn rewind(&mut self, first: usize) {
-        self.drafts.truncate(first);
+        self.pairs.truncate(first);
         self.discard();
     }
 
-    /// Refers the patches from `first` on, which were found from `offset` away, to where the second
-    /// shape really is.
+    /// Refers the patches from `first` on, which were found from `offset` away, to where B
+    /// really is.
     pub(super) fn shift_back(&mut self, first: usize, offset: Vector) {
-        for draft in &mut self.drafts[first..] {
-            let advance = draft.normal.dot(offset);
-            draft.slide = Vector::ZERO;
-            draft.min_separation -= advance;
-            self.points[draft.points.clone()]
-                .iter_mut()
-                .for_each(|point| point.separation -= advance);
+        for pair in &mut self.pairs[first..] {
+            let advance = pair.normal.dot(offset);
+            pair.slide = Vector::ZERO;
+            pair.min_separation -= advance;
+            for point in &mut self.points[pair.points.clone()] {
+                point.separation -= advance;
+            }
         }
     }
 
     /// Restates the patches from `first` on for the same two shapes in the other order. They stay in
-    /// the same axes, in which the second shape's origin lies at `second`.
-    pub(super) fn turn_round(&mut self, first: usize, second: Vector) {
-        for draft in &mut self.drafts[first..] {
-            for point in &mut self.points[draft.points.clone()] {
-                point.position += second + draft.slide - draft.normal * point.separation;
+    /// the same axes, in which the former B's origin lies at `origin_b`.
+    pub(super) fn swap_shapes(&mut self, first: usize, origin_b: Vector) {
+        for pair in &mut self.pairs[first..] {
+            for point in &mut self.points[pair.points.clone()] {
+                point.position += origin_b + pair.slide - pair.normal * point.separation;
             }
-            (draft.normal, draft.slide) = (-draft.normal, -draft.slide);
+            (pair.normal, pair.slide) = (-pair.normal, -pair.slide);
         }
     }
 
     /// Restates the patches from `first` on, which are between two children, for their compounds.
-    pub(super) fn lift(&mut self, first: usize, transform: &Transform, labels: [Label; 2]) {
-        for draft in &mut self.drafts[first..] {
-            (draft.normal, draft.slide) =
-                (&transform.rotation * draft.normal, &transform.rotation * draft.slide);
-            draft.labels = Some(self.labels.len() as u32);
-            for point in &mut self.points[draft.points.clone()] {
+    pub(super) fn move_to_parents(
+        &mut self,
+        first: usize,
+        transform: &Transform,
+        labels: [Label; 2],
+    ) {
+        for pair in &mut self.pairs[first..] {
+            pair.normal = &transform.rotation * pair.normal;
+            pair.slide = &transform.rotation * pair.slide;
+            pair.labels = Some(self.labels.len() as u32);
+            for point in &mut self.points[pair.points.clone()] {
                 point.position = transform.apply(point.position);
             }
         }
-        self.labels.extend((first < self.count()).then_some(labels));
+        if first < self.count() {
+            self.labels.push(labels);
+        }
     }
 
-    /// After [`merge`](Self::merge), what the children gave, deepest first.
+    /// After [`merge`](Self::merge), the deepest point of each pair with a child, deepest first.
     #[inline]
     pub(super) fn child_points(&self) -> impl Iterator<Item = ChildPoint> {
-        self.drafts.iter().filter_map(|draft| {
-            let keys = self.labels[draft.labels? as usize].map(|label| label.key);
+        self.pairs.iter().filter_map(|pair| {
+            let keys = self.labels[pair.labels? as usize].map(|label| label.key);
             let point =
-                *self.points[draft.points.clone()].iter().min_by_key(|point| point.separation)?;
-            Some(ChildPoint { keys, patch: draft.patch?, point })
+                *self.points[pair.points.clone()].iter().min_by_key(|point| point.separation)?;
+            Some(ChildPoint { keys, patch: pair.patch?, point })
         })
     }
 
@@ -288,30 +298,38 @@ impl Patches {
         &self.merged
     }
 
-    /// Merges the closed patches by normal and material. The deepest lend theirs.
+    /// Merges the closed patches by normal and material. A merged patch has the normal of its deepest.
     pub(super) fn merge(&mut self) {
-        self.drafts.sort_unstable_by_key(|draft| (draft.min_separation, draft.points.start));
-        for draft in &mut self.drafts {
+        self.pairs.sort_unstable_by_key(|pair| (pair.min_separation, pair.points.start));
+        for pair in &mut self.pairs {
             let count = self.merged.len();
-            let materials = draft
+            let materials = pair
                 .labels
                 .map_or([None; 2], |index| self.labels[index as usize].map(|label| label.material));
             let needed = if count < FINE_PATCHES { SAME_PLANE } else { SAME_SURFACE };
             // Once patches run short, holding the bodies apart counts for more than the material.
-            let alike = self.merged.iter().zip(0..).filter(|(patch, _)| {
-                patch.materials == materials || count >= MAX_PATCHES - FINE_PATCHES
-            });
-            let best = alike.map(|(patch, index)| (patch.normal.dot(draft.normal), index)).max();
-            draft.patch = best.filter(|best| best.0 >= needed).map(|best| best.1);
-            if draft.patch.is_none() && count < MAX_PATCHES {
-                draft.patch = Some(count);
-                self.merged.push(Patch::new(draft.normal, draft.slide, materials));
+            let ignores_materials = count >= MAX_PATCHES - FINE_PATCHES;
+            // The patch with the nearest normal takes the points, and of equals the last.
+            let mut best_cosine = needed;
+            pair.patch = None;
+            for (index, patch) in self.merged.iter().enumerate() {
+                if patch.materials == materials || ignores_materials {
+                    let cosine = patch.normal.dot(pair.normal);
+                    if cosine >= best_cosine {
+                        best_cosine = cosine;
+                        pair.patch = Some(index);
+                    }
+                }
+            }
+            if pair.patch.is_none() && count < MAX_PATCHES {
+                pair.patch = Some(count);
+                self.merged.push(Patch::new(pair.normal, pair.slide, materials));
             }
         }
         for (index, patch) in self.merged.iter_mut().enumerate() {
             self.pooled.clear();
-            for draft in self.drafts.iter().filter(|draft| draft.patch == Some(index)) {
-                self.pooled.extend_from_slice(&self.points[draft.points.clone()]);
+            for pair in self.pairs.iter().filter(|pair| pair.patch == Some(index)) {
+                self.pooled.extend_from_slice(&self.points[pair.points.clone()]);
             }
             select_points(&self.pooled, patch);
         }
@@ -330,11 +348,11 @@ fn select_points(points: &[Point], patch: &mut Patch) {
     patch.push(first);
 
     // Of two points that are about as far out, the one that touches is worth more.
-    let worth = |point: &Point| {
+    let weight = |point: &Point| {
         Real::ONE - (point.separation - first.separation).clamp(Real::ZERO, real!(0.002)) * 100
     };
     let distance =
-        |point: &&Point| ((point.position - first.position) * worth(point)).length_squared();
+        |point: &&Point| ((point.position - first.position) * weight(point)).length_squared();
     let farthest = if let [a, b] = points {
         Some(if a.position == first.position { b } else { a })
     } else {
@@ -356,7 +374,7 @@ fn select_points(points: &[Point], patch: &mut Patch) {
         normal
             .cross(to.position - from.position)
             .dot(point.position - from.position)
-            .times(worth(point))
+            .times(weight(point))
     };
     let negligible = line.length_bound().times(SAME_POINT);
     let either_side = |point: &&Point| {

@@ -1,23 +1,26 @@
 //! Boxes and hulls, against each other and against triangles.
 
+use super::FLAT;
 use super::clip::Clipper;
+use super::convex::PolytopeA;
+use super::patches::PatchBuilder;
 use super::separating_axis::{EdgeAxis, FaceAxis, Plane, box_edge_axis, edge_axes};
 use super::sweep::{Axis, ConvexPair};
-use super::{FLAT, Obstacle, Patches};
 use crate::geometry::polytope::{Face, Polytope};
 use crate::math::precise::{Real, Transform, Vector};
 
 pub(super) struct PolytopePair<'a> {
-    pub first: Obstacle<'a>,
-    pub second: Polytope<'a>,
+    pub a: PolytopeA<'a>,
+    pub b: Polytope<'a>,
     pub placement: &'a Transform,
     pub clipper: &'a mut Clipper,
 }
 
+/// What an axis is the normal of: a face, or an edge of A and one of B by their indices.
 #[derive(Clone, Copy)]
 enum Feature<'a> {
-    FirstFace(FaceAxis<'a>),
-    SecondFace(FaceAxis<'a>),
+    FaceA(FaceAxis<'a>),
+    FaceB(FaceAxis<'a>),
     Edges([usize; 2]),
 }
 
@@ -30,13 +33,13 @@ pub(super) struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     #[inline]
-    fn first_face(face: FaceAxis<'a>) -> Self {
+    fn face_of_a(face: FaceAxis<'a>) -> Self {
         let axis = Axis { normal: face.face.normal, separation: face.separation };
-        Self { axis, feature: Feature::FirstFace(face) }
+        Self { axis, feature: Feature::FaceA(face) }
     }
 }
 
-/// Of the candidates that a mesh's neighbours admit, the best face and the best of all.
+/// The best face, and the best candidate of any kind, that a mesh's neighbours admit.
 pub(super) struct Candidates<'a> {
     face: Candidate<'a>,
     best: Candidate<'a>,
@@ -55,27 +58,24 @@ impl<'a> ConvexPair for PolytopePair<'a> {
         offset: Vector,
         suffices: impl Fn(Axis) -> bool,
     ) -> (Axis, Candidates<'a>) {
-        let (Obstacle { polytope: first, triangle, slop }, second) = (&self.first, &self.second);
+        let PolytopeA { polytope: a, triangle, slop } = &self.a;
+        let b = &self.b;
         let placement = self.placed(offset);
-        let on_first = FaceAxis::best(first, second, &placement);
-        let mut widest = Candidate::first_face(on_first).axis;
+        let on_a = FaceAxis::best(a, b, &placement);
+        let mut widest = Candidate::face_of_a(on_a).axis;
         // Only the front of a triangle collides.
-        let is_back = triangle.is_some() && on_first.face.normal != first.faces[0].normal;
-        let front =
-            if is_back { FaceAxis::of(&first.faces[0], second, &placement) } else { on_first };
-        let mut face = Candidate::first_face(front);
+        let is_back = triangle.is_some() && on_a.face.normal != a.faces[0].normal;
+        let front = if is_back { FaceAxis::of(&a.faces[0], b, &placement) } else { on_a };
+        let mut face = Candidate::face_of_a(front);
         // Right over a face and hardly inside, no other axis can do better by more than the slop.
-        if suffices(widest)
-            || on_first.separation >= -*slop && first.is_over(on_first.face, on_first.lowest)
-        {
+        if suffices(widest) || on_a.separation >= -*slop && a.is_over(on_a.face, on_a.lowest) {
             return (widest, Candidates { face, best: face });
         }
 
         let inverse = placement.inverse();
-        let on_second = FaceAxis::best(second, first, &inverse);
-        let planes =
-            [place_plane(on_first.face, &inverse), place_plane(on_second.face, &placement)];
-        let axis = Axis { normal: -planes[1].0, separation: on_second.separation };
+        let on_b = FaceAxis::best(b, a, &inverse);
+        let planes = [place_plane(on_a.face, &inverse), place_plane(on_b.face, &placement)];
+        let axis = Axis { normal: -planes[1].0, separation: on_b.separation };
         let mut best = face;
         widest = widest.wider(axis);
         if suffices(widest) {
@@ -84,7 +84,7 @@ impl<'a> ConvexPair for PolytopePair<'a> {
         if axis.separation > face.axis.separation
             && triangle.is_none_or(|t| t.rim_admits(axis.normal))
         {
-            best = Candidate { axis, feature: Feature::SecondFace(on_second) };
+            best = Candidate { axis, feature: Feature::FaceB(on_b) };
             // The larger shape's face wins ties, so that the normal does not flicker.
             if axis.separation > face.axis.separation + slop.half() {
                 face = best;
@@ -101,14 +101,15 @@ impl<'a> ConvexPair for PolytopePair<'a> {
                 best = Candidate { axis, feature: Feature::Edges(edges) };
             }
         };
-        match first.half_size.zip(second.half_size) {
-            Some((a, b)) => {
-                box_edge_axis([a, b], &placement, to_beat).into_iter().for_each(consider)
+        if let (Some(half_a), Some(half_b)) = (a.half_size, b.half_size) {
+            if let Some(edge_axis) = box_edge_axis([half_a, half_b], &placement, to_beat) {
+                consider(edge_axis);
             }
-            None => edge_axes([first, second], &placement, planes, depth, &mut consider),
+        } else {
+            edge_axes([a, b], &placement, planes, depth, &mut consider);
         }
-        if self.first.leaves_to_neighbor(widest, best.axis) {
-            (face, best) = (Candidate::first_face(front), Candidate::first_face(front));
+        if self.a.leaves_to_neighbor(widest, best.axis) {
+            (face, best) = (Candidate::face_of_a(front), Candidate::face_of_a(front));
         }
         (widest, Candidates { face, best })
     }
@@ -118,9 +119,10 @@ impl<'a> ConvexPair for PolytopePair<'a> {
         offset: Vector,
         widest: Axis,
         found: Candidates<'a>,
-        out: &mut Patches,
+        out: &mut PatchBuilder,
     ) -> Vector {
-        let (Candidates { face, best }, slop) = (found, self.first.slop);
+        let Candidates { face, best } = found;
+        let slop = self.a.slop;
         let placement = self.placed(offset);
         // A face gives several points and so a steady rest. It serves if it misses nothing deeper.
         let mut chosen = face;
@@ -136,7 +138,7 @@ impl<'a> ConvexPair for PolytopePair<'a> {
             chosen = best;
             self.touch_at(&best, &placement, out);
         }
-        self.first.discard_if_untouched(widest, out);
+        self.a.discard_if_untouched(widest, out);
         chosen.axis.normal
     }
 }
@@ -158,35 +160,37 @@ impl PolytopePair<'_> {
         &mut self,
         candidate: &Candidate<'_>,
         placement: &Transform,
-        out: &mut Patches,
+        out: &mut PatchBuilder,
     ) -> Overlap {
-        let (Obstacle { polytope: first, triangle, slop }, second) = (self.first, self.second);
+        let PolytopeA { polytope: a, triangle, slop } = self.a;
+        let b = self.b;
         match &candidate.feature {
-            Feature::FirstFace(axis) => {
+            Feature::FaceA(axis) => {
                 // A triangle's neighbours carry on where it ends, and it may be thinner than the slop.
-                if triangle.is_none() && grazes(&first, axis.face, &second, placement, slop) {
+                if triangle.is_none() && grazes(&a, axis.face, &b, placement, slop) {
                     return Overlap::Grazing;
                 }
-                let setback = self.first.face_setback();
-                self.clip_to(&first, axis, &second, placement, |point, gap| {
-                    out.add(point, gap + setback)
+                let setback = self.a.face_setback();
+                self.clip_to(&a, axis, &b, placement, |point, separation| {
+                    out.add(point, separation + setback)
                 });
             }
-            Feature::SecondFace(axis) => {
+            Feature::FaceB(axis) => {
                 let inverse = placement.inverse();
-                if grazes(&second, axis.face, &first, &inverse, slop) {
+                if grazes(&b, axis.face, &a, &inverse, slop) {
                     return Overlap::Grazing;
                 }
-                let onto_face =
-                    |point: Vector, gap: Real| placement.apply(point - axis.face.normal * gap);
-                self.clip_to(&second, axis, &first, &inverse, |point, gap| {
-                    out.add(onto_face(point, gap), gap)
+                let onto_face = |point: Vector, separation: Real| {
+                    placement.apply(point - axis.face.normal * separation)
+                };
+                self.clip_to(&b, axis, &a, &inverse, |point, separation| {
+                    out.add(onto_face(point, separation), separation)
                 });
             }
             &Feature::Edges([i, j]) => {
-                let edge = second.edges[j].segment.transformed(placement);
-                let [_, on_second] = first.edges[i].segment.nearest_pair(&edge);
-                out.add(on_second, candidate.axis.separation + slop);
+                let edge = b.edges[j].segment.transformed(placement);
+                let [_, on_b] = a.edges[i].segment.nearest_pair(&edge);
+                out.add(on_b, candidate.axis.separation + slop);
             }
         }
         Overlap::Solid

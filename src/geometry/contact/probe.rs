@@ -1,9 +1,10 @@
 //! Exact questions about two colliders: when they first touch, and whether they overlap. Unlike a
 //! contact, a probe sets back no edge and merges nothing.
 
-use super::patches::Label;
+use super::convex::ShapeB;
+use super::patches::{Label, PatchBuilder};
 use super::sweep::{Axis, ConvexPair};
-use super::{Approach, ContactFinder, Goal, Patches, Visitor};
+use super::{Approach, ContactFinder, Goal};
 use crate::geometry::Collider;
 use crate::math::precise::{Real, Vector, real};
 
@@ -12,71 +13,75 @@ pub(crate) const TOUCHING: Real = real!(0.00001);
 /// A grazing cast quarters its separation in each step, and any other does far better.
 const MAX_STEPS: u32 = 48;
 
-/// Where two convex parts of two colliders meet, in the space of the first.
+/// Where two convex parts of two colliders touch, in A's space.
 #[derive(Clone, Copy)]
 pub(crate) struct Touch {
-    /// The part of the travel after which they do.
+    /// The part of the travel after which the shapes touch.
     pub time: Real,
-    /// Negative where they overlap.
+    /// Negative where the shapes overlap.
     pub separation: Real,
-    /// From the first to the second.
+    /// The unit normal, from A to B.
     pub normal: Vector,
-    /// On the first.
+    /// The point on A's surface.
     pub point: Vector,
     pub labels: [Label; 2],
 }
 
 impl ContactFinder {
-    /// For two colliders of any rank, and any goal but a contact.
+    /// Answers a cast or an overlap, with a touch for each convex pair. The colliders may have any rank.
     pub fn probe(
         &mut self,
-        first: &Collider,
-        second: &Collider,
+        a: &Collider,
+        b: &Collider,
         approach: &Approach,
     ) -> impl Iterator<Item = Touch> + use<'_> {
         self.patches.clear();
-        self.among_children(first, second, approach);
+        self.collide_compounds(a, b, approach);
         self.patches.touches(approach.placement.translation)
     }
 }
 
 impl Approach {
     /// Whether a cast or an overlap ends at its very start, given the pair's axis there.
-    pub(super) fn is_met_at_start(&self, axis: Axis) -> bool {
+    pub(super) fn hits_at_start(&self, axis: Axis) -> bool {
         match self.goal {
             Goal::Cast { escapes: true } => {
                 axis.separation < -TOUCHING && axis.normal.dot(self.travel).is_negative()
             }
             Goal::Overlap if self.margin.is_positive() => axis.separation <= self.margin,
-            _ => axis.separation < -TOUCHING,
+            Goal::Cast { escapes: false } | Goal::Overlap | Goal::Contact => {
+                axis.separation < -TOUCHING
+            }
         }
     }
 }
 
-/// Separation is convex in time, so these Newton steps never pass the first touch.
+/// Answers a cast or an overlap for a convex pair, by conservative advancement. Separation is convex
+/// in time, so these Newton steps never pass the first touch.
 pub(super) fn probe(
     pair: &mut impl ConvexPair,
-    visitor: &Visitor<'_>,
+    shape_b: &ShapeB<'_>,
     approach: &Approach,
-    out: &mut Patches,
+    out: &mut PatchBuilder,
 ) {
     let mut time = Real::ZERO;
     for step in 1..=MAX_STEPS {
         let offset = approach.travel * time;
         let (axis, witness) = pair.separate(offset, |_| false);
         let closing = -axis.normal.dot(approach.travel);
-        if !(step == 1 && approach.is_met_at_start(axis)) {
+        let is_start = step == 1;
+        if !(is_start && approach.hits_at_start(axis)) {
             // A shape that only slides along another closes on it by rounding alone.
-            if step == 1 && (closing <= TOUCHING || axis.separation < -TOUCHING) {
+            if is_start && (closing <= TOUCHING || axis.separation < -TOUCHING) {
                 return;
             }
-            if axis.separation > TOUCHING
-                && axis.separation > closing * (Real::ONE - time) + TOUCHING
-            {
+            let is_apart = axis.separation > TOUCHING;
+            let time_left = Real::ONE - time;
+            if is_apart && axis.separation > closing * time_left + TOUCHING {
                 return;
             }
-            let wait = (axis.separation / closing).min(Real::ONE - time);
-            if axis.separation > TOUCHING && wait.is_positive() && step < MAX_STEPS {
+            let wait = (axis.separation / closing).min(time_left);
+            if is_apart && wait.is_positive() && step < MAX_STEPS {
                 time += wait;
                 continue;
             }
@@ -85,7 +90,7 @@ pub(super) fn probe(
         let origin = approach.placement.translation + offset;
         let point = out
             .middle_of_deepest()
-            .unwrap_or_else(|| visitor.support(-axis.normal, &approach.placement) + offset);
+            .unwrap_or_else(|| shape_b.support(-axis.normal, &approach.placement) + offset);
         return out.close_touch(time, offset, axis, point - origin);
     }
 }

@@ -1,9 +1,11 @@
 //! Spheres and capsules, against each other and against polytopes. Each is a segment, its core,
 //! with a radius around it.
 
+use super::FLAT;
 use super::clip::clip_segment;
+use super::convex::PolytopeA;
+use super::patches::PatchBuilder;
 use super::sweep::{Axis, ConvexPair};
-use super::{FLAT, Obstacle, Patches};
 use crate::geometry::polytope::{Face, Polytope};
 use crate::geometry::segment::Segment;
 use crate::math::precise::{Real, Transform, Vector, Wide, real};
@@ -39,7 +41,7 @@ impl Capsule {
         thickness: Real,
         on_core: Vector,
         axis: Axis,
-        out: &mut Patches,
+        out: &mut PatchBuilder,
     ) {
         let Axis { normal, separation } = axis;
         let lies_along = |other: &Segment| other.direction.dot(normal).abs() < real!(0.09);
@@ -67,8 +69,8 @@ impl Capsule {
 }
 
 pub(super) struct CapsulePair {
-    pub first: Capsule,
-    pub second: Capsule,
+    pub a: Capsule,
+    pub b: Capsule,
 }
 
 impl ConvexPair for CapsulePair {
@@ -76,42 +78,60 @@ impl ConvexPair for CapsulePair {
 
     #[inline]
     fn separate(&mut self, offset: Vector, _: impl Fn(Axis) -> bool) -> (Axis, Vector) {
-        let (first, second) = (&self.first.core, &self.second.core.moved(offset));
-        let [on_first, on_second] = first.nearest_pair(second);
+        let (a, b) = (&self.a.core, &self.b.core.moved(offset));
+        let [on_a, on_b] = a.nearest_pair(b);
         let apart =
-            (on_second - on_first).direction_and_length().filter(|apart| apart.1 > CROSSING);
-        let (normal, distance) = apart.unwrap_or_else(|| (way_out(first, second), Real::ZERO));
-        (Axis { normal, separation: distance - self.first.radius - self.second.radius }, on_second)
+            (on_b - on_a).direction_and_length().filter(|&(_, distance)| distance > CROSSING);
+        let (normal, distance) = apart.unwrap_or_else(|| (crossing_normal(a, b), Real::ZERO));
+        (Axis { normal, separation: distance - self.a.radius - self.b.radius }, on_b)
     }
 
     #[inline]
-    fn touch(&mut self, offset: Vector, axis: Axis, on_core: Vector, out: &mut Patches) -> Vector {
-        let Capsule { core, radius } = &self.first;
-        self.second.moved(offset).touch_line(core, *radius, on_core, axis, out);
+    fn touch(
+        &mut self,
+        offset: Vector,
+        axis: Axis,
+        on_core: Vector,
+        out: &mut PatchBuilder,
+    ) -> Vector {
+        let Capsule { core, radius } = &self.a;
+        self.b.moved(offset).touch_line(core, *radius, on_core, axis, out);
         axis.normal
     }
 }
 
-/// The shortest way to part two cores that cross: at right angles to both.
-fn way_out(first: &Segment, second: &Segment) -> Vector {
-    if first.is_point() && second.is_point() {
+/// The shortest way to separate two cores that cross: at right angles to both.
+fn crossing_normal(a: &Segment, b: &Segment) -> Vector {
+    if a.is_point() && b.is_point() {
         return Vector::Y;
     }
-    let across = first.direction.cross(second.direction).direction_and_length();
-    across.filter(|across| across.1 > real!(0.001)).map_or(Vector::X, |across| across.0)
+    let across = a.direction.cross(b.direction).direction_and_length();
+    match across {
+        Some((normal, sine)) if sine > real!(0.001) => normal,
+        // Parallel cores lie along A's Y axis.
+        Some(_) | None => Vector::X,
+    }
 }
 
 pub(super) struct RoundedOnPolytope<'a> {
-    pub first: Obstacle<'a>,
-    pub second: Capsule,
+    pub a: PolytopeA<'a>,
+    pub b: Capsule,
 }
 
 /// The part of a polytope that is nearest to a core.
 pub(super) enum Nearest<'a> {
-    /// With the end of the core that is lowest over it.
+    /// A face, with the end of the core that is lowest over it.
     Face(&'a Face, Vector),
     /// An index into the polytope's sides, with the point of the core.
     Side(usize, Vector),
+}
+
+/// The end of a core that is lowest over a face's plane.
+#[derive(Clone, Copy)]
+struct LowestEnd<'a> {
+    face: &'a Face,
+    height: Real,
+    is_far_end: bool,
 }
 
 impl<'a> ConvexPair for RoundedOnPolytope<'a> {
@@ -119,35 +139,37 @@ impl<'a> ConvexPair for RoundedOnPolytope<'a> {
 
     #[inline]
     fn separate(&mut self, offset: Vector, suffices: impl Fn(Axis) -> bool) -> (Axis, Nearest<'a>) {
-        let polytope = &self.first.polytope;
-        let Capsule { core, radius } = self.second.moved(offset);
+        let polytope = &self.a.polytope;
+        let Capsule { core, radius } = self.b.moved(offset);
         let far_end = (!core.is_point()).then(|| core.at(core.length));
-        let height = |face: &'a Face| {
+        let lowest_over = |face: &'a Face| {
             let start = polytope.height_over(face, core.start);
             let end = far_end.map_or(start, |end| polytope.height_over(face, end));
-            (start.min(end), end < start, face)
+            LowestEnd { face, height: start.min(end), is_far_end: end < start }
         };
-        let heights = polytope.faces.iter().map(height);
-        let mut best = heights
-            .reduce(|a, b| if b.0 > a.0 { b } else { a })
-            .unwrap_or(height(&polytope.faces[0]));
-        let lowest = |is_end: bool| far_end.filter(|_| is_end).unwrap_or(core.start);
+        let point_of =
+            |end: LowestEnd<'_>| far_end.filter(|_| end.is_far_end).unwrap_or(core.start);
+        let axis_of =
+            |end: LowestEnd<'_>| Axis { normal: end.face.normal, separation: end.height - radius };
 
-        if !polytope.is_over(best.2, lowest(best.1))
-            && !suffices(Axis { normal: best.2.normal, separation: best.0 - radius })
+        let mut best = lowest_over(&polytope.faces[0]);
+        for face in &polytope.faces[1..] {
+            let end = lowest_over(face);
+            if end.height > best.height {
+                best = end;
+            }
+        }
+        if !polytope.is_over(best.face, point_of(best))
+            && !suffices(axis_of(best))
             && let Some((side, on_core, normal, distance)) = nearest_side(polytope, &core)
         {
             return (Axis { normal, separation: distance - radius }, Nearest::Side(side, on_core));
         }
         // A core that pierces a triangle leaves it by the front.
-        if self.first.triangle.is_some() && best.0.is_negative() {
-            best = height(&polytope.faces[0]);
+        if self.a.triangle.is_some() && best.height.is_negative() {
+            best = lowest_over(&polytope.faces[0]);
         }
-        let (height, is_end, face) = best;
-        (
-            Axis { normal: face.normal, separation: height - radius },
-            Nearest::Face(face, lowest(is_end)),
-        )
+        (axis_of(best), Nearest::Face(best.face, point_of(best)))
     }
 
     #[inline]
@@ -156,16 +178,16 @@ impl<'a> ConvexPair for RoundedOnPolytope<'a> {
         offset: Vector,
         axis: Axis,
         nearest: Nearest<'a>,
-        out: &mut Patches,
+        out: &mut PatchBuilder,
     ) -> Vector {
-        let (Obstacle { polytope, triangle, slop }, capsule) =
-            (&self.first, self.second.moved(offset));
+        let PolytopeA { polytope, triangle, slop } = &self.a;
+        let capsule = self.b.moved(offset);
         match nearest {
             Nearest::Face(face, lowest) => {
                 self.touch_face(&capsule, face, out);
                 if out.min_separation().is_none() && self.collides(face) {
-                    let gap = axis.separation + self.first.face_setback();
-                    out.add(lowest - face.normal * capsule.radius, gap);
+                    let separation = axis.separation + self.a.face_setback();
+                    out.add(lowest - face.normal * capsule.radius, separation);
                 }
             }
             Nearest::Side(side, on_core) => {
@@ -189,22 +211,21 @@ impl<'a> ConvexPair for RoundedOnPolytope<'a> {
 }
 
 impl RoundedOnPolytope<'_> {
-    /// All faces do but the back of a triangle.
+    /// Whether a face collides, as all do but the back of a triangle.
     #[inline]
     fn collides(&self, face: &Face) -> bool {
-        self.first.triangle.is_none() || face.normal == self.first.polytope.faces[0].normal
+        self.a.triangle.is_none() || face.normal == self.a.polytope.faces[0].normal
     }
 
     /// Adds the ends of the part of a capsule that lies over a face. A sphere adds nothing.
     #[inline]
-    fn touch_face(&self, capsule: &Capsule, face: &Face, out: &mut Patches) {
+    fn touch_face(&self, capsule: &Capsule, face: &Face, out: &mut PatchBuilder) {
         if capsule.core.is_point() || !self.collides(face) {
             return;
         }
-        let level = face.offset + capsule.radius - self.first.face_setback();
-        for end in
-            clip_segment(&capsule.core, self.first.polytope.outline(face)).into_iter().flatten()
-        {
+        let level = face.offset + capsule.radius - self.a.face_setback();
+        let Some(ends) = clip_segment(&capsule.core, self.a.polytope.outline(face)) else { return };
+        for end in ends {
             out.add(end - face.normal * capsule.radius, face.normal.dot(end) - level);
         }
     }
@@ -223,7 +244,7 @@ fn nearest_side(polytope: &Polytope<'_>, core: &Segment) -> Option<(usize, Vecto
             if reaches_past(side.outward, side.offset) {
                 let pair = side.segment.nearest_pair(core);
                 let square = (pair[1] - pair[0]).length_squared();
-                if nearest.is_none_or(|nearest| square < nearest.0) {
+                if nearest.is_none_or(|(least, ..)| square < least) {
                     nearest = Some((square, index, pair));
                 }
             }

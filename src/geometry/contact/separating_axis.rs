@@ -46,10 +46,10 @@ pub(super) struct EdgeAxis {
 /// A plane, as its normal and its height along that.
 pub(super) type Plane = (Vector, Real);
 
-/// Reports the axis of each pair of edges that can touch. `planes` are the best faces of the
-/// first and of the second polytope, each in the other's space, which overlap by up to `depth`.
+/// Reports the axis of each pair of edges that can touch. `planes` are the best faces of
+/// A and of B, each in the other's space, which overlap by up to `depth`.
 pub(super) fn edge_axes(
-    [first, second]: [&Polytope<'_>; 2],
+    [a, b]: [&Polytope<'_>; 2],
     placement: &Transform,
     planes: [Plane; 2],
     depth: Real,
@@ -58,29 +58,28 @@ pub(super) fn edge_axes(
     let is_near = |edge: &Edge, (normal, offset): Plane| {
         edge.segment.reaches_below(normal, offset + depth + EDGE_REACH)
     };
-    // The first polytope's near edges are listed once, in the second's axes. Large hulls take several rounds.
+    // A's near edges are listed once, in B's axes. Large hulls take several rounds.
     let rotation = &placement.rotation;
-    let mut candidates =
-        first.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[1]));
+    let mut candidates = a.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[1]));
     loop {
-        let (mut near, mut count) = ([(0, Crease::default()); 16], 0);
+        let (mut near, mut count) = ([(0, GaussArc::default()); 16], 0);
         for (index, edge) in candidates.by_ref().take(near.len()) {
             let wings = [rotation.unrotate(edge.wings[0]), rotation.unrotate(edge.wings[1])];
-            near[count] = (index, Crease::of(rotation.unrotate(edge.segment.direction), wings));
+            near[count] = (index, GaussArc::of(rotation.unrotate(edge.segment.direction), wings));
             count += 1;
         }
         if count == 0 {
             return;
         }
-        for (j, edge) in
-            second.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[0]))
-        {
-            let other = Crease::of(edge.segment.direction, edge.wings);
-            for &(i, ref crease) in &near[..count] {
-                let Some(is_reversed) = crease.meets(&other) else { continue };
-                let (own, placed) = (&first.edges[i].segment, edge.segment.transformed(placement));
+        for (j, edge) in b.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[0])) {
+            let other = GaussArc::of(edge.segment.direction, edge.wings);
+            for &(i, ref arc) in &near[..count] {
+                let Some(is_reversed) = arc.crosses(&other) else { continue };
+                let (own, placed) = (&a.edges[i].segment, edge.segment.transformed(placement));
                 let cross = own.direction.cross(placed.direction).direction_and_length();
-                if let Some((cross, _)) = cross.filter(|cross| cross.1 > PARALLEL) {
+                if let Some((cross, sine)) = cross
+                    && sine > PARALLEL
+                {
                     let normal = if is_reversed { -cross } else { cross };
                     let separation = normal.dot(placed.start - own.start);
                     report(EdgeAxis { axis: Axis { normal, separation }, edges: [i, j] });
@@ -90,14 +89,15 @@ pub(super) fn edge_axes(
     }
 }
 
-/// An edge's direction, and each of its wings times that: the normals of its faces, but for signs.
+/// An edge as an arc on the Gauss map: its direction, and the normals of its two faces but for their
+/// signs. Each normal is the cross product of a wing and the direction.
 #[derive(Clone, Copy, Default)]
-struct Crease {
+struct GaussArc {
     direction: Heading,
     normals: [Heading; 2],
 }
 
-impl Crease {
+impl GaussArc {
     #[inline(always)]
     fn of(direction: Vector, [left, right]: [Vector; 2]) -> Self {
         let (direction, left, right) =
@@ -105,10 +105,11 @@ impl Crease {
         Self { direction, normals: [left.cross(direction), right.cross(direction)] }
     }
 
-    /// If the product of the two directions is a normal of both edges, whether it leads into this one's
-    /// polytope. Since (a × b)·w = b·(w × a), that shows without forming it.
+    /// `None` unless the arcs cross, which makes the cross product of the two directions a normal of
+    /// both edges. Then, whether that product points into this edge's polytope. Since
+    /// (u × v)·w = v·(w × u), both show without forming it.
     #[inline(always)]
-    fn meets(&self, other: &Self) -> Option<bool> {
+    fn crosses(&self, other: &Self) -> Option<bool> {
         let leans = |normal: Heading| normal.agrees_with(other.direction);
         let other_leans = |normal: Heading| normal.agrees_with(-self.direction);
         let is_reversed = leans(self.normals[0]);
@@ -122,23 +123,23 @@ impl Crease {
 /// The best axis across the edges of two boxes, if it separates them by more than `to_beat`.
 /// A box has only three directions, so nine axes stand for all 144 pairs of edges.
 pub(super) fn box_edge_axis(
-    halves: [&Vector; 2],
+    [half_a, half_b]: [&Vector; 2],
     placement: &Transform,
     to_beat: Real,
 ) -> Option<EdgeAxis> {
-    let (Transform { rotation, translation }, [first, second]) = (placement, halves);
+    let Transform { rotation, translation } = placement;
     let r = &rotation.rows;
     let mut best: Option<(Real, [usize; 2])> = None;
     for (i, u, v) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
         for (j, p, q) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
             // All three are measured along eᵢ × rⱼ, whose length is the sine between the two.
             let apart = (translation[v] * r[u][j] - translation[u] * r[v][j]).abs();
-            let reach = first[u].times(r[v][j].abs())
-                + first[v].times(r[u][j].abs())
-                + second[p].times(r[i][q].abs())
-                + second[q].times(r[i][p].abs());
+            let reach = half_a[u].times(r[v][j].abs())
+                + half_a[v].times(r[u][j].abs())
+                + half_b[p].times(r[i][q].abs())
+                + half_b[q].times(r[i][p].abs());
             let scaled = apart - reach.round();
-            let to_beat = best.map_or(to_beat, |best| best.0);
+            let to_beat = best.map_or(to_beat, |(separation, _)| separation);
             // The sine is at most 1, so an overlap can only look smaller before it is divided out.
             if scaled.is_positive() || scaled > to_beat {
                 let sine = (r[u][j].times(r[u][j]) + r[v][j].times(r[v][j])).sqrt();
@@ -151,12 +152,12 @@ pub(super) fn box_edge_axis(
     let (separation, [i, j]) = best?;
     let cross = Vector::AXES[i].cross(rotation.column(j)).try_normalize()?;
     let normal = if cross.dot(*translation).is_negative() { -cross } else { cross };
-    let edges = [foremost_box_edge(i, normal), foremost_box_edge(j, rotation.unrotate(-normal))];
+    let edges = [support_edge(i, normal), support_edge(j, rotation.unrotate(-normal))];
     Some(EdgeAxis { axis: Axis { normal, separation }, edges })
 }
 
-/// Of a box's four edges along `axis`, the index of the one that lies farthest along `direction`.
-fn foremost_box_edge(axis: usize, direction: Vector) -> usize {
+/// The index of the box's edge along `axis` that lies farthest along `direction`.
+fn support_edge(axis: usize, direction: Vector) -> usize {
     let is_behind = |step: usize| direction[(axis + step) % 3].is_negative();
     4 * axis + [[0, 3], [1, 2]][usize::from(is_behind(1))][usize::from(is_behind(2))]
 }

@@ -1,7 +1,9 @@
 //! Moves a convex pair along its relative motion to where its contact should be taken.
 
+use super::convex::ShapeB;
+use super::patches::PatchBuilder;
 use super::probe::probe;
-use super::{Approach, Goal, Patches, Visitor};
+use super::{Approach, Goal};
 use crate::math::precise::{Real, Vector, real};
 
 const MAX_STEPS: u32 = 12;
@@ -12,25 +14,25 @@ const OVERSHOOT: Real = real!(0.0001);
 /// this clear of it, in metres, so that gravity alone does not carry the body into it.
 const CLEARANCE: Real = real!(0.004);
 
-/// A direction from the first shape to the second, and how far apart they are along it.
+/// A direction from A to B, and how far apart the shapes are along it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Axis {
     pub normal: Vector,
-    /// Negative where they overlap.
+    /// Negative where the shapes overlap.
     pub separation: Real,
 }
 
 impl Axis {
-    /// The one that separates more, or this one if they tie.
+    /// The axis that separates more, or this one if they tie.
     #[inline]
     pub fn wider(self, other: Self) -> Self {
         if other.separation > self.separation { other } else { self }
     }
 }
 
-/// Two convex shapes, of which the second can be moved by an offset.
+/// Two convex shapes, of which B can be moved by an offset.
 pub(super) trait ConvexPair {
-    /// What was learnt on the way to an axis.
+    /// The features that [`separate`](Self::separate) found, for [`touch`](Self::touch) to use.
     type Witness;
 
     /// The axis of greatest separation. The search may end at any axis that `suffices`.
@@ -40,13 +42,13 @@ pub(super) trait ConvexPair {
         suffices: impl Fn(Axis) -> bool,
     ) -> (Axis, Self::Witness);
 
-    /// Adds the touching points, on the second shape's surface, and returns their normal.
+    /// Adds the touching points, on B's surface, and returns their normal.
     fn touch(
         &mut self,
         offset: Vector,
         axis: Axis,
         witness: Self::Witness,
-        out: &mut Patches,
+        out: &mut PatchBuilder,
     ) -> Vector;
 }
 
@@ -57,13 +59,13 @@ pub(super) trait ConvexPair {
 #[inline]
 pub(super) fn sweep(
     pair: &mut impl ConvexPair,
-    visitor: &Visitor<'_>,
+    shape_b: &ShapeB<'_>,
     approach: &Approach,
     slop: Real,
-    out: &mut Patches,
+    out: &mut PatchBuilder,
 ) {
     if approach.goal != Goal::Contact {
-        return probe(pair, visitor, approach, out);
+        return probe(pair, shape_b, approach, out);
     }
     let (mut time, mut offset) = (Real::ZERO, Vector::ZERO);
     for steps_left in (0..MAX_STEPS).rev() {

@@ -18,7 +18,7 @@ use crate::math::precise::{Bounds, Distance, Ray, Real, Vector, real};
 
 /// A triangle lower than this, in metres, owes its normal partly to the rounding of its corners.
 const SLIVER_HEIGHT: Real = real!(0.002);
-/// Of an edge that many triangles share, only so many are weighed as its neighbour.
+/// The most triangles that are weighed as the neighbour across one edge.
 const MAX_TRIANGLES_AT_EDGE: usize = 16;
 
 /// A triangle as it is stored. Edge `i` runs from corner `i` to the next.
@@ -27,7 +27,7 @@ struct Packed {
     corners: [u32; 3],
     normal: Narrow3<UNIT>,
     directions: [Narrow3<UNIT>; 3],
-    /// From each edge into the triangle beyond it, or back into this one where there is none.
+    /// The direction from each edge into the triangle beyond it, or back into this one where there is none.
     neighbors: [Narrow3<UNIT>; 3],
     is_sliver: bool,
 }
@@ -69,7 +69,7 @@ impl Mesh {
         Ok(Self { vertices, triangles, index, two_sided })
     }
 
-    /// Those of each triangle.
+    /// The corners of each triangle.
     pub fn corners(&self) -> impl Iterator<Item = [Vector; 3]> {
         self.triangles
             .iter()
