@@ -24,7 +24,7 @@ fn row(count: i64) -> Vec<Part> {
 
 #[test]
 fn the_origin_is_the_nearest_corner_of_the_nearest_cell_that_a_part_overlaps() {
-    let mut rng = FxRng::new(1);
+    let mut rng = scene_rng(1);
     for _ in 0..300 {
         let mut triple = |from: i64, count: u64| [(); 3].map(|()| from + rng.below(count) as i64);
         // Multiples of four, so that many parts merely touch a cell.
@@ -172,7 +172,7 @@ fn a_cut_splits_a_body_keeps_every_velocity_and_moves_its_joints() {
 #[test]
 fn cuts_leave_the_pieces_that_a_flood_fill_finds() {
     for seed in 0..6 {
-        let (mut sim, mut rng) = (Setup::weightless().start(), FxRng::new(seed));
+        let (mut sim, mut rng) = (Setup::weightless().start(), scene_rng(seed));
         let place = |id: u64| [id % 6, id / 6 % 5, id / 30].map(|c| c as i64);
         let parts: Vec<_> = (0..60).map(|id| Part::new(id, place(id), [1, 1, 1])).collect();
         let first = build(&mut sim, dynamic(), &parts);

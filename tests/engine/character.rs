@@ -176,7 +176,7 @@ fn it_pushes_what_it_is_strong_enough_for_and_its_body_follows_it() {
 
 #[test]
 fn a_long_random_walk_neither_sticks_nor_falls_through_and_rolls_back() {
-    let (mut setup, mut rng) = (Setup::new(), FxRng::new(5));
+    let (mut setup, mut rng) = (Setup::new(), scene_rng(5));
     let height = |x: f64, z: f64| {
         0.6 * (x * 0.9).sin() * (z * 0.7).cos() + 4.0 * (x.abs().max(z.abs()) - 7.0).max(0.0)
     };

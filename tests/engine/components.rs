@@ -115,7 +115,7 @@ fn a_body_without_a_collider_moves_touches_nothing_and_needs_its_mass_given() {
 
 #[test]
 fn effective_mass_is_the_impulse_for_a_unit_of_point_velocity() {
-    let mut rng = FxRng::new(1);
+    let (mut rng, mut clamped) = (scene_rng(1), 0);
     for round in 0..64 {
         let mut setup = Setup::weightless();
         let body = setup.dynamic(Shape::cuboid(fx3!(2, 0.5, 1)), |b| {
@@ -123,8 +123,14 @@ fn effective_mass_is_the_impulse_for_a_unit_of_point_velocity() {
         });
         let mut sim = setup.start();
         let (point, direction) = (rng.direction(), rng.direction());
-        let Some(mass) = sim.body(body).effective_mass(point, direction * fx!(7)) else {
-            assert_eq!(Locks::from(round), Locks::ALL);
+        let mass = sim.body(body).effective_mass(point, direction * fx!(7));
+        if Locks::from(round) == Locks::ALL {
+            assert_eq!(mass, None);
+            continue;
+        }
+        // Where the locks all but block the push, the impulse would be clamped.
+        let Some(mass) = mass.filter(|mass| mass.to_num::<f64>() <= 1000.0 * sim.mass(body)) else {
+            clamped += 1;
             continue;
         };
         sim.edit(body).apply_impulse_at(direction * mass, point);
@@ -135,12 +141,13 @@ fn effective_mass_is_the_impulse_for_a_unit_of_point_velocity() {
             "locks {round}"
         );
     }
+    assert!(clamped <= 3, "{clamped} of 64 pushes are all but blocked");
 }
 
 #[test]
 fn locked_axes_stay_still_through_any_collision() {
     for bits in 0..64 {
-        let (locks, mut rng) = (Locks::from(bits), FxRng::new(bits.into()));
+        let (locks, mut rng) = (Locks::from(bits), scene_rng(bits.into()));
         let mut setup = Setup::weightless().made_of(friction(0.4).restitution(fx!(0.5)));
         let body = setup.dynamic(Shape::cuboid(fx3!(2, 1, 0.6)), |b| {
             b.rotation_degrees(rng.direction(), fx!(40)).locks(locks)

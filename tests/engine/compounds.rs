@@ -182,7 +182,7 @@ fn edits_in_any_order_give_the_compound_that_baking_gives_and_leave_the_asset_al
     let asset = setup.collider(plate(3));
     let [edited, twin] =
         [0, 9].map(|y| setup.add(Body::dynamic(asset).position(FxVec3::from_ints(0, y, 0))));
-    let (mut sim, mut rng) = (setup.start(), FxRng::new(3));
+    let (mut sim, mut rng) = (setup.start(), scene_rng(3));
     let mut children: Vec<_> =
         sim.body(edited).baked_shape().unwrap().children().cloned().collect();
     for _ in 0..300 {

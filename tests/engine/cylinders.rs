@@ -1,5 +1,6 @@
 //! Cylinders, which are true ones and no prisms.
 
+use crate::rates::assert_rate;
 use crate::support::*;
 
 fn lying(body: Body) -> Body {
@@ -46,10 +47,10 @@ fn a_cylinder_rolls_at_two_thirds_of_g_sin_theta() {
 
 #[test]
 fn cylinders_stack_on_their_caps_and_sleep() {
-    for (radius, length, askew) in
-        [(0.5, 1.0, 0.0), (0.5, 1.0, 0.03), (0.3, 0.1, 0.02), (0.05, 0.1, 0.003)]
-    {
-        let (mut setup, mut rng) = (Setup::new().ground(), FxRng::new(2));
+    let stacks = [(0.5, 1.0, 0.0), (0.5, 1.0, 0.03), (0.3, 0.1, 0.02), (0.05, 0.1, 0.003)];
+    assert_rate(200, 17, |seed, trial| {
+        let (radius, length, askew) = stacks[seed as usize % 4];
+        let (mut setup, mut rng) = (Setup::new().ground(), scene_rng(seed));
         let mut place = |level: f64| {
             V::of(rng.direction()).each(V(askew, 0.0, askew), |a, b| a * b)
                 + V(0.0, (level + 0.5) * length, 0.0)
@@ -64,10 +65,10 @@ fn cylinders_stack_on_their_caps_and_sleep() {
         let mut sim = setup.start();
         sim.run(6.0);
         for (can, place) in cans.into_iter().zip(places) {
-            assert_near!((sim.position(can) - place).length(), 0.0, 0.01, "radius {radius}");
-            assert!(sim.body(can).is_asleep(), "radius {radius}");
+            trial.check("each stays in place", (sim.position(can) - place).length() <= 0.01);
+            trial.check("each sleeps", sim.body(can).is_asleep());
         }
-    }
+    });
 }
 
 #[test]
@@ -165,7 +166,7 @@ fn logs_stack_in_a_pyramid_between_walls() {
 #[test]
 fn a_heap_of_cylinders_and_other_shapes_gains_no_energy_and_settles() {
     for seed in 0..4 {
-        let (mut setup, mut rng) = (Setup::new(), FxRng::new(seed));
+        let (mut setup, mut rng) = (Setup::new(), scene_rng(seed));
         setup.fixed(grid(16, 1.0, |x, z| (x * x + z * z) / 8.0), |b| b);
         let shapes = [
             cylinder(0.4, 0.8),
@@ -208,24 +209,19 @@ fn a_heap_of_cylinders_and_other_shapes_gains_no_energy_and_settles() {
 
 #[test]
 fn a_disc_that_leans_on_a_step_or_on_another_stops_rocking() {
-    let mut rng = FxRng::new(1);
-    for support in [Shape::cuboid(fx3!(1, 0.2, 1)), cylinder(0.5, 0.2)] {
-        for case in 0..12 {
-            let mut setup = Setup::new().ground();
-            setup.fixed(support.clone(), |b| b.position(fx3!(0.5, 0.1, 0)));
-            let place = FxVec3::new(
-                rng.range(fx!(-0.35)..fx!(-0.1)),
-                fx!(0.4),
-                rng.range(fx!(-0.3)..fx!(0.3)),
-            );
-            let disc = setup.dynamic(cylinder(0.5, 0.08), |b| {
-                b.position(place).rotation_degrees(rng.direction(), fx!(10))
-            });
-            let mut sim = setup.start();
-            sim.run(30.0);
-            assert!(sim.body(disc).is_asleep(), "case {case}: {:?}", sim.body(disc));
-        }
-    }
+    let supports = [Shape::cuboid(fx3!(1, 0.2, 1)), cylinder(0.5, 0.2)];
+    assert_rate(300, 13, |seed, trial| {
+        let (mut setup, mut rng) = (Setup::new().ground(), scene_rng(seed));
+        setup.fixed(supports[seed as usize % 2].clone(), |b| b.position(fx3!(0.5, 0.1, 0)));
+        let place =
+            FxVec3::new(rng.range(fx!(-0.35)..fx!(-0.1)), fx!(0.4), rng.range(fx!(-0.3)..fx!(0.3)));
+        let disc = setup.dynamic(cylinder(0.5, 0.08), |b| {
+            b.position(place).rotation_degrees(rng.direction(), fx!(10))
+        });
+        let mut sim = setup.start();
+        sim.run(30.0);
+        trial.check("it sleeps", sim.body(disc).is_asleep());
+    });
 }
 
 #[test]

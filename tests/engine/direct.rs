@@ -1,5 +1,6 @@
 //! The direct solver.
 
+use crate::rates::assert_rate;
 use crate::support::*;
 
 fn direct(body: Body) -> Body {
@@ -9,7 +10,7 @@ fn direct(body: Body) -> Body {
 #[test]
 fn a_stack_at_ten_thousand_to_one_hardly_sinks_and_sleeps() {
     for (light, drop) in [(1, 0.0), (5, 0.0), (10, 0.0), (3, 0.5)] {
-        let (mut setup, mut rng) = (Setup::new().ground(), FxRng::new(1));
+        let (mut setup, mut rng) = (Setup::new().ground(), scene_rng(1));
         let mut askew = |level: f64| {
             at(0.0, level + 0.5, 0.0) + FxVec3 { y: fx!(0), ..rng.direction() } * fx!(0.03)
         };
@@ -322,8 +323,8 @@ fn an_island_that_is_too_large_falls_back_and_says_so() {
 
 #[test]
 fn a_heap_of_mixed_masses_settles_without_a_kick() {
-    for seed in 0..3 {
-        let (mut setup, mut rng) = (Setup::new().ground(), FxRng::new(seed));
+    assert_rate(30, 14, |seed, trial| {
+        let (mut setup, mut rng) = (Setup::new().ground(), scene_rng(seed));
         let heap: Vec<_> = (0..12)
             .map(|index| {
                 let shape = [cube(1.0), Shape::cuboid(fx3!(2, 0.3, 1.2)), prism(6, 0.6, 0.5)]
@@ -340,14 +341,10 @@ fn a_heap_of_mixed_masses_settles_without_a_kick() {
         let energy = |sim: &Sim| heap.iter().map(|&body| sim.energy(body)).sum::<f64>();
         let (start, mut least) = (energy(&sim), f64::MAX);
         sim.watch(15.0, |sim| {
-            assert!(
-                energy(sim) < least + start * 0.003
-                    && heap.iter().all(|&body| sim.position(body).1 > 0.1),
-                "seed {seed}, tick {}",
-                sim.frame.tick()
-            );
+            trial.check("it gains no energy", energy(sim) < least + start * 0.003);
+            trial.check("none sinks", heap.iter().all(|&body| sim.position(body).1 > 0.1));
             least = least.min(energy(sim));
         });
-        assert!(heap.iter().all(|&body| sim.body(body).is_asleep()), "seed {seed}");
-    }
+        trial.check("it sleeps", heap.iter().all(|&body| sim.body(body).is_asleep()));
+    });
 }

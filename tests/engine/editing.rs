@@ -100,7 +100,7 @@ fn excess_is_clamped_in_its_own_direction_and_counted() {
 
 #[test]
 fn a_clamped_torque_can_be_saved_and_loaded() {
-    let (mut setup, mut rng) = (Setup::weightless(), FxRng::new(1));
+    let (mut setup, mut rng) = (Setup::weightless(), scene_rng(1));
     setup.dynamic(ball(0.5), |body| body.mass(fx!(0.001)));
     let mut sim = setup.start();
     for _ in 0..100 {

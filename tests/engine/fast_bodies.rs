@@ -17,7 +17,7 @@ fn a_small_body_at_full_speed_stops_at_a_thin_wall_of_any_kind() {
         (BodyKind::Kinematic, slab.clone()),
         (BodyKind::Dynamic, slab),
     ];
-    let mut rng = FxRng::new(1);
+    let mut rng = scene_rng(1);
     for ((kind, wall), pellet) in
         walls.iter().flat_map(|wall| pellets().map(|pellet| (wall, pellet)))
     {
@@ -97,7 +97,7 @@ fn paddle_and_ball(kind: BodyKind, spin: f64, restitution: f64, radius: f64, ang
 
 #[test]
 fn a_thin_spinning_paddle_hits_a_small_ball_and_never_passes_through_it() {
-    let mut rng = FxRng::new(2);
+    let mut rng = scene_rng(2);
     for round in 0..120 {
         let (kind, restitution) =
             ([BodyKind::Kinematic, BodyKind::Dynamic][round % 2], [0.0, 0.8][round / 2 % 2]);
@@ -159,7 +159,7 @@ fn a_body_that_is_struck_within_a_tick_stops_at_a_thin_moving_or_sleeping_wall()
 
 #[test]
 fn a_thin_wall_sweeps_up_a_row_of_balls_and_loses_none() {
-    let mut rng = FxRng::new(3);
+    let mut rng = scene_rng(3);
     let roomy = SpatialMap::new(FxVec3::ZERO, fx!(8), [128; 3])
         .unwrap()
         .with_tiers([Tier::new(Fx::MAX, TierLimits::NONE.pairs_per_body(99))])

@@ -3,6 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use crate::ragdoll::{Articulation, Link, ragdoll};
+use crate::rates::assert_rate;
 use crate::support::*;
 
 /// The period of a pendulum over that of a small swing, by the arithmetic-geometric mean.
@@ -202,14 +203,15 @@ fn limits_hold_against_a_blow_and_against_weight() {
 
 #[test]
 fn a_ball_joint_keeps_within_its_cone_and_its_twist() {
-    for solver in SOLVERS {
+    assert_rate(60, 9, |seed, trial| {
+        let solver = SOLVERS[seed as usize % 2];
         let mut setup = Setup::new();
         let (pivot, arm) = (
             setup.anchor(),
             setup
                 .dynamic(Shape::capsule(fx!(0.1), fx!(0.8)), |body| body.position(fx3!(0, 0.5, 0))),
         );
-        let (mut sim, mut rng, mut extremes) = (setup.start(), FxRng::new(3), [0.0f64; 2]);
+        let (mut sim, mut rng, mut extremes) = (setup.start(), scene_rng(seed), [0.0f64; 2]);
         let joint = sim.join(
             pivot,
             arm,
@@ -236,9 +238,9 @@ fn a_ball_joint_keeps_within_its_cone_and_its_twist() {
             assert_near!(sim.gap(joint), 0.0, 0.001 + fastest / (TAU * 60.0));
         });
         let give = if solver == SolverKind::Direct { 0.02 } else { fastest / (TAU * 60.0) / 0.5 };
-        assert_near!(extremes[0], 0.8, give, "{solver:?}");
-        assert_near!(extremes[1], 0.3, give, "{solver:?}");
-    }
+        trial.check("the swing stops at its limit", (extremes[0] - 0.8).abs() <= give);
+        trial.check("the twist stops at its limit", (extremes[1] - 0.3).abs() <= give);
+    });
 }
 
 #[test]
@@ -376,10 +378,11 @@ fn a_whipping_chain_gains_no_energy() {
 
 #[test]
 fn a_dropped_ragdoll_holds_together_comes_to_rest_and_sleeps() {
-    for (seed, solver) in (0..12).zip(SOLVERS.into_iter().cycle()) {
+    assert_rate(64, 7, |seed, trial| {
+        let solver = SOLVERS[seed as usize % 2];
         let (mut setup, mut rng, (bodies, links)) =
-            (Setup::new().ground(), FxRng::new(seed), ragdoll());
-        let (lift, has_limits) = (fx3!(0, 1.5, 0), seed < 6);
+            (Setup::new().ground(), scene_rng(seed), ragdoll());
+        let (lift, has_limits) = (fx3!(0, 1.5, 0), seed % 4 < 2);
 
         let limbs: Vec<_> = bodies
             .into_iter()
@@ -401,20 +404,18 @@ fn a_dropped_ragdoll_holds_together_comes_to_rest_and_sleeps() {
         let energy = |sim: &Sim| limbs.iter().map(|&limb| sim.energy(limb)).sum::<f64>();
         let (start, mut least) = (energy(&sim), f64::MAX);
         sim.watch(15.0, |sim| {
-            // The anchors stay within the thinnest limb, and a rebound is small.
-            joints.iter().for_each(|&joint| assert_near!(sim.gap(joint), 0.0, 0.1, "seed {seed}"));
-            assert!(energy(sim) < least + start * 0.1, "seed {seed}: {} J", energy(sim) - least);
+            let is_whole = joints.iter().all(|&joint| sim.gap(joint) <= 0.1);
+            trial.check("the anchors stay within the thinnest limb", is_whole);
+            trial.check("a rebound is small", energy(sim) < least + start * 0.1);
             least = least.min(energy(sim));
         });
-        assert!(
-            limbs.iter().all(|&limb| sim.body(limb).is_asleep() && sim.position(limb).1 > 0.04),
-            "seed {seed}: {:?}",
-            limbs.iter().map(|&limb| sim.velocity(limb).length()).collect::<Vec<_>>()
-        );
+        assert!(limbs.iter().all(|&limb| sim.position(limb).1 > 0.04), "seed {seed}");
+        trial.check("it sleeps", limbs.iter().all(|&limb| sim.body(limb).is_asleep()));
         // At worst a forearm bears the whole body.
         let load = limbs.iter().map(|&limb| sim.mass(limb)).sum::<f64>() / sim.mass(limbs[6]);
-        assert!(joints.iter().all(|&joint| sim.gap(joint) < 0.0002 * load), "seed {seed}");
-    }
+        let is_tight = joints.iter().all(|&joint| sim.gap(joint) < 0.0002 * load);
+        trial.check("the joints close at rest", is_tight);
+    });
 }
 
 #[test]

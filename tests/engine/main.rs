@@ -49,6 +49,7 @@ mod motors;
 mod parents;
 mod planar;
 mod queries;
+mod rates;
 mod reference;
 mod rendering;
 mod replays;

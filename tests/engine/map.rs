@@ -100,7 +100,7 @@ fn only_bodies_that_overlap_the_map_collide() {
 
 /// Forty balls on one spot of a floor of two slabs, after one step.
 fn heap(map: SpatialMap) -> (Sim, Diagnostics) {
-    let (mut setup, mut rng) = (Setup::new().ground().ground(), FxRng::new(1));
+    let (mut setup, mut rng) = (Setup::new().ground().ground(), scene_rng(1));
     let ball = setup.collider(ball(0.3));
     for _ in 0..40 {
         setup.add(Body::dynamic(ball).position(fx3!(0, 0.29, 0) + rng.direction() * fx!(0.005)));

@@ -44,7 +44,7 @@ fn a_mesh_is_one_sided_unless_asked() {
 
 #[test]
 fn nothing_fast_slips_through_a_sheet() {
-    let mut rng = FxRng::new(1);
+    let mut rng = scene_rng(1);
     for (index, speed) in
         (0..120).zip([10, 60, 200, 480].into_iter().cycle().flat_map(|speed| [speed; 4]))
     {
@@ -118,7 +118,7 @@ fn a_box_balances_on_a_ridge_and_a_ball_rolls_off_it() {
 #[test]
 fn two_hundred_bodies_stay_on_rough_ground_across_a_rollback() {
     let height = |x: f64, z: f64| (x * 1.1).sin() * (z * 0.8).cos() * 0.6 + (x * x + z * z) * 0.03;
-    let (mut setup, mut rng) = (Setup::new(), FxRng::new(2));
+    let (mut setup, mut rng) = (Setup::new(), scene_rng(2));
     setup.fixed(grid(50, 0.8, height), |body| body);
     for index in 0..200 {
         let place = at(
@@ -156,7 +156,7 @@ fn thin_bodies_do_not_escape_a_room_at_its_corners() {
         Shape::cuboid(fx3!(1, 0.02, 1)),
         Shape::cuboid(fx3!(0.04, 2, 0.04)),
     ];
-    let mut rng = FxRng::new(1);
+    let mut rng = scene_rng(1);
     for case in 0..900 {
         let mut setup = Setup::new().rate([60, 30, 10][case / 3 % 3]);
         setup.fixed(room.clone(), |body| body);

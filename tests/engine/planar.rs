@@ -71,7 +71,7 @@ fn the_pull_drags_nothing_through_a_wall_and_lets_all_sleep() {
 
 #[test]
 fn an_elastic_collision_keeps_its_energy_whatever_way_its_normal_leans() {
-    let mut rng = FxRng::new(4);
+    let mut rng = scene_rng(4);
     for round in 0..24 {
         let mut setup = Setup::weightless().made_of(elastic());
         let target = setup.dynamic(Shape::cuboid(fx3!(1, 1.5, 0.8)), |b| {

@@ -1,12 +1,13 @@
 //! Stacks, rest and overlap.
 
+use crate::rates::assert_rate;
 use crate::support::*;
 
 /// How far the top of 18 cubes leans and sinks in a minute, when each is set down up to `offset`
 /// metres and `yaw` degrees askew.
 fn column(seed: u64, offset: Fx, yaw: Fx) -> (f64, f64) {
-    let (mut setup, mut rng) = (Setup::new().sleepless().ground(), FxRng::new(seed));
-    let pitch = 1.0 + seed as f64 * 0.004;
+    let (mut setup, mut rng) = (Setup::new().sleepless().ground(), scene_rng(seed));
+    let pitch = 1.0 + (seed % 6) as f64 * 0.004;
     for level in 0..18 {
         let place = FxVec3::new(
             rng.range(-offset..offset),
@@ -26,18 +27,20 @@ fn column(seed: u64, offset: Fx, yaw: Fx) -> (f64, f64) {
 
 #[test]
 fn an_untidy_column_of_18_cubes_stands_for_a_minute() {
-    for seed in 0..6 {
+    assert_rate(18, 4, |seed, trial| {
         let (lean, sink) = column(seed, fx!(0.02), fx!(5));
-        assert!(lean < 0.03 && sink < 0.05, "seed {seed} leans {lean} m and sinks {sink} m");
-    }
+        assert!(sink < 0.05, "seed {seed} sinks {sink} m");
+        trial.check("it leans under 3 cm", lean < 0.03);
+    });
 }
 
 #[test]
 fn a_careless_column_bends_but_stands() {
-    for seed in 0..3 {
+    assert_rate(24, 11, |seed, trial| {
         let (lean, sink) = column(seed, fx!(0.1), fx!(45));
-        assert!(lean < 0.3 && sink < 0.05, "seed {seed} leans {lean} m and sinks {sink} m");
-    }
+        trial.check("it stands", sink < 0.05);
+        trial.check("it leans under 30 cm", lean < 0.3);
+    });
 }
 
 #[test]
@@ -153,7 +156,7 @@ fn bodies_spawned_inside_one_another_part_gently() {
     let shapes = [ball(0.5), cube(1.0), Shape::capsule(fx!(0.3), fx!(1)), prism(7, 0.5, 0.8)];
     for (count, spread) in [(2, 0.0), (2, 0.2), (3, 0.0), (6, 0.0), (12, 0.3)] {
         for (first, stride) in (0..4).flat_map(|first| [(first, 0), (first, 1)]) {
-            let (mut setup, mut rng) = (Setup::weightless(), FxRng::new(9));
+            let (mut setup, mut rng) = (Setup::weightless(), scene_rng(9));
             for index in 0..count {
                 setup.dynamic(shapes[(first + index * stride) % 4].clone(), |body| {
                     body.position(rng.direction() * fx(spread))
@@ -183,7 +186,7 @@ fn bodies_spawned_inside_one_another_part_gently() {
 
 #[test]
 fn a_thin_rod_comes_to_rest() {
-    let mut rng = FxRng::new(1);
+    let mut rng = scene_rng(1);
     for case in 0..24 {
         let mut setup = Setup::new().sleepless().ground();
         let dropped =

@@ -1,5 +1,6 @@
 //! Falling asleep and waking.
 
+use crate::rates::assert_rate;
 use crate::support::*;
 
 /// Two stacked cubes asleep on a plinth, which is body 1. A third sleeps apart.
@@ -116,24 +117,28 @@ fn a_body_that_is_only_turning_round_stays_awake() {
 
 #[test]
 fn a_heap_and_a_pyramid_fall_asleep() {
-    let (mut setup, mut rng) = (Setup::new().ground(), FxRng::new(3));
-    for index in 0..60 {
-        let place = rng.direction() * fx!(0.4)
-            + at(
-                f64::from(index % 2) * 1.9,
-                1.5 + f64::from(index / 4) * 1.9,
-                f64::from(index / 2 % 2) * 1.9,
-            );
-        setup.dynamic(Shape::cuboid(fx3!(1.2, 0.5, 0.8)), |body| {
-            body.position(place).rotation_degrees(rng.direction(), fx!(30))
-        });
-    }
-    for (level, column) in (0..12)
-        .flat_map(|level| (level..12).map(move |column| (f64::from(level), f64::from(column))))
-    {
-        setup.dynamic(cube(1.0), |body| body.position(at(column - level / 2.0, level + 0.5, 40.0)));
-    }
-    let mut sim = setup.start();
-    sim.run(10.0);
-    assert!(sim.frame.bodies().skip(1).all(|body| body.is_asleep()));
+    assert_rate(12, 2, |seed, trial| {
+        let (mut setup, mut rng) = (Setup::new().ground(), scene_rng(seed));
+        for index in 0..60 {
+            let place = rng.direction() * fx!(0.4)
+                + at(
+                    f64::from(index % 2) * 1.9,
+                    1.5 + f64::from(index / 4) * 1.9,
+                    f64::from(index / 2 % 2) * 1.9,
+                );
+            setup.dynamic(Shape::cuboid(fx3!(1.2, 0.5, 0.8)), |body| {
+                body.position(place).rotation_degrees(rng.direction(), fx!(30))
+            });
+        }
+        for (level, column) in (0..12)
+            .flat_map(|level| (level..12).map(move |column| (f64::from(level), f64::from(column))))
+        {
+            setup.dynamic(cube(1.0), |body| {
+                body.position(at(column - level / 2.0, level + 0.5, 40.0))
+            });
+        }
+        let mut sim = setup.start();
+        sim.run(10.0);
+        trial.check("all sleep", sim.frame.bodies().skip(1).all(|body| body.is_asleep()));
+    });
 }

@@ -358,3 +358,9 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
         ..Default::default()
     }
 }
+
+/// The generator of a random scene. `TEST_SEED=N` gives every such test other scenes.
+pub fn scene_rng(seed: u64) -> FxRng {
+    let run: u64 = std::env::var("TEST_SEED").map_or(0, |run| run.parse().expect("a whole number"));
+    FxRng::new(seed.wrapping_add(run << 32))
+}

@@ -96,7 +96,7 @@ fn a_ball_rolls_down_a_tilted_plane_and_swings_in_a_bowl() {
 #[test]
 fn nothing_escapes_from_a_sphere_and_casts_stop_at_it() {
     let (mut setup, mut rng) =
-        (Setup::new().made_of(friction(0.3).restitution(fx!(0.7))), FxRng::new(1));
+        (Setup::new().made_of(friction(0.3).restitution(fx!(0.7))), scene_rng(1));
     setup.add(Body::fixed(Surface::InsideSphere { radius: fx!(5) }));
     let bodies = shapes().map(|shape| {
         setup.dynamic(shape, |b| {
