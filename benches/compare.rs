@@ -1,4 +1,5 @@
 //! Runs the scenes beside Rapier and prints the ratios: `cargo bench --bench compare [SCENE|rays]...`.
+//! Without arguments it runs them all, and ends with the mean and the range that the README gives.
 //! With `--features scene`, a scene may be an OBJ file.
 //!
 //! Rapier is built twice, for this processor: with `simd8` for the step, and with
@@ -14,6 +15,7 @@ use std::process::Command;
 
 use common::engine::{Engine, Run};
 use common::ours::{Lockframe, instruction_set};
+use common::scenes::{NAMES, OTHERS};
 
 const ROUNDS: usize = 3;
 
@@ -73,6 +75,27 @@ fn compare_rays(scenes: &[&str], peer: &Path) {
     }
 }
 
+/// Prints a row with the geometric mean of each measure's ratios, and their range.
+fn print_summary(title: &str, scenes: &[(&str, [f64; 3])]) {
+    print!("| Geometric mean of {title} |");
+    for measure in 0..3 {
+        let (mut log_sum, mut least, mut greatest) = (0.0, f64::INFINITY, 0.0f64);
+        for (_, ratios) in scenes {
+            log_sum += ratios[measure].ln();
+            least = least.min(ratios[measure]);
+            greatest = greatest.max(ratios[measure]);
+        }
+        let mean = (log_sum / scenes.len() as f64).exp();
+        print!(" {} ({} to {}) |", rounded(mean), rounded(least), rounded(greatest));
+    }
+    println!();
+}
+
+/// A ratio to two decimals, or to three where two would hide it.
+fn rounded(ratio: f64) -> String {
+    if ratio < 0.02 { format!("{ratio:.3}") } else { format!("{ratio:.2}") }
+}
+
 fn main() {
     let chosen: Vec<_> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
@@ -81,29 +104,31 @@ fn main() {
     if chosen.is_empty() || chosen.iter().any(|word| word == "rays") {
         compare_rays(&["terrain", "sleepy"], &peers[0]);
     }
-    println!("\n| Scene | Step (µs) | Rollback frame (µs) | Snapshot (bytes) |\n|---|--:|--:|--:|");
-    let (mut busy, mut ratios) = (Vec::new(), Vec::new());
-    let named: Vec<_> = chosen.iter().map(String::as_str).filter(|&word| word != "rays").collect();
-    for scene in if chosen.is_empty() { &common::scenes::NAMES[..] } else { &named } {
-        let figures = measure(scene, &peers);
-        let cells =
-            figures.map(|[ours, theirs]| format!("{ours:.0} / {theirs:.0} = {:.3}", ours / theirs));
-        println!("| `{scene}` | {} |", cells.join(" | "));
-        ratios.push((*scene, figures.map(|[ours, theirs]| ours / theirs)));
-        busy.extend((*scene != "sleepy").then_some(figures));
+    let scenes: Vec<&str> = if chosen.is_empty() {
+        NAMES.into_iter().chain(OTHERS).collect()
+    } else {
+        chosen.iter().map(String::as_str).filter(|&word| word != "rays").collect()
+    };
+    if scenes.is_empty() {
+        return;
     }
+
+    println!("\n| Scene | Step (µs) | Rollback frame (µs) | Snapshot (bytes) |\n|---|--:|--:|--:|");
+    let mut ratios = Vec::new();
+    for scene in scenes {
+        let figures = measure(scene, &peers);
+        let cells = figures
+            .map(|[ours, theirs]| format!("{ours:.0} / {theirs:.0} = {}", rounded(ours / theirs)));
+        println!("| `{scene}` | {} |", cells.join(" | "));
+        ratios.push((scene, figures.map(|[ours, theirs]| ours / theirs)));
+    }
+    // The rollback frame of `sleepy` is so cheap that it alone would carry the mean.
+    let busy: Vec<_> = ratios.iter().copied().filter(|&(scene, _)| scene != "sleepy").collect();
+    if !busy.is_empty() && busy.len() < ratios.len() {
+        print_summary("all but `sleepy`", &busy);
+    }
+    print_summary("all", &ratios);
     if let Some(path) = std::env::var_os("LOCKFRAME_CHART") {
         std::fs::write(path, chart::draw(&ratios)).expect("the chart can be written");
-    }
-    if !busy.is_empty() {
-        let mean = |i: usize| {
-            (busy.iter().map(|f| (f[i][0] / f[i][1]).ln()).sum::<f64>() / busy.len() as f64).exp()
-        };
-        println!(
-            "| Geometric mean of the busy scenes | {:.3} | {:.3} | {:.3} |",
-            mean(0),
-            mean(1),
-            mean(2)
-        );
     }
 }
