@@ -26,6 +26,26 @@ const LAYERS: &[(&str, &str)] = &[
     ("frame/body/view", "mod forces mass pose parent collider options"),
     ("frame/joint", "builder local_frames edit view"),
     ("frame/file", "blueprint validate"),
+    ("step", "stage tuning clock threads bodies pairs contacts islands solver integrate events"),
+    ("step/bodies", "body drift movement options gyroscopic unpack flags list targets"),
+    ("step/pairs", "filter grid broad_phase"),
+    (
+        "step/contacts",
+        "lost builder matching seams rules rocking fast_rotation collide limits narrow_phase",
+    ),
+    ("step/islands", "idle sleep wake"),
+    ("step/solver", "speed softness friction overlap restitution joint_rows wide block rolling"),
+    ("step/solver/joint_rows", "measure result row"),
+    ("step/solver/wide", "sub_step bodies body_pairs coloring contacts joints"),
+    ("step/solver/wide/contacts", "batch apply passes prepare impacts bounce"),
+    ("step/solver/wide/joints", "joint batch passes"),
+    (
+        "step/solver/block",
+        "timing stiffness wide_link body constraint factor system contact groups joint solver plan",
+    ),
+    ("step/solver/block/joint", "row state load aim"),
+    ("step/integrate", "sweep motion descendants"),
+    ("step/events", "describe children contacts sensors joints"),
 ];
 
 /// `#[macro_export]` puts these of `math` at the crate's root, without a `use`.

@@ -3,7 +3,7 @@
 //!
 //! It is an active-set method. The free rows are solved exactly. Rows that would leave their bounds
 //! are held there and the rest solved again, until none does, and then held rows that pull the wrong
-//! way are freed. It stops only where the free rows are in solve_free_rows, since between a heavy and a light
+//! way are freed. It stops only where the free rows are in balance, since between a heavy and a light
 //! body any imbalance would throw the light one.
 
 use alloc::vec::Vec;
