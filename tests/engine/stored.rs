@@ -219,6 +219,12 @@ fn what_was_stored_is_written_again_with_the_same_bytes() {
         if snapshot.simulation_version() == SIMULATION_VERSION {
             assert_eq!(snapshot.to_bytes(), stored);
         }
+
+        let stored = read("edited.snapshot");
+        let snapshot = Snapshot::from_bytes(&stored, AssetSource::Embedded).unwrap();
+        if snapshot.simulation_version() == SIMULATION_VERSION {
+            assert_eq!(snapshot.with_assets(true).to_bytes(), stored);
+        }
     }
 }
 
