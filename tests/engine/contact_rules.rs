@@ -152,7 +152,7 @@ fn a_dynamic_conveyor_drives_itself_like_a_track() {
 }
 
 #[test]
-fn what_has_landed_on_a_one_way_platform_stays_on_it_under_any_blow() {
+fn what_has_landed_on_a_one_way_platform_stays_on_it_under_any_impact() {
     let mut setup = Setup::new();
     setup.fixed(Shape::cuboid(fx3!(40, 0.2, 40)), |b| {
         b.position(fx3!(0, -0.1, 0)).one_way(FxVec3::Y)

@@ -166,7 +166,7 @@ fn a_joint_reports_the_force_and_the_torque_of_a_cantilever_also_in_sleep() {
 }
 
 #[test]
-fn limits_hold_against_a_blow_and_against_weight() {
+fn limits_hold_against_an_impact_and_against_weight() {
     for solver in SOLVERS {
         let kinds = [
             Joint::hinge(FxVec3::ZERO, FxVec3::Z),

@@ -197,7 +197,7 @@ fn a_joint_breaks_just_above_its_threshold_with_an_event() {
 }
 
 #[test]
-fn a_weak_joint_takes_no_more_from_a_blow_than_it_can_bear() {
+fn a_weak_joint_takes_no_more_from_an_impact_than_it_can_bear() {
     for solver in SOLVERS {
         let (mut sim, _) =
             mounted(Setup::weightless(), Joint::fixed().break_force(fx!(600)).solver(solver));

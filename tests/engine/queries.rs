@@ -205,13 +205,13 @@ fn hulls_and_cylinders_of_any_proportions_part_by_the_shortest_way() {
         let has_cylinder =
             [&first, &second].iter().any(|shape| matches!(shape, Shape::Cylinder { .. }));
         for past in [-0.1, -0.01, -0.001, 0.001, 0.01, 0.03] {
-            let (pose, guest) = placed(touch + past);
+            let (pose, moved) = placed(touch + past);
             let Some(hit) = frame.query(0).overlap(&baked, pose).unwrap().nearest() else {
                 continue;
             };
             let (depth, normal) = (hit.depth.to_num::<f64>(), V::of(hit.normal));
             let along = |normal: V| {
-                -still.separation(&guest, V::default(), normal * (1.0 / normal.length()))
+                -still.separation(&moved, V::default(), normal * (1.0 / normal.length()))
             };
             let tried =
                 (0..200).map(|i| along(normal + V::of(rng.direction()) * 0.96f64.powi(i) * 4.0));

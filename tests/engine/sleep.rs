@@ -48,7 +48,7 @@ fn a_sleeper_follows_a_support_that_starts_to_move_however_slowly() {
 }
 
 #[test]
-fn a_struck_sleeper_takes_the_blow_in_that_very_tick() {
+fn a_struck_sleeper_takes_the_impact_in_that_very_tick() {
     let mut setup = Setup::weightless();
     let target = setup.dynamic(ball(0.5), |body| body);
     let bullet =

@@ -12,7 +12,7 @@ use crate::math::precise::Real;
 pub(crate) struct Derived {
     /// The collider of each body that does not use an asset just as it is.
     pub(super) fitted: Column<Arc<Collider>>,
-    /// Of dynamic bodies, in kilograms.
+    /// The masses of dynamic bodies, in kilograms.
     pub masses: Column<Real>,
     /// The bodies that have each one as their parent.
     pub attached: Column<BodySet>,

@@ -20,13 +20,13 @@ use crate::math::precise::Bounds;
 use crate::math::{FxMat3, FxVec3};
 
 sections! {
-    /// What a game would call its world. Every later release reads this whole. Causes come first.
+    /// What a game would call its world. Every later release reads this whole.
     State {
         b"sett" settings: Settings => Cause "settings",
         b"coun" counters: Counters => Cause "",
         b"smap" map: Shared<Option<SpatialMap>> => Cause "map",
         b"focu" focus_points: Shared<Vec<FxVec3>> => Cause "focus_points",
-        /// In order of their materials.
+        /// The contact rules, in order of their materials.
         b"rule" material_rules: Shared<Vec<MaterialRule>> => Cause "material_rules",
         b"iden" identities: Column<Identity> => Cause "",
         b"shap" shapes: Column<BakedShape> => Cause "shape",
@@ -44,7 +44,7 @@ sections! {
         b"cust" custom_tags: Column<CustomTags> => Cause "custom_tags",
         b"tier" tiers: Column<Option<TierId>> => Cause "tier",
         b"solv" solvers: Column<SolverKind> => Cause "solver",
-        /// By the slots of joints, as are their reactions and impulses.
+        /// The joints, by their own slots, as are their reactions and impulses.
         b"join" joints: Column<Shared<JointData>> => Cause "",
         b"link" links: Column<ParentLink> => Cause "local",
         /// Each pair stands under both its bodies.
@@ -53,12 +53,12 @@ sections! {
         b"disa" disabled: Column<Disabled> => Cause "disabled",
         b"targ" targets: Column<Target> => Cause "target",
         b"load" loads: Column<Load> => Cause "load_per_kg",
-        /// Of awake bodies. One that is not dynamic is awake while it has a velocity.
+        /// The motions of awake bodies. One that is not dynamic is awake while it has a velocity.
         b"moti" motions: Column<Motion> => Velocity "",
         b"pose" poses: Column<Pose> => Pose "",
         b"read" reactions: Column<JointReaction> => Effect "",
         b"slee" sleeps: Column<Sleep> => Effect "sleep",
-        /// Of sensors.
+        /// The bodies inside each sensor.
         b"occu" occupants: Column<BodySet> => Effect "occupants",
         b"even" events: Shared<Vec<PhysicsEvent>> => Effect "events",
     }
@@ -72,7 +72,7 @@ sections! {
         b"dist" disturbed: Column<()> => Effect "disturbed",
         /// Bodies that were removed or remade since the last step, as its contacts knew them.
         b"form" former: Column<EventBody> => Effect "former",
-        /// Of bodies and sensors that were removed since the last step.
+        /// The exits from sensors that removals since the last step have caused.
         b"exit" exits: Shared<Vec<PhysicsEvent>> => Effect "exits",
         b"drif" drifts: Column<Drift> => Effect "drift",
         /// Each enabled body's enlarged box, which always holds its collider.

@@ -35,9 +35,9 @@ pub(crate) struct Trees {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Worlds {
     first: Trees,
-    /// Those that have bodies.
+    /// The trees of every other world that has bodies.
     pub(in crate::frame) others: Arc<BTreeMap<WorldId, Trees>>,
-    /// These belong to every world.
+    /// The surfaces, which belong to every world.
     pub surfaces: Tree<Proxy>,
     /// Within a step, the awake bodies may be left out, to be filed all at once.
     pub(in crate::frame) omits_awake: bool,
