@@ -1,5 +1,5 @@
-//! Generated scenes against all seven laws, for as long as you like, and then one endless match whose
-//! memory must stay flat. It counts for the whole process, and so is a test program of its own.
+//! Generated scenes against all seven laws and the bound on energy, for as long as you like, and then one
+//! endless match whose memory must stay flat. It counts for the whole process, and so is a test program of its own.
 //!
 //! `SOAK_TICKS=1000000 cargo test --all-features --test soak -- --nocapture`
 
@@ -7,6 +7,8 @@
 mod checks;
 #[path = "generated/director.rs"]
 mod director;
+#[path = "generated/passive.rs"]
+mod passive;
 
 use std::env;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -23,6 +25,7 @@ use peak_alloc::PeakAlloc;
 static HEAP: PeakAlloc = PeakAlloc;
 
 const TICKS_PER_SCENE: u64 = 1000;
+const PASSIVE_SCENES_PER_SCENE: u64 = 4;
 /// A seed with one of these bits has surfaces or a map, which would act on strangers.
 const FURNISHED: u64 = 16 | 32;
 
@@ -153,6 +156,9 @@ fn soak() {
             let _context = Context(scene);
             if scene.is_multiple_of(50) {
                 eprintln!("scene {scene} of {end}");
+            }
+            for seed in scene * PASSIVE_SCENES_PER_SCENE..(scene + 1) * PASSIVE_SCENES_PER_SCENE {
+                passive::assert_gains_no_energy(seed, &mut steppers[0]);
             }
             digest ^ soak_scene(FxRng::new(scene).next_u64(), &mut steppers).to_bits()
         })

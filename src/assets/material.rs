@@ -10,6 +10,8 @@ use crate::math::{Fx, Range, RangeError};
 const RESTITUTION: Range = Range::new("restitution", Fx::ZERO, Fx::ONE);
 const STATIC_FRICTION: Range = Range::new("static friction", Fx::ZERO, fx!(16));
 const DYNAMIC_FRICTION: Range = Range { quantity: "dynamic friction", ..STATIC_FRICTION };
+const ROLLING_RESISTANCE: Range = Range::new("rolling resistance", Fx::ZERO, Fx::ONE);
+const SPINNING_RESISTANCE: Range = Range { quantity: "spinning resistance", ..ROLLING_RESISTANCE };
 
 /// How the coefficients of two materials make that of their contact.
 ///
@@ -65,6 +67,12 @@ pub struct PhysicsMaterial {
     pub restitution_combine: Combine,
     /// How both frictions do.
     pub friction_combine: Combine,
+    /// The torque against rolling, over the contact's load times the body's radius.
+    #[serde(default)]
+    pub rolling_resistance: Fx,
+    /// The same against a spin about the contact's normal.
+    #[serde(default)]
+    pub spinning_resistance: Fx,
 }
 
 enum_records! {
@@ -74,6 +82,7 @@ enum_records! {
 records! {
     PhysicsMaterial {
         restitution, static_friction, dynamic_friction, restitution_combine, friction_combine,
+        rolling_resistance since 2 = Fx::ZERO, spinning_resistance since 2 = Fx::ZERO,
     }
 }
 
@@ -83,6 +92,8 @@ pub(crate) struct Coefficients {
     pub restitution: Real,
     pub static_friction: Real,
     pub dynamic_friction: Real,
+    pub rolling_resistance: Real,
+    pub spinning_resistance: Real,
 }
 
 impl PhysicsMaterial {
@@ -94,6 +105,8 @@ impl PhysicsMaterial {
             dynamic_friction: fx!(0.5),
             restitution_combine: Combine::Average,
             friction_combine: Combine::Average,
+            rolling_resistance: Fx::ZERO,
+            spinning_resistance: Fx::ZERO,
         }
     }
 
@@ -118,6 +131,18 @@ impl PhysicsMaterial {
         Self { dynamic_friction, ..self }
     }
 
+    /// Sets the coefficient of rolling resistance, from 0 to 1: the slope on which a ball just stays.
+    /// It is about 0.01 for a pool ball on cloth, and 0.1 for a ball on grass. Of two materials, the
+    /// greater counts.
+    pub const fn rolling_resistance(self, rolling_resistance: Fx) -> Self {
+        Self { rolling_resistance, ..self }
+    }
+
+    /// Sets the same against a spin about the contact's normal, which stops a top.
+    pub const fn spinning_resistance(self, spinning_resistance: Fx) -> Self {
+        Self { spinning_resistance, ..self }
+    }
+
     /// Sets how restitution combines with another material's.
     pub const fn restitution_combine(self, restitution_combine: Combine) -> Self {
         Self { restitution_combine, ..self }
@@ -131,7 +156,9 @@ impl PhysicsMaterial {
     pub(crate) fn check(&self) -> Result<(), RangeError> {
         RESTITUTION.check(self.restitution)?;
         STATIC_FRICTION.check(self.static_friction)?;
-        DYNAMIC_FRICTION.check(self.dynamic_friction)
+        DYNAMIC_FRICTION.check(self.dynamic_friction)?;
+        ROLLING_RESISTANCE.check(self.rolling_resistance)?;
+        SPINNING_RESISTANCE.check(self.spinning_resistance)
     }
 
     #[inline]
@@ -145,6 +172,10 @@ impl PhysicsMaterial {
                 .apply(self.static_friction, other.static_friction)
                 .max(dynamic_friction),
             dynamic_friction,
+            rolling_resistance: Combine::Max
+                .apply(self.rolling_resistance, other.rolling_resistance),
+            spinning_resistance: Combine::Max
+                .apply(self.spinning_resistance, other.spinning_resistance),
         }
     }
 }

@@ -38,10 +38,10 @@ pub const MAX_FILE_BYTES: usize = 1 << 30;
 
 /// The newest format version of snapshots, asset files and blueprints, which share their records.
 /// It rises with the first `since` that is added after a release.
-pub(crate) const FORMAT_VERSION: u32 = 1;
+pub(crate) const FORMAT_VERSION: u32 = 2;
 
 /// The crate's root has the one public name of this.
 pub(crate) mod version {
     /// Rises whenever any bit of a simulation's result changes. Peers must agree on it.
-    pub const SIMULATION_VERSION: u32 = 1;
+    pub const SIMULATION_VERSION: u32 = 2;
 }

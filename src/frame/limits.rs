@@ -46,6 +46,9 @@ pub(crate) const TUNED_SPRING: [Range; 2] = [
     Range::new("the spring's frequency (Hz)", Fx::ZERO, fx!(1000)),
     Range::new("the spring's damping ratio", Fx::ZERO, fx!(1000)),
 ];
+pub(crate) const GEAR_RATIO: Range = Range::new("the gear's ratio", fx!(-50000), fx!(50000));
+pub(crate) const BOUNCE_THRESHOLD: Range =
+    Range::new("the bounce threshold (m/s)", Fx::ZERO, SPEED_CAP.max);
 pub(crate) const GRAVITY: Range =
     Range::new("a component of gravity (m/s²)", fx!(-10000), fx!(10000));
 pub(crate) const TICK_RATE: Range = Range::new("the tick rate (Hz)", fx!(10), fx!(240));

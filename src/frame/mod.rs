@@ -38,9 +38,9 @@ pub use self::model::{
     TimeScale,
 };
 pub(crate) use self::model::{
-    CellRange, ChildContact, Contacts, Drift, EventBody, Identity, Idle, JointData, JointDef,
-    JointImpulses, JointReaction, LocalFrame, Manifold, ManifoldPoint, Mobility, Motion, Pair,
-    Pose, Sleep, SpeedCaps, SwingTwist,
+    CellRange, ChildContact, Contacts, Drift, Effort, EventBody, Identity, Idle, JointAngles,
+    JointData, JointDef, JointImpulses, JointReaction, JointSolver, LocalFrame, Manifold,
+    ManifoldPoint, Mobility, Motion, Pair, Pose, Rolling, Sleep, SpeedCaps, Winding,
 };
 pub use self::state::Frame;
 pub(crate) use self::state::{ColliderPlace, Finding, Owner, Proxy};

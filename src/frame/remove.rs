@@ -22,6 +22,7 @@ impl Frame {
         self.set_link(id, None);
         self.withdraw(&identity);
         self.derived.remove(slot);
+        self.caches.efforts.remove(slot);
         let state = &mut self.state;
         state.identities.remove(slot);
         state.shapes.remove(slot);

@@ -56,6 +56,15 @@ impl<const F: u32> Narrow<F> {
     }
 }
 
+impl Narrow<RATIO> {
+    /// This share from 0 to 1, moved by at most one bit so that its products hardly ever tie. Lanes
+    /// round ties up, and half of an impulse would otherwise tie so often that momentum drifts.
+    #[inline(always)]
+    pub fn without_ties(self) -> Self {
+        if self == Self::ZERO || self == Self::ONE { self } else { Self(self.0 | 1) }
+    }
+}
+
 impl<const F: u32> TryFrom<i32> for Narrow<F> {
     type Error = &'static str;
 

@@ -73,6 +73,13 @@ impl Real {
         (if leg == cos { Real::FRAC_PI_2 - angle } else { angle }).times_sign_of(sin)
     }
 
+    /// The angle from −π to π of the point (`x`, `y`), as fast and as exact as [`angle_with`](Self::angle_with).
+    pub(crate) fn angle_of(y: Real, x: Real) -> Real {
+        let per_length = (x.times(x) + y.times(y)).inverse_sqrt();
+        let angle = Self::angle_with(y.times(per_length).cap(), x.abs().times(per_length).cap());
+        if x.is_negative() { Real::PI.times_sign_of(y) - angle } else { angle }
+    }
+
     /// The angle of the point (`x`, `y`), in any common scale.
     pub(super) fn atan2(y: i64, x: i64) -> Real {
         let (rise, run) = (i128::from(y).abs(), i128::from(x).abs());

@@ -23,6 +23,7 @@ pub(super) const KEYS: &[&str] = &[
     "axis",
     "normal",
     "length",
+    "joints",
     "solver",
     "collide",
     "tag",
@@ -32,6 +33,8 @@ pub(super) const KEYS: &[&str] = &[
     "limits",
     "spring",
     "motor",
+    "friction",
+    "ratio",
     "suspension",
     "steering",
     "x",
@@ -42,8 +45,8 @@ pub(super) const KEYS: &[&str] = &[
     "rotation_z",
 ];
 /// What an input may set too.
-pub(super) const SETTINGS: &[&str] = KEYS.split_at(11).1;
-const PARTS: &[&str] = &["limits", "spring", "motor"];
+pub(super) const SETTINGS: &[&str] = KEYS.split_at(12).1;
+const PARTS: &[&str] = &["limits", "spring", "motor", "friction"];
 
 const AXES: &[(&str, JointAxis)] = &[
     ("suspension", JointAxis::Y),
@@ -74,6 +77,7 @@ const KINDS: &[(&str, Kind)] = &[
     ("spring", Kind::Spring),
     ("wheel", Kind::Plain(JointKind::Wheel)),
     ("six_axis", Kind::Plain(JointKind::SixAxis)),
+    ("gear", Kind::Plain(JointKind::Gear)),
 ];
 
 pub(super) fn join_all<'a>(
@@ -83,7 +87,7 @@ pub(super) fn join_all<'a>(
 ) -> Parsed<JointIds<'a>> {
     let mut ids = JointIds::new();
     for table in tables {
-        let id = join(table, bodies, frame)?;
+        let id = join(table, bodies, &ids, frame)?;
         for (key, item) in SETTINGS.iter().filter_map(|&key| Some((key, table.get(key)?))) {
             let action = setting(key, &item, id, frame)?;
             item.blame(action.apply_to_joint(frame, id))?;
@@ -100,12 +104,21 @@ pub(super) fn join_all<'a>(
     Ok(ids)
 }
 
-fn join(table: &Table<'_>, ids: &BodyIds<'_>, frame: &mut Frame) -> Parsed<JointId> {
+fn join(
+    table: &Table<'_>,
+    ids: &BodyIds<'_>,
+    earlier: &JointIds<'_>,
+    frame: &mut Frame,
+) -> Parsed<JointId> {
     let (kind, bodies) = (table.require("kind")?.one_of(KINDS)?, table.require("bodies")?);
     let [first, second]: [BodyId; 2] =
         bodies.bodies(ids)?.try_into().map_err(|_| bodies.expected("two bodies' names"))?;
     let center = |id: BodyId| bodies.blame(frame.body(id)).map(|body| body.center_of_mass());
+    if kind != Kind::Plain(JointKind::Gear) {
+        table.forbid("joints", "only a gear couples other joints")?;
+    }
     let joint = match kind {
+        Kind::Plain(JointKind::Gear) => gear(table, earlier)?,
         Kind::Plain(kind) if kind != JointKind::Distance => {
             at_one_anchor(table, kind, center(second)?)?
         }
@@ -121,6 +134,8 @@ fn join(table: &Table<'_>, ids: &BodyIds<'_>, frame: &mut Frame) -> Parsed<Joint
         let suspects: &[&str] = match &error {
             FrameError::ZeroDirection if is_zero("axis") => &["axis"],
             FrameError::ZeroDirection | FrameError::ParallelAxes => &["normal", "axis"],
+            FrameError::NotGearable { .. } | FrameError::GearWithoutJoints => &["joints"],
+            FrameError::OutOfRange(range) if range.quantity.contains("ratio") => &["ratio"],
             FrameError::OutOfRange(range) if !range.quantity.contains("length") => {
                 &["anchor", "anchors"]
             }
@@ -131,6 +146,16 @@ fn join(table: &Table<'_>, ids: &BodyIds<'_>, frame: &mut Frame) -> Parsed<Joint
         };
         suspects.iter().find_map(|key| table.get(key)).unwrap_or(bodies).error(error)
     })
+}
+
+fn gear(table: &Table<'_>, earlier: &JointIds<'_>) -> Parsed<Joint> {
+    for key in ["anchor", "anchors", "axis", "normal", "length"] {
+        table.forbid(key, "a gear has the anchors and axes of its two joints")?;
+    }
+    let (names, what) = (table.require("joints")?, "the names of two earlier joints");
+    let joints = names.list(what)?.map(|name| name.joint(earlier)).collect::<Parsed<Vec<_>>>()?;
+    let [first, second] = joints.try_into().map_err(|_| names.expected(what))?;
+    Ok(Joint::gear(first, second, table.require("ratio")?.number()?))
 }
 
 /// `center` is the second body's centre of mass, which serves a joint that does not turn.
@@ -251,6 +276,7 @@ pub(super) fn setting(key: &str, item: &Item<'_>, id: JointId, frame: &Frame) ->
         match key {
             "limits" => freedom.limits = item.unless_false(|item| item.limits(is_angle))?,
             "spring" => freedom.spring = item.unless_false(|item| item.spring(is_angle))?,
+            "friction" => freedom.friction = item.unless_false(Item::number)?,
             _ => freedom.motor = item.unless_false(|item| item.motor(is_angle))?,
         }
         Ok(freedom)
@@ -261,6 +287,8 @@ pub(super) fn setting(key: &str, item: &Item<'_>, id: JointId, frame: &Frame) ->
         }
         "break_force" => return item.unless_false(Item::number).map(Action::BreakForce),
         "break_torque" => return item.unless_false(Item::number).map(Action::BreakTorque),
+        "friction" => return item.unless_false(Item::number).map(Action::Friction),
+        "ratio" => return item.number().map(Action::Ratio),
         _ if !joint.kind().has_axis(axis) => {
             return Err(item.error(FrameError::NoSuchAxis { kind: joint.kind(), axis }));
         }

@@ -89,6 +89,8 @@ pub(super) enum Action {
     SwingLimit(Option<Fx>),
     BreakForce(Option<Fx>),
     BreakTorque(Option<Fx>),
+    Friction(Option<Fx>),
+    Ratio(Fx),
     Remove,
 }
 
@@ -123,6 +125,8 @@ impl Action {
             Self::SwingLimit(limit) => joint.set_swing_limit(limit)?,
             Self::BreakForce(force) => joint.set_break_force(force)?,
             Self::BreakTorque(torque) => joint.set_break_torque(torque)?,
+            Self::Friction(friction) => joint.set_friction(friction)?,
+            Self::Ratio(ratio) => joint.set_ratio(ratio)?,
             Self::Solver(solver) => joint.set_solver(solver),
             Self::Remove => frame.remove_joint(id)?,
             _ => {}
@@ -137,7 +141,9 @@ impl Action {
             Action::Freedom { .. }
             | Action::SwingLimit(_)
             | Action::BreakForce(_)
-            | Action::BreakTorque(_) => {}
+            | Action::BreakTorque(_)
+            | Action::Friction(_)
+            | Action::Ratio(_) => {}
             Action::Solver(solver) => body.set_solver(solver),
             Action::Kind(kind) => body.set_kind(kind)?,
             Action::Enabled(is_enabled) => body.set_enabled(is_enabled),

@@ -23,6 +23,7 @@ pub(super) fn settings(root: &Table<'_>, assets: &AssetDb) -> Parsed<Settings> {
             "sub_steps",
             "gravity",
             "sleep",
+            "bounce_threshold",
             "time_scale",
             "default_material",
         ])?;
@@ -31,6 +32,9 @@ pub(super) fn settings(root: &Table<'_>, assets: &AssetDb) -> Parsed<Settings> {
         let s =
             world.apply("sub_steps", s, |s, item| item.blame(s.with_sub_steps(item.whole()?)))?;
         let s = world.apply("gravity", s, |s, item| item.blame(s.with_gravity(item.vector()?)))?;
+        let s = world.apply("bounce_threshold", s, |s, item| {
+            item.blame(s.with_bounce_threshold(item.number()?))
+        })?;
         let s = world.apply("sleep", s, |s, item| Ok(s.with_sleep(item.flag()?)))?;
         let s =
             world.apply("time_scale", s, |s, item| Ok(s.with_time_scale(item.time_scale()?)))?;
@@ -59,14 +63,23 @@ pub(super) fn unknown_material<'a>(
 
 pub(super) fn add_contact_rules(root: &Table<'_>, frame: &mut Frame) -> Parsed<()> {
     type Setter = fn(ContactRule, Fx) -> ContactRule;
-    const SETTERS: [(&str, Setter); 3] = [
+    const SETTERS: [(&str, Setter); 5] = [
         ("friction_static", ContactRule::static_friction),
         ("friction_dynamic", ContactRule::dynamic_friction),
         ("restitution", ContactRule::restitution),
+        ("rolling_resistance", ContactRule::rolling_resistance),
+        ("spinning_resistance", ContactRule::spinning_resistance),
     ];
     for table in root.tables(
         "contact_rule",
-        &["materials", "friction_static", "friction_dynamic", "restitution"],
+        &[
+            "materials",
+            "friction_static",
+            "friction_dynamic",
+            "restitution",
+            "rolling_resistance",
+            "spinning_resistance",
+        ],
     )? {
         let (names, what) = (table.require("materials")?, "the names of two materials");
         let materials: Vec<_> = names
@@ -105,6 +118,8 @@ fn material(item: &Item<'_>) -> Parsed<PhysicsMaterial> {
         "friction_combine",
         "restitution",
         "restitution_combine",
+        "rolling_resistance",
+        "spinning_resistance",
     ])?;
     let coefficient = |key: &str, material, set: fn(PhysicsMaterial, Fx) -> PhysicsMaterial| {
         table.apply(key, material, |material, item| {
@@ -116,6 +131,8 @@ fn material(item: &Item<'_>) -> Parsed<PhysicsMaterial> {
         coefficient("friction_static", PhysicsMaterial::new(), PhysicsMaterial::static_friction)?;
     let m = coefficient("friction_dynamic", m, PhysicsMaterial::dynamic_friction)?;
     let m = coefficient("restitution", m, PhysicsMaterial::restitution)?;
+    let m = coefficient("rolling_resistance", m, PhysicsMaterial::rolling_resistance)?;
+    let m = coefficient("spinning_resistance", m, PhysicsMaterial::spinning_resistance)?;
     let m = table
         .apply("friction_combine", m, |m, item| Ok(m.friction_combine(item.one_of(COMBINES)?)))?;
     table.apply("restitution_combine", m, |m, item| {

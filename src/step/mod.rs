@@ -23,7 +23,7 @@ use self::clock::Clock;
 use self::contacts::NarrowPhase;
 use self::events::EventLog;
 use self::integrate::Integrator;
-use self::islands::Islands;
+use self::islands::{Islands, Sleeper};
 use self::pairs::BroadPhase;
 use self::solver::Solver;
 pub use self::stage::Stage;
@@ -53,6 +53,7 @@ pub struct Stepper {
     /// The list that a pass builds. At its end it changes places with the frame's.
     contacts: Contacts,
     islands: Islands,
+    sleeper: Sleeper,
     solver: Solver,
     integrator: Integrator,
     events: EventLog,
@@ -65,13 +66,13 @@ impl Stepper {
         Self::default()
     }
 
-    /// Has it use other instructions, to compare or to measure them.
+    /// Chooses the stepper's instructions, to compare or to measure them.
     #[must_use]
     pub fn with_instruction_set(self, instruction_set: InstructionSet) -> Self {
         Self { instruction_set, ..self }
     }
 
-    /// Lets it share large scenes out among the threads of rayon's current pool. The bits stay the same.
+    /// Lets the stepper share large scenes out among the threads of rayon's current pool. The bits stay the same.
     #[cfg(feature = "rayon")]
     #[must_use]
     pub fn parallel(self) -> Self {
@@ -113,7 +114,7 @@ impl Stepper {
         passes_left: u32,
         ended: &mut dyn FnMut(Stage),
     ) {
-        let Self { bodies, contacts, solver, events, finder, .. } = self;
+        let Self { bodies, contacts, islands, solver, events, finder, .. } = self;
         let clock = &Clock::new(&frame.settings());
 
         pairs::suspend_awake_trees(frame);
@@ -124,7 +125,7 @@ impl Stepper {
         ended(Stage::Gather);
 
         let before_limits = frame.diagnostics();
-        let candidates = self.broad_phase.find_pairs(frame, bodies);
+        let candidates = self.broad_phase.find_pairs(threads, frame, bodies);
         ended(Stage::BroadPhase);
 
         let lost = self.narrow_phase.collide(threads, frame, bodies, clock, candidates, contacts);
@@ -137,10 +138,11 @@ impl Stepper {
         ended(Stage::NarrowPhase);
 
         bodies.gather_joints(frame);
-        solver.prepare(threads, frame, bodies, clock, contacts);
+        islands.find(bodies, contacts);
+        solver.prepare(threads, frame, bodies, clock, islands, contacts);
         ended(Stage::Prepare);
 
-        solver.solve(self.instruction_set, threads, frame, bodies, clock, contacts);
+        solver.solve(self.instruction_set, threads, contacts);
         ended(Stage::Solve);
 
         events.report_contacts(frame, bodies, clock, solver, contacts);
@@ -155,8 +157,8 @@ impl Stepper {
         ended(Stage::Integrate);
 
         events.report_sensors(frame, bodies, clock, finder);
-        self.islands.put_to_sleep(frame, bodies, clock, contacts);
-        let broken = solver.store_joints(frame, clock);
+        self.sleeper.put_to_sleep(frame, bodies, clock, islands, contacts);
+        let broken = solver.store_joints(frame);
         events.break_joints(frame, &broken);
         events.end_pass();
         frame.caches.contacts.exchange(contacts);

@@ -1,6 +1,7 @@
 //! Shares work out among threads. Each piece writes only its own item, so their number changes no bit.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 #[cfg(feature = "rayon")]
 use rayon::join;
@@ -27,6 +28,10 @@ impl Threads {
         work(Self::ONE);
     }
 
+    pub fn count(self) -> usize {
+        self.count
+    }
+
     /// Into how many pieces to cut `items` things, so that each has at least `per_fork`.
     pub fn pieces(self, items: usize, per_fork: usize) -> usize {
         if self.count == 1 {
@@ -47,6 +52,24 @@ impl Threads {
         let pieces = self.pieces(items.len(), per_fork);
         let units = &mut alloc::vec![(); items.len()];
         fork(0, items, units, pieces, &|index, item, ()| work(index, item));
+    }
+
+    /// Cuts the indices below `count` into stretches, and does `work` on each with a worker of its own.
+    /// Returns those workers, in order.
+    #[inline]
+    pub fn share_out<W: Default + Send>(
+        self,
+        workers: &mut Vec<W>,
+        count: usize,
+        per_fork: usize,
+        work: impl Fn(&mut W, Range<usize>) + Sync,
+    ) -> &[W] {
+        let workers = at_least(workers, self.pieces(count, per_fork));
+        let share = count.div_ceil(workers.len());
+        self.for_each(workers, 1, |piece, worker| {
+            work(worker, count.min(piece * share)..count.min((piece + 1) * share))
+        });
+        workers
     }
 
     /// Does `work` on the items of two lists side by side.

@@ -92,8 +92,6 @@ pub const ONE_WAY_COSINE: Real = real!(0.5);
 pub const ONE_WAY_DEPTH: Real = real!(0.02);
 /// Locks have jammed a row whose response is below this, as that of a push 3° off a locked axis is.
 pub const JAMMED_RESPONSE: Real = real!(0.003);
-/// The least share of an impulse that the solver gives to the only body that can yield to it.
-pub const MIN_YIELDING_SHARE: Real = real!(0.125);
 /// A body on its way back to its plane does not bounce on a wall whose normal has more Z than this.
 pub const RETURN_BOUNCE_COSINE: Real = real!(0.5);
 /// A wall blocks that return if its normal has this much Z, and it is within the second constant,
@@ -116,6 +114,42 @@ pub const VELOCITY_NOISE: Real = real!(0.00002);
 pub const MIN_STEADY_ACCELERATION: Real = real!(0.95);
 pub const MAX_STEADY_ACCELERATION: i32 = 6;
 
+// What each island needs
+
+/// An iterative joint opens by this many times h·λ: about its impulse scale over its bias rate.
+pub const JOINT_COMPLIANCE: Real = real!(0.6);
+/// How far an iterative joint may open, in radii of gyration of its smaller body, and how far it may
+/// bend, in radians. Beyond that its articulation is solved directly. The errors of a mechanism add up
+/// to a sag that shows, and those of a figure such as a ragdoll do not.
+pub const MECHANISM_SAG: [Real; 2] = [real!(0.04), real!(0.002)];
+pub const FIGURE_SAG: [Real; 2] = [real!(0.25), real!(0.4)];
+/// A joint between bodies that differ more in mass is not left to show its load first.
+pub const MAX_JOINT_MASS_RATIO: i32 = 32;
+/// A contact is solved directly if a body that cannot give way takes more than this share of it.
+pub const MAX_HELD_SHARE: Real = real!(0.875);
+/// A contact of a body with direct joints is solved directly if it would sink by more inner radii than
+/// this. The mass behind it counts up to the second constant times its own.
+pub const MAX_BACKED_DEPTH: Real = real!(0.05);
+pub const MAX_BACKING: Real = real!(256);
+/// The most multiplications for each of its constraints that a group's factorisation may take, unless the
+/// game has asked for it. A net or a wall of joints takes more, and more sub-steps serve it better.
+pub const MAX_UNASKED_WORK: u64 = 8_000;
+/// The strain that an island may have, times the square of its layers. A column buckles near four times this.
+pub const BUCKLING_STRAIN: Real = real!(0.5);
+/// The strain that any island may have, and that which none may.
+pub const MIN_STRAIN: Real = real!(0.005);
+pub const MAX_STRAIN: Real = real!(0.08);
+/// An island with more constraints than this may have more strain, in proportion.
+pub const MANIFOLDS_PER_STRAIN: i32 = 128;
+/// The most times that an island's sub-steps are halved.
+pub const MAX_REFINEMENT: u8 = 4;
+/// An island goes back to a softer solve only once that would bear this many times its load.
+pub const STIFFNESS_HYSTERESIS: i32 = 2;
+/// More sub-steps and direct contacts are kept for this many ticks after they were last needed.
+pub const EFFORT_TICKS: u8 = 45;
+/// A contact bears a body's weight if its normal is within this cosine, 60°, of straight up.
+pub const SUPPORT_COSINE: Real = real!(0.5);
+
 // The solver's contacts
 
 /// ω·h of a contact between dynamic bodies: 46 Hz at 240 sub-steps a second. The slow sway of a tall
@@ -135,10 +169,11 @@ pub const INNER_RADIUS_PER_DEEP_OVERLAP: i32 = 4;
 pub const STICKING_SPEED: Narrow<SPEED> = Narrow::new(real!(0.01));
 /// The same for a contact without a load yet: a body set down on a slope slips a little as it lands.
 pub const LANDING_STICKING_SPEED: Narrow<SPEED> = Narrow::new(real!(0.15));
-/// Gauss-Seidel rounds over a manifold's points. The second costs little, and stops boxes from walking.
-pub const POINT_ROUNDS: usize = 2;
-/// An impact gets this many more, since what is left of it would tip the body up.
+/// An impact gets this many more rounds over its points, since what is left of it would tip the body up.
 pub const IMPACT_POINT_ROUNDS: usize = 6;
+/// A sliding manifold is relaxed a second time if its friction has changed by more than this part of its
+/// load. Friction tips a body, and load that followed it a sub-step late would make the body hop.
+pub const SETTLED_FRICTION: Narrow<RATIO> = Narrow::new(real!(0.015625));
 /// A manifold whose impulse leaps from nothing to more than this, in m/s, has taken an impact.
 pub const IMPACT_IMPULSE: Narrow<SPEED> = Narrow::new(real!(0.25));
 /// What each point keeps of an impact, in m/s, so that a load which lasts can build up from there.
@@ -146,33 +181,29 @@ pub const IMPACT_WARM_START: Narrow<SPEED> = Narrow::new(real!(0.01));
 
 // Restitution
 
-/// Slower impacts do not bounce, in m/s. It is a hair under ½, so that ½ itself does.
-pub const BOUNCE_THRESHOLD: Narrow<SPEED> = Narrow::new(real!(0.499));
+/// The part of the bounce threshold that counts, so that an impact at just that speed bounces.
+pub const BOUNCE_THRESHOLD_MARGIN: Real = real!(0.998);
+/// Slower impacts are the solver's noise, in m/s.
+pub const MIN_BOUNCE_THRESHOLD: Real = real!(0.001);
 /// What still approaches after this many sweeps over the contacts meets without bouncing.
-pub const MAX_BOUNCE_SWEEPS: u32 = 32;
+pub const MAX_BOUNCE_SWEEPS: u32 = 64;
 /// Points that are this near, in metres, when the first one touches strike together with it.
 pub const SIMULTANEOUS_SEPARATION: Real = real!(0.001);
-/// The most Gauss-Seidel rounds over the points of one bounce.
+/// The most Gauss-Seidel rounds over the points of one impact.
 pub const BOUNCE_ROUNDS: u32 = 16;
 
 // Joints
 
 /// The part of its error that a joint or a servo aims to undo in one sub-step.
 pub const JOINT_BIAS_RATE: Real = real!(0.2);
-/// The part of its rigid impulse that an iterative joint lets go. That makes it a spring of some
+/// The part of its rigid impulse that a joint in lanes lets go. That makes it a spring of some
 /// 60 Hz. It must exceed half the bias rate, for the reason given with [`CONTACT_FREQUENCY`].
 pub const JOINT_IMPULSE_SCALE: Real = real!(0.11);
 /// Any error may be undone this fast, in m/s.
 pub const JOINT_CORRECTION_SPEED: Real = real!(3);
 /// A large error may also be undone this many times a second, up to the second constant, in m/s.
 pub const JOINT_CORRECTION_RATE: i32 = 8;
-pub const MAX_JOINT_CORRECTION_SPEED: Real = real!(20);
-/// A drawn-out joint may exceed those by `load · s / (this − s)`, with s the impulse scale. With 1
-/// that would just make up for what it lets go, and less leaves a margin.
-pub const DRAWN_OUT_MARGIN: Real = real!(0.9);
-/// An iterative joint foresees its anchors' arcs up to this turn in a sub-step, in radians. Beyond it
-/// they are left to the bias, which damps a whip.
-pub const MAX_FORESEEN_TURN: Real = real!(0.1);
+pub const MAX_JOINT_CORRECTION_SPEED: Real = real!(30);
 /// The least part θ of a sub-step at which a spring's force is taken. A soft spring keeps its energy
 /// with next to none.
 pub const MIN_SPRING_IMPLICITNESS: Real = real!(0.0625);
@@ -180,6 +211,8 @@ pub const MIN_SPRING_IMPLICITNESS: Real = real!(0.0625);
 pub const SPRING_IMPLICITNESS_RATE: i32 = 4;
 /// A motor that asks for less than this, in m/s, lets its bodies sleep.
 pub const MIN_DRIVING_SPEED: Real = real!(0.00003);
+/// The friction in a limp joint, over its reduced mass times gravity times its size.
+pub const LIMB_FRICTION: Real = real!(0.03);
 
 // Joints in lanes, which are measured once a tick
 
@@ -187,8 +220,13 @@ pub const MIN_DRIVING_SPEED: Real = real!(0.00003);
 pub const MAX_WIDE_JOINT_TURN: Real = real!(0.25);
 /// The same for a weld, which must not be seen to bend by the square of that.
 pub const MAX_WIDE_WELD_TURN: Real = real!(0.04);
+/// The most that an anchor may circle in a tick, in its body's greatest radii of gyration. A bead on a long
+/// lever is spun by every error of the warm start, and its arcs would be far off.
+pub const MAX_WIDE_ANCHOR_TRAVEL: Real = real!(0.5);
 /// An angular row with a smaller response than this would lose too many of its 32 bits.
 pub const MIN_WIDE_RESPONSE: Real = real!(0.25);
+/// A joint is factorised anew once a lever has moved this many of its body's least radii of gyration.
+pub const MAX_STALE_LEVER: Real = real!(0.1);
 
 // The block solver
 
@@ -214,8 +252,19 @@ pub const MAX_FACTORISATIONS: u64 = 48;
 pub const FALLBACK_ROUNDS: u32 = 4;
 /// A row that is held at a bound is freed once it is off by this, in m/s.
 pub const ACTIVE_SET_TOLERANCE: Real = real!(0.00002);
+/// Friction follows its load in only this many rounds of a solve, since the two may never agree.
+pub const FRICTION_ROUNDS: u64 = 8;
 /// Friction follows its load again only if that moves it by more than its limit over this.
 pub const FRICTION_LIMIT_PER_TOLERANCE: i32 = 128;
+/// A smaller adjustment is left out, in m/s.
+pub const MIN_ADJUSTMENT: Real = real!(0.00002);
+/// A correction may change a body's speeds by this much more than it asks for, in m/s. A long lever or
+/// a long chain needs that.
+pub const CORRECTION_SLACK: Real = real!(2);
+/// Arcs that ask for more than this, in m/s, are followed a second time, from the adjusted speeds.
+pub const COARSE_ARC: Real = real!(0.02);
+/// An adjustment turns no body by more than this in a sub-step, in radians, since it is linear.
+pub const MAX_ADJUSTMENT_TURN: Real = real!(0.2);
 /// No lever is longer than this many radii of gyration, which keeps each joint well conditioned.
 pub const MAX_BLOCK_LEVERAGE: i32 = 256;
 /// A body counts with at least this share when a joint chooses the length of its angular rows.
@@ -225,7 +274,7 @@ pub const MAX_STIFFNESS_RETRIES: u32 = 6;
 /// The part of the implicit method's damping that a taut link is spared. Half is enough for a swing,
 /// and leaves a chain twice as much of it.
 pub const SPARED_DAMPING: Real = real!(0.5);
-/// A taut direct link that turns this fast, in rad/s, is ringing after a snap and not swinging. It is
+/// A taut link that turns this fast, in rad/s, is ringing after a snap and not swinging. It is
 /// spared nothing, or it would throw its load.
 pub const RINGING_SPEED: i32 = 8;
 /// Two bodies can bear this much of a rod's geometric stiffness, as k·h²/m, without damping.
@@ -234,16 +283,6 @@ pub const BEARABLE_ROD_STIFFNESS: Real = real!(0.25);
 pub const MIN_ROD_DAMPING: Real = real!(0.001);
 /// A rod counts as at least this long in its geometric stiffness, in metres.
 pub const MIN_ROD_LENGTH: Real = real!(0.01);
-
-// Rolling resistance
-
-/// The spin speed that a limb loses, over the speed that friction could have taken. With a friction
-/// of 0.5, a ball's coefficient of rolling resistance is about 0.02.
-pub const LIMB_ROLLING_RESISTANCE: Real = real!(0.06);
-/// The same for a limb that dangles, over the speed that gravity gives it.
-pub const DANGLING_RESISTANCE: Real = real!(0.03);
-/// Each round takes that resistance at least one joint farther: from a hand to the head, say.
-pub const MAX_DANGLING_ROUNDS: u32 = 4;
 
 // Integration
 
@@ -282,9 +321,14 @@ pub const CHILD_BEGIN_SEPARATION: Real = real!(0.0005);
 pub const MIN_BODIES_FOR_THREADS: usize = 500;
 /// The least work that is worth a thread's fork, in each stage.
 pub const GATHERED_BODIES_PER_FORK: usize = 256;
+pub const BOUNDED_BODIES_PER_FORK: usize = 128;
 pub const PAIRS_PER_FORK: usize = 128;
 pub const LOADED_BATCHES_PER_FORK: usize = 16;
-pub const SOLVED_BATCHES_PER_FORK: usize = 12;
+
 pub const INTEGRATED_BODIES_PER_FORK: usize = 64;
+/// Islands are shared out among this many sets for each thread, each with at least the second
+/// constant's number of constraints. Smaller sets would leave more lanes empty.
+pub const SETS_PER_THREAD: usize = 2;
+pub const CONSTRAINTS_PER_SET: usize = 128;
 /// Work is cut into up to this many pieces for each thread, so that one that is done can take more.
 pub const PIECES_PER_THREAD: usize = 4;

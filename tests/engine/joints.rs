@@ -446,28 +446,13 @@ fn a_flywheel_on_a_figure_that_lies_on_the_ground_is_not_braked() {
 }
 
 #[test]
-fn a_rolling_ball_is_slowed_on_a_ball_joint_and_not_on_a_hinge() {
-    let hub = fx3!(0, 0.5, 0);
-    // The resistance takes 6% of the friction from the spin speed, which is ω·r·√0.4.
-    let braking = 0.06 * 0.5 * G * 0.4f64.sqrt() / 1.4;
-    for (joint, braking) in [(Joint::ball(hub), braking), (Joint::hinge(hub, FxVec3::Z), 0.0)] {
-        let mut setup = Setup::new().ground();
-        let moving = |body: Body| body.position(hub).velocity(fx3!(1, 0, 0));
-        let wheel = setup.dynamic(ball(0.5), |body| moving(body).angular_velocity(fx3!(0, 0, -2)));
-        let rider = setup.dynamic(ball(0.1), |body| moving(body).mass(fx!(0.01)));
-        let mut sim = setup.start();
-        sim.join(wheel, rider, joint);
-        sim.run(4.0);
-        assert_near!(sim.velocity(wheel).0, 1.0 - braking * 4.0, 0.01);
-    }
-}
-
-#[test]
 fn a_planar_double_pendulum_stays_in_its_plane_and_swings_like_one_on_hinges() {
     for solver in SOLVERS {
-        let planar = (Body::planar as fn(Body) -> Body, Joint::ball(fx3!(0, 0, 0.2)));
+        let planar = (Body::planar as fn(Body) -> Body, Joint::ball(fx3!(0, 0, 0.2)), solver);
+        // Joints on bodies with locks are direct whatever they ask, and so their reference is.
+        let top = Joint::hinge(FxVec3::ZERO, FxVec3::Z);
         let [planar, hinged] =
-            [planar, (|body| body, Joint::hinge(FxVec3::ZERO, FxVec3::Z))].map(|(confine, top)| {
+            [planar, (|body| body, top, SolverKind::Direct)].map(|(confine, top, solver)| {
                 let mut setup = Setup::new();
                 let pivot = setup.anchor();
                 let links = [0.5, 1.5].map(|x| {

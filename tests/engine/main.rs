@@ -16,6 +16,8 @@ mod golden;
 #[cfg(feature = "ggrs_0_13")]
 #[path = "../games/network.rs"]
 mod network;
+#[path = "../generated/passive.rs"]
+mod passive;
 #[path = "../../benches/common/ragdoll.rs"]
 mod ragdoll;
 mod support;
@@ -33,10 +35,13 @@ mod debug_lines;
 mod desyncs;
 mod direct;
 mod editing;
+mod energy;
+mod equivalence;
 mod events;
 mod fast_bodies;
 mod flight;
 mod friction;
+mod gears;
 #[cfg(feature = "ggrs_0_13")]
 mod ggrs;
 mod joint_edits;
@@ -53,6 +58,7 @@ mod rates;
 mod reference;
 mod rendering;
 mod replays;
+mod resistance;
 mod resting;
 mod restitution;
 mod scale;
@@ -60,6 +66,7 @@ mod seams;
 mod sensors;
 mod sleep;
 mod snapshots;
+mod stiffness;
 #[cfg(feature = "scene")]
 mod stored;
 mod surfaces;

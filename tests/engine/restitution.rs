@@ -157,3 +157,34 @@ fn an_elastic_ball_neither_gains_nor_loses_height() {
     sim.run(60.0);
     assert_near!(rebound(&mut sim, body, 0.5).max(rebound(&mut sim, body, 0.5)), 1.0, 0.02);
 }
+
+#[test]
+fn an_impact_bounces_from_the_threshold_of_the_settings() {
+    for (threshold, passed_on) in [(0.5, 0.1), (0.02, 0.2)] {
+        let mut setup = Setup::weightless().made_of(elastic());
+        setup.settings = setup.settings.with_bounce_threshold(fx(threshold)).unwrap();
+        setup.dynamic(ball(0.1), |body| body.velocity(fx3!(0.2, 0, 0)));
+        let struck = setup.dynamic(ball(0.1), |body| body.position(fx3!(0.3, 0, 0)));
+        let mut sim = setup.start();
+        sim.run(1.0);
+        assert_near!(sim.velocity(struck).0, passed_on, 0.002);
+    }
+}
+
+#[test]
+fn a_ball_that_strikes_two_at_once_sends_them_off_alike() {
+    for solver in SOLVERS {
+        let mut setup = Setup::weightless().made_of(elastic());
+        let cue = setup.dynamic(ball(0.5), |body| body.velocity(fx3!(5, 0, 0)).solver(solver));
+        let pair = [0.5, -0.5].map(|z| {
+            setup.dynamic(ball(0.5), |body| body.position(at(2.0, 0.0, z)).solver(solver))
+        });
+        let mut sim = setup.start();
+        sim.run(1.0);
+        // Momentum and energy leave the cue ball −1/5 of its speed, and give each other one 2·√3/5.
+        assert_near!((sim.velocity(cue) - V(-1.0, 0.0, 0.0)).length(), 0.0, 0.05);
+        for struck in pair {
+            assert_near!(sim.velocity(struck).length(), 2.0 * 3f64.sqrt(), 0.05);
+        }
+    }
+}

@@ -68,6 +68,7 @@ pub fn assert_setting_what_shows_changes_nothing(frame: &Frame) {
         joint.set_local_frames(shown.local_frames()).and(joint.set_bodies(shown.bodies())).unwrap();
         joint.set_break_force(shown.break_force()).unwrap();
         joint.set_solver(shown.solver());
+        shown.ratio().inspect(|&ratio| joint.set_ratio(ratio).unwrap());
         joint.set_collide(shown.collide());
     }
     assert_eq!((same.checksum(), same.to_bytes()), (frame.checksum(), frame.to_bytes()));

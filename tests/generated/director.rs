@@ -56,7 +56,11 @@ pub static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
     let materials = [
         PhysicsMaterial::new().restitution(fx!(0.8)).restitution_combine(Combine::Max),
         PhysicsMaterial::new().friction(fx!(0.02)).friction_combine(Combine::Min),
-        PhysicsMaterial::new().static_friction(fx!(1.2)).dynamic_friction(fx!(0.7)),
+        PhysicsMaterial::new()
+            .static_friction(fx!(1.2))
+            .dynamic_friction(fx!(0.7))
+            .rolling_resistance(fx!(0.05))
+            .spinning_resistance(fx!(0.02)),
     ];
     let mut assets = AssetDb::builder();
     for (name, shape) in shapes {
@@ -73,11 +77,11 @@ static MOVER: LazyLock<CharacterMover> =
 
 pub fn empty_frame(seed: u64) -> Frame {
     let rate = [60, 60, 30, 144][seed as usize % 4];
-    let mut frame = Frame::new(
-        ASSETS.clone(),
-        Settings::default().with_tick_rate(rate).unwrap().with_sleep(seed % 5 != 4),
-    );
-    let rule = ContactRule::new().friction(fx!(0.9)).restitution(fx!(0.3));
+    let threshold = if seed % 3 == 1 { fx!(0.05) } else { fx!(0.5) };
+    let settings = Settings::default().with_tick_rate(rate).unwrap().with_sleep(seed % 5 != 4);
+    let mut frame = Frame::new(ASSETS.clone(), settings.with_bounce_threshold(threshold).unwrap());
+    let rule =
+        ContactRule::new().friction(fx!(0.9)).restitution(fx!(0.3)).rolling_resistance(fx!(0.1));
     frame.set_contact_rule(MaterialId::from_name("ice"), None, rule).unwrap();
     frame
 }

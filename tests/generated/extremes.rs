@@ -62,6 +62,8 @@ static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
             PhysicsMaterial::new()
                 .friction(fx!(16))
                 .restitution(fx!(1))
+                .rolling_resistance(fx!(1))
+                .spinning_resistance(fx!(1))
                 .restitution_combine(Combine::Max),
         )
         .unwrap();
@@ -196,7 +198,13 @@ fn edit(
         19 => frame.body_mut(id)?.set_mass(dice.size())?,
         20 => frame.body_mut(id)?.set_density(dice.size())?,
         21 => frame.body_mut(id)?.set_linear_damping(dice.number())?,
-        22 => frame.set_settings(frame.settings().with_gravity(dice.vector())?)?,
+        22 => frame.set_settings(
+            frame.settings().with_gravity(dice.vector())?.with_bounce_threshold(dice.pick(&[
+                fx!(0),
+                fx!(0.5),
+                fx!(500),
+            ]))?,
+        )?,
         _ => frame.set_settings(
             frame
                 .settings()
@@ -277,9 +285,13 @@ fn rig(
         let kind = dice.pick(&[Fixed, Ball, Hinge, Slider, Distance, Wheel, SixAxis]);
         let frames = [(); 2]
             .map(|()| FxPose::new(dice.vector().clamp_length(dice.size()), FxQuat::IDENTITY));
-        let joint = match dice.0() % 4 {
-            0 => Joint::hinge(place, dice.vector()),
-            1 => Joint::rod(place, frame.body(other)?.position()),
+        let [first, second] =
+            [id, other].map(|body| frame.body(body).ok()?.joints().first().copied());
+        let joint = match (dice.0() % 8, first.zip(second)) {
+            (4, _) => Joint::slider(place, dice.vector()),
+            (5.., Some((first, second))) => Joint::gear(first, second, dice.number()),
+            (0 | 5, _) => Joint::hinge(place, dice.vector()),
+            (1, _) => Joint::rod(place, frame.body(other)?.position()),
             _ => Joint::from_local_frames(kind, frames),
         };
         return Ok(frame.join(id, other, joint.solver(solver)).map(drop)?);
@@ -299,7 +311,10 @@ fn rig(
         7 => {
             joint.set_local_frames([(); 2].map(|()| FxPose::new(dice.vector(), dice.rotation())))?
         }
-        8 => joint.set_freedom(axis, Freedom::FREE)?,
+        8 => joint.set_freedom(
+            axis,
+            Freedom::FREE.friction(dice.pick(&[None, Some(Fx::DELTA), Some(Fx::MAX)])),
+        )?,
         _ => joint.set_bodies([other, id])?,
     }
     Ok(())

@@ -22,8 +22,12 @@ impl Director {
         let (spring, motor) = (Spring::tuned(fx!(2), fx!(0.5)), Motor::new(fx!(2), fx!(3000)));
         let joint = match self.rng.below(10) {
             0 => Joint::fixed(),
-            1 => Joint::ball(anchor),
-            2 => Joint::ball(anchor).axis(axis).swing_limit(fx!(0.6)).limits(fx!(-0.3), fx!(0.3)),
+            1 => Joint::ball(anchor).friction(self.pick(&[None, Some(fx!(20))])),
+            2 => Joint::ball(anchor)
+                .axis(axis)
+                .swing_limit(fx!(0.6))
+                .limits(fx!(-0.3), fx!(0.3))
+                .spring(spring),
             3 => Joint::hinge(anchor, axis).limits(fx!(-1), fx!(2)).motor(motor),
             4 => Joint::slider(anchor, axis).limits(fx!(-1), fx!(1)).spring(spring),
             5 => Joint::rod(from, to),
@@ -41,18 +45,20 @@ impl Director {
         drop(frame.join(id, other, joint));
     }
 
-    /// Adds an L of blocks, with a flap on a hinge.
+    /// Adds an L of blocks, with two flaps on hinges that a gear couples.
     pub(super) fn build_machine(&mut self, frame: &mut Frame) {
         let parts: Vec<_> =
             (0..6).map(|i| Part::new(i as u64, [i.min(3), (i - 3).max(0), 0], [1, 1, 2])).collect();
         let body = Body::dynamic(blocks::bake(&parts).unwrap()).solver(self.pick(&SOLVERS));
         let base = frame.spawn(body.position(self.place())).unwrap();
-        let (hinge, flap) =
-            (Joint::hinge(FxVec3::ZERO, FxVec3::Z), [Part::new(0, [-2, 0, 0], [2, 1, 2])]);
-        let (flap, _) =
+        let [(left, first), (right, second)] = [(0, -2), (1, 4)].map(|(metres, x)| {
+            let hinge = Joint::hinge(FxVec3::from_ints(metres, 0, 0), FxVec3::Z);
+            let flap = [Part::new(0, [x, 0, 0], [2, 1, 2])];
             blocks::spawn_on_joint(frame, base, hinge, Body::dynamic(BodyCollider::None), &flap)
-                .unwrap();
-        self.bodies.extend([base, flap]);
+                .unwrap()
+        });
+        frame.join(left, right, Joint::gear(first, second, fx!(-1.5))).unwrap();
+        self.bodies.extend([base, left, right]);
     }
 
     pub(super) fn tinker(&mut self, frame: &mut Frame, id: BodyId) {
@@ -65,6 +71,7 @@ impl Director {
             (2, Some(joint), _) => {
                 let mut joint = frame.joint_mut(joint).unwrap();
                 drop(joint.set_motor(joint.kind().main_axis(), Motor::new(fx!(0), fx!(500))));
+                drop(joint.set_ratio(fx!(0.4)));
             }
             (3 | 4, _, Some(machine)) => {
                 let cut = blocks::cut_part(frame, machine, self.rng.below(6));
@@ -77,7 +84,11 @@ impl Director {
             }
             (6, ..) => frame.body_mut(id).unwrap().set_solver(self.pick(&SOLVERS)),
             (7, _, Some(machine)) => {
-                let bytes = Blueprint::of(frame, [machine, id]).unwrap().to_bytes();
+                let joints = frame.body(machine).unwrap().joints().to_vec();
+                let joined =
+                    joints.iter().take(2).flat_map(|&joint| frame.joint(joint).unwrap().bodies());
+                let parts = joined.chain([machine, id]);
+                let bytes = Blueprint::of(frame, parts).unwrap().to_bytes();
                 let lift = FxPose::new(fx3!(0, 2, 0), FxQuat::IDENTITY);
                 let copy = Blueprint::from_bytes(&bytes).unwrap().paste(frame, lift);
                 self.bodies.extend(copy.into_iter().flat_map(|copy| copy.bodies));

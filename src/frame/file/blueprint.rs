@@ -66,30 +66,37 @@ pub(crate) struct JointRecord {
     def: JointDef,
     /// The angle of a hinge or a wheel, for its whole turns.
     twist: Fx,
+    /// The places of a gear's joints among the blueprint's.
+    pub geared: Option<[u32; 2]>,
 }
 
 impl JointRecord {
-    pub fn of(joint: &JointRef<'_>) -> Self {
+    pub fn of(joint: &JointRef<'_>, geared: Option<[u32; 2]>) -> Self {
         let twist = if joint.kind().counts_turns() {
             joint.position(JointAxis::RotationX)
         } else {
             Fx::ZERO
         };
-        Self { local_frames: joint.data.local_frames, def: joint.data.def.clone(), twist }
+        Self { local_frames: joint.data.local_frames, def: joint.data.def.clone(), twist, geared }
     }
 
     pub fn check(&self) -> Result<(), FrameError> {
         self.local_frames.iter().try_for_each(LocalFrame::check).and(self.def.check())
     }
 
+    /// `earlier` are the joints that the blueprint has made so far.
     pub fn join(
         &self,
         frame: &mut Frame,
         [first, second]: [BodyId; 2],
+        earlier: &[JointId],
     ) -> Result<JointId, FrameError> {
         let joint = Joint {
             def: self.def.clone(),
-            attachment: Attachment::Given(self.local_frames.map(Some)),
+            attachment: match self.geared {
+                Some(places) => Attachment::Geared(places.map(|place| earlier[place as usize])),
+                None => Attachment::Given(self.local_frames.map(Some)),
+            },
         };
         let (id, twist) = (frame.join(first, second, joint)?, Real::from_fx(self.twist));
         if self.def.kind.counts_turns() && twist.abs() < JointReaction::MAX_TWIST {
@@ -104,5 +111,5 @@ impl JointRecord {
 
 records! {
     BodyRecord { def, tag, position, rotation }
-    JointRecord { local_frames, def, twist }
+    JointRecord { local_frames, def, twist, geared since 2 = None }
 }

@@ -307,6 +307,7 @@ impl Frame {
             bounds,
             contacts,
             joint_impulses,
+            efforts,
             resting,
         } = &self.caches;
         let state = &self.state;
@@ -317,6 +318,12 @@ impl Frame {
         require(
             drifts.slots().all(|slot| state.motions.contains(slot)),
             "a body drifts while still",
+        )?;
+        require(
+            efforts.iter().all(|(slot, &effort)| {
+                state.identities.contains(slot) && effort != Default::default()
+            }),
+            "the solver's effort is for no body",
         )?;
         let enabled =
             || state.identities.iter().filter(|(slot, _)| !state.disabled.contains(*slot));
@@ -345,6 +352,10 @@ impl Frame {
             state.joints.contains(slot)
                 && cached.mass.is_positive()
                 && cached.stress.iter().all(is_stress)
+                && cached
+                    .angles
+                    .iter()
+                    .all(|&angle| Vector::splat(angle).is_within(JointReaction::MAX_TWIST))
                 && impulses
                     .into_iter()
                     .all(|&impulse| Vector::splat(impulse).is_within(JointImpulses::MAX_IMPULSE))
@@ -401,5 +412,8 @@ impl Manifold {
             && fractions.contains(&self.restitution)
             && self.static_friction.min(self.dynamic_friction) >= Narrow::ZERO
             && self.points.iter().all(|point| point.impulse >= Narrow::ZERO)
+            && self.rolling.is_none_or(|rolling| {
+                rolling.coefficients.iter().all(|part| fractions.contains(part))
+            })
     }
 }

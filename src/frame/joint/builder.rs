@@ -1,6 +1,6 @@
 //! The description of a joint to make.
 
-use crate::frame::ids::UserTag;
+use crate::frame::ids::{JointId, UserTag};
 use crate::frame::model::{
     Freedom, JointAxis, JointDef, JointKind, LocalFrame, Motor, SolverKind, Spring,
 };
@@ -13,6 +13,8 @@ pub(in crate::frame) enum Attachment {
     AsPosed { anchors: Option<[FxVec3; 2]>, axis: FxVec3, normal: Option<FxVec3>, is_local: bool },
     /// `None` if what was given has no rotation.
     Given([Option<LocalFrame>; 2]),
+    /// A gear, which lies where its two joints do.
+    Geared([JointId; 2]),
 }
 
 /// Describes a joint for [`Frame::join`](crate::frame::Frame::join), which checks it.
@@ -99,7 +101,34 @@ impl Joint {
         Self::new(JointKind::SixAxis, Some([anchor; 2]), x_axis).normal(y_axis)
     }
 
-    /// A joint of any kind, by its anchor and axes in each body's own axes, at scale 1. If the
+    /// Couples two hinges or sliders: the second moves `ratio` radians or metres for each that the
+    /// first does. So wheels in mesh have a negative ratio, and a pinion drives its rack by its radius.
+    ///
+    /// Join it from a body of the first joint to one of the second: the wheels, or the pinion and the
+    /// rack. It starts from the poses at the next step, and is removed with either joint.
+    ///
+    /// ```
+    /// # use lockframe::prelude::*;
+    /// # let mut frame = Frame::new(AssetDb::builder().build(), Settings::default());
+    /// # let wheel = Body::dynamic(BakedShape::new(Shape::sphere(fx!(0.5)))?);
+    /// # let case = frame.spawn(Body::fixed(BodyCollider::None))?;
+    /// # let (small, large) = (frame.spawn(wheel.clone())?, frame.spawn(wheel.position(FxVec3::X))?);
+    /// let drive = Joint::hinge(FxVec3::ZERO, FxVec3::Z).motor(Motor::new(fx!(6), fx!(5000)));
+    /// let input = frame.join(case, small, drive)?;
+    /// let output = frame.join(case, large, Joint::hinge(FxVec3::X, FxVec3::Z))?;
+    /// frame.join(small, large, Joint::gear(input, output, fx!(-0.25)))?;
+    /// # for _ in 0..30 { frame = step(&frame); }
+    /// assert!((frame.joint(output)?.velocity(JointAxis::RotationX) + fx!(1.5)).abs() < fx!(0.001));
+    /// # Ok::<(), lockframe::Error>(())
+    /// ```
+    pub fn gear(first: JointId, second: JointId, ratio: Fx) -> Self {
+        Self {
+            def: JointDef { ratio, ..JointDef::new(JointKind::Gear) },
+            attachment: Attachment::Geared([first, second]),
+        }
+    }
+
+    /// A joint of any kind but a gear, by its anchor and axes in each body's own axes, at scale 1. If the
     /// bodies' poses do not fit, it draws them together.
     pub fn from_local_frames(kind: JointKind, frames: [FxPose; 2]) -> Self {
         Self {
@@ -161,6 +190,12 @@ impl Joint {
     /// Puts a motor on the main axis.
     pub fn motor(mut self, motor: Motor) -> Self {
         self.def.main_freedom().motor = Some(motor);
+        self
+    }
+
+    /// Gives the main axis dry friction, in N or N·m. A ball has it about each of its three axes.
+    pub fn friction(mut self, friction: impl Into<Option<Fx>>) -> Self {
+        self.def.set_friction(friction.into());
         self
     }
 

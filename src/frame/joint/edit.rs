@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::builder::Joint;
+use super::builder::{Attachment, Joint};
 use crate::frame::ids::{BodyId, JointId};
 use crate::frame::model::{BodyKind, FrameError, JointData, LocalFrame};
 use crate::frame::state::Frame;
@@ -17,7 +17,7 @@ impl Frame {
     /// # Errors
     /// A handle is stale, both are the same or in different worlds, an axis is zero or along the
     /// normal, limits are inverted, the joint lacks an axis that was set, a value is out of range,
-    /// or the frame is full.
+    /// a gear's joints do not suit it, or the frame is full.
     pub fn join(
         &mut self,
         first: BodyId,
@@ -30,15 +30,18 @@ impl Frame {
         joint.def.check()?;
         let slot = self.state.joints.first_vacancy().ok_or(FrameError::Full)?;
         let id = JointId::new(self.state.counters.joined + 1, slot).ok_or(FrameError::Full)?;
+        let geared = match joint.attachment {
+            Attachment::Geared(joints) => Some(joints),
+            Attachment::AsPosed { .. } | Attachment::Given(_) => None,
+        };
+        let data = JointData { id, bodies, local_frames, def: joint.def, geared };
+        self.check_gearing(&data)?;
         self.state.counters.joined += 1;
-        self.replace_joint(
-            id,
-            Some(Shared::new(JointData { id, bodies, local_frames, def: joint.def })),
-        );
+        self.replace_joint(id, Some(Shared::new(data)));
         Ok(id)
     }
 
-    /// Removes a joint, and wakes its bodies. Removing a body removes its joints too.
+    /// Removes a joint with its gears, and wakes its bodies. Removing a body removes its joints too.
     ///
     /// # Errors
     /// The handle is stale.
@@ -68,6 +71,9 @@ impl Frame {
     /// The one way to write a joint, which keeps what is derived from it and wakes its bodies.
     pub(super) fn replace_joint(&mut self, id: JointId, new: Option<Shared<JointData>>) {
         let old = self.state.joints.get(id.slot()).cloned();
+        if let Some(old) = &old {
+            self.carry_gears(old, new.as_deref());
+        }
         self.state.joints.assign(id.slot(), new.clone());
         let pairing = |joint: &Shared<JointData>| (joint.bodies, joint.def.collide);
         let is_paired_anew = old.as_ref().map(pairing) != new.as_ref().map(pairing);
@@ -85,6 +91,22 @@ impl Frame {
                     _ => self.wake_and_reset_idle(body.slot()),
                 }
             }
+            for geared in joint.geared.into_iter().flatten() {
+                for body in self.joint_data(geared).map(|data| data.bodies).into_iter().flatten() {
+                    self.wake_and_reset_idle(body.slot());
+                }
+            }
+        }
+    }
+
+    /// Has the gears on a joint follow its edit or its removal.
+    fn carry_gears(&mut self, old: &JointData, new: Option<&JointData>) {
+        for id in self.derived.gears.members(old.id.slot()).to_vec() {
+            let gear = self.joint_data(id).ok();
+            match gear.zip(new).and_then(|(gear, new)| gear.following(old, new)) {
+                Some(gear) => self.replace_joint(id, Some(Shared::new(gear))),
+                None => self.unjoin(id),
+            }
         }
     }
 
@@ -93,6 +115,9 @@ impl Frame {
         slots
             .into_iter()
             .for_each(|slot| self.derived.joints.set_member(slot, joint.id, is_member));
+        for geared in joint.geared.into_iter().flatten() {
+            self.derived.gears.set_member(geared.slot(), joint.id, is_member);
+        }
         slots.sort_by_key(|&slot| self.derived.joints.members(slot).len());
         let parts = |other: &Shared<JointData>| {
             !other.def.collide && other.bodies.iter().any(|id| id.slot() == slots[1])
@@ -118,6 +143,7 @@ impl Frame {
             joinable
                 .and(frames_checked)
                 .and(joint.def.check())
+                .and(self.check_gearing(joint))
                 .map_err(|fault| (joint.id, fault))?;
             self.index_joint(joint, true);
         }

@@ -17,6 +17,7 @@ impl Frame {
         let local_frames = match attachment {
             Attachment::Given([Some(first), Some(second)]) => [first, second],
             Attachment::Given(_) => return Err(FrameError::ZeroRotation),
+            Attachment::Geared(joints) => self.gear_frames(bodies, joints)?,
             Attachment::AsPosed { anchors, axis, normal, is_local } => {
                 let poses = bodies.map(|id| self.state.poses.value(id.slot()));
                 let scales = bodies.map(|id| Real::from_fx(self.state.scales.value(id.slot()).0));

@@ -2,6 +2,7 @@
 
 mod builder;
 mod edit;
+mod gears;
 mod local_frames;
 mod view;
 

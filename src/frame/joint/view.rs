@@ -7,8 +7,8 @@ use core::ops::Deref;
 use super::builder::{Attachment, Joint};
 use crate::frame::ids::{BodyId, JointId, UserTag};
 use crate::frame::model::{
-    FrameError, Freedom, JointAxis, JointData, JointDef, JointKind, JointReaction, LocalFrame,
-    Motor, SolverKind, Spring, SwingTwist,
+    FrameError, Freedom, JointAngles, JointAxis, JointData, JointDef, JointKind, JointReaction,
+    LocalFrame, Motor, SolverKind, Spring,
 };
 use crate::frame::state::Frame;
 use crate::frame::storage::Shared;
@@ -110,6 +110,16 @@ impl<F: Deref<Target = Frame>> JointView<F> {
         self.data.def.collide
     }
 
+    /// The two joints that a [gear](Joint::gear) couples.
+    pub fn geared(&self) -> Option<[JointId; 2]> {
+        self.data.geared
+    }
+
+    /// The ratio of a [gear](Joint::gear).
+    pub fn ratio(&self) -> Option<Fx> {
+        self.data.geared.map(|_| self.data.def.ratio)
+    }
+
     /// See [`Joint::solver`].
     pub fn solver(&self) -> SolverKind {
         self.data.def.solver
@@ -129,10 +139,9 @@ impl<F: Deref<Target = Frame>> JointView<F> {
 
     /// How far the joint has moved along or about one axis, in metres or radians.
     pub fn position(&self, axis: JointAxis) -> Fx {
-        let ([(from, first), (to, second)], index) =
+        let ([(from, first), (to, _)], index) =
             ([0, 1].map(|side| self.placed(side)), axis as usize);
-        let (half_way, swing_twist) =
-            (to.half_way_from(from), SwingTwist::between([first, second]));
+        let half_way = to.half_way_from(from);
         match axis {
             JointAxis::X if self.kind() == JointKind::Distance => {
                 (to.to_fx_point() - from.to_fx_point()).length()
@@ -140,14 +149,23 @@ impl<F: Deref<Target = Frame>> JointView<F> {
             JointAxis::X | JointAxis::Y | JointAxis::Z => {
                 (half_way.wide_dot(first.to_matrix().column(index) * 2)).to_fx()
             }
-            JointAxis::RotationX => swing_twist
-                .twist
-                .turned_towards(self.data.def.twist_center(self.reaction().twist))
-                .to_fx(),
-            JointAxis::RotationY | JointAxis::RotationZ => {
-                swing_twist.swing_about(index - 3).to_fx()
-            }
+            JointAxis::RotationX => self.twist().to_fx(),
+            JointAxis::RotationY | JointAxis::RotationZ => self.angles().values[index - 3].to_fx(),
         }
+    }
+
+    fn angles(&self) -> JointAngles {
+        let axes = [0, 1].map(|side| self.placed(side).1);
+        JointAngles::between(axes, self.data.def.only_swing_axis())
+    }
+
+    fn twist(&self) -> Real {
+        let (def, twist) = (&self.data.def, self.angles().values[0]);
+        if def.kind.counts_turns() {
+            return def.winding(0).unwrap(twist, self.reaction().twist);
+        }
+        let [min, max] = self.freedom(JointAxis::RotationX).limits.unwrap_or_default();
+        twist.turned_towards(Real::from_fx(min + max).half())
     }
 
     /// How fast [`position`](Self::position) changes, in m/s or rad/s.
@@ -156,7 +174,6 @@ impl<F: Deref<Target = Frame>> JointView<F> {
             return Fx::ZERO;
         };
         let ([from, to], index) = (self.frames().map(|frame| frame.position), axis as usize);
-        let axes = [0, 1].map(|side| self.placed(side).1);
         let (sliding, turning) = (
             second.velocity_at(to) - first.velocity_at(to),
             second.angular_velocity() - first.angular_velocity(),
@@ -166,12 +183,11 @@ impl<F: Deref<Target = Frame>> JointView<F> {
                 return Vector::direction_of(to - from).unwrap_or_default().dot_fx(sliding);
             }
             JointAxis::X | JointAxis::Y | JointAxis::Z => (Vector::AXES[index], sliding),
-            JointAxis::RotationX => (SwingTwist::between(axes).twist_gradient(), turning),
-            JointAxis::RotationY | JointAxis::RotationZ => {
-                (SwingTwist::between(axes).swing_gradient(index - 3), turning)
+            JointAxis::RotationX | JointAxis::RotationY | JointAxis::RotationZ => {
+                (self.angles().gradients[index - 3], turning)
             }
         };
-        axes[0].rotate(gradient).dot_fx(relative)
+        self.placed(0).1.rotate(gradient).dot_fx(relative)
     }
 
     /// The mean force on the second body in the last step, in newtons along world axes, with those of
@@ -189,7 +205,10 @@ impl<F: Deref<Target = Frame>> JointView<F> {
     pub fn to_joint(&self) -> Joint {
         Joint {
             def: self.data.def.clone(),
-            attachment: Attachment::Given(self.data.local_frames.map(Some)),
+            attachment: match self.data.geared {
+                Some(joints) => Attachment::Geared(joints),
+                None => Attachment::Given(self.data.local_frames.map(Some)),
+            },
         }
     }
 
@@ -259,6 +278,23 @@ impl JointMut<'_> {
         self.set_freedom(axis, self.freedom(axis).motor(motor))
     }
 
+    /// See [`Joint::friction`]. [`set_freedom`](Self::set_freedom) sets that of any one axis.
+    ///
+    /// # Errors
+    /// The joint has no axis, or the friction is negative.
+    pub fn set_friction(&mut self, friction: impl Into<Option<Fx>>) -> Result<(), FrameError> {
+        self.revise_def(|def| def.set_friction(friction.into()))
+    }
+
+    /// Shifts a [gear](Joint::gear), which goes on from its present pose.
+    ///
+    /// # Errors
+    /// The joint is no gear, or the ratio is beyond ±50,000.
+    pub fn set_ratio(&mut self, ratio: Fx) -> Result<(), FrameError> {
+        self.data.geared.ok_or(FrameError::NotAGear(self.kind()))?;
+        self.revise_def(|def| def.ratio = ratio)
+    }
+
     /// See [`Joint::swing_limit`].
     ///
     /// # Errors
@@ -319,13 +355,14 @@ impl JointMut<'_> {
         Ok(())
     }
 
-    /// Hands the joint to other bodies, with the same handle and the same local frames.
+    /// Hands the joint to other bodies, with the same handle and the same local frames. Its gears follow.
     ///
     /// # Errors
-    /// A handle is stale, or both are the same or in different worlds.
+    /// A handle is stale, both are the same or in different worlds, or a gear's joints do not hold them.
     pub fn set_bodies(&mut self, bodies: [BodyId; 2]) -> Result<(), FrameError> {
         if bodies != self.bodies() {
             self.frame.check_joinable(bodies)?;
+            self.frame.check_gearing(&JointData { bodies, ..(*self.data).clone() })?;
             self.revise(|data| data.bodies = bodies);
         }
         Ok(())

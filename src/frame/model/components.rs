@@ -117,6 +117,17 @@ pub(crate) struct EventBody {
     pub center: Vector,
 }
 
+/// What the solver has lately done for a body beyond the usual. It keeps that up for some ticks, since a
+/// stiffness that came and went with the load would pump energy into a stack.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Effort {
+    /// How often the sub-steps of the body's island are halved, and the ticks until that is once less.
+    pub refinement: u8,
+    pub refined_ticks: u8,
+    /// The ticks for which the body's contacts are still solved directly.
+    pub direct_ticks: u8,
+}
+
 compared_records! {
     Identity { id, kind, tag, collider, material }
     Pose { position, rotation, placement }
@@ -130,9 +141,10 @@ compared_records! {
 }
 
 // The solver's caches.
-serde_records!(Drift, EventBody);
+serde_records!(Drift, Effort, EventBody);
 
 compare_fields! {
     Drift { shift, turn, ticks }
+    Effort { refinement, refined_ticks, direct_ticks }
     EventBody { id, kind, tag, custom_tags, center }
 }

@@ -38,12 +38,24 @@ pub struct ContactRule {
     pub dynamic_friction: Option<Fx>,
     /// From 0 to 1.
     pub restitution: Option<Fx>,
+    /// From 0 to 1.
+    #[serde(default)]
+    pub rolling_resistance: Option<Fx>,
+    /// From 0 to 1.
+    #[serde(default)]
+    pub spinning_resistance: Option<Fx>,
 }
 
 impl ContactRule {
     /// The rule that sets nothing.
     pub const fn new() -> Self {
-        Self { static_friction: None, dynamic_friction: None, restitution: None }
+        Self {
+            static_friction: None,
+            dynamic_friction: None,
+            restitution: None,
+            rolling_resistance: None,
+            spinning_resistance: None,
+        }
     }
 
     /// Sets both friction coefficients.
@@ -66,11 +78,23 @@ impl ContactRule {
         Self { restitution: Some(restitution), ..self }
     }
 
+    /// Sets the [rolling resistance](PhysicsMaterial::rolling_resistance).
+    pub const fn rolling_resistance(self, resistance: Fx) -> Self {
+        Self { rolling_resistance: Some(resistance), ..self }
+    }
+
+    /// Sets the [spinning resistance](PhysicsMaterial::spinning_resistance).
+    pub const fn spinning_resistance(self, resistance: Fx) -> Self {
+        Self { spinning_resistance: Some(resistance), ..self }
+    }
+
     pub(crate) fn check(self) -> Result<(), RangeError> {
         PhysicsMaterial::new()
             .static_friction(self.static_friction.unwrap_or_default())
             .dynamic_friction(self.dynamic_friction.unwrap_or_default())
             .restitution(self.restitution.unwrap_or_default())
+            .rolling_resistance(self.rolling_resistance.unwrap_or_default())
+            .spinning_resistance(self.spinning_resistance.unwrap_or_default())
             .check()
     }
 
@@ -83,6 +107,12 @@ impl ContactRule {
                 .map_or(usual.static_friction, Real::from_fx)
                 .max(dynamic_friction),
             dynamic_friction,
+            rolling_resistance: self
+                .rolling_resistance
+                .map_or(usual.rolling_resistance, Real::from_fx),
+            spinning_resistance: self
+                .spinning_resistance
+                .map_or(usual.spinning_resistance, Real::from_fx),
         }
     }
 }
@@ -96,5 +126,8 @@ pub(crate) struct MaterialRule {
 
 compared_records! {
     MaterialRule { materials, rule }
-    ContactRule { static_friction, dynamic_friction, restitution }
+    ContactRule {
+        static_friction, dynamic_friction, restitution,
+        rolling_resistance since 2 = None, spinning_resistance since 2 = None,
+    }
 }

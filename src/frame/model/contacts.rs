@@ -31,7 +31,8 @@ pub(crate) struct ManifoldPoint {
 /// Up to four contact points with one normal, frozen in world axes while the bodies hardly move.
 ///
 /// One body is its *subject*: the younger if that is dynamic, else the older. Levers start at the
-/// subject's centre of mass. Impulses are those of one sub-step, over the pair's reduced mass.
+/// subject's centre of mass. Impulses are over the pair's reduced mass, and those of a sub-step of the
+/// settings, however many its island took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifold {
     /// From the other body to the subject.
@@ -54,6 +55,18 @@ pub(crate) struct Manifold {
     pub static_friction: Narrow<RATIO>,
     pub dynamic_friction: Narrow<RATIO>,
     pub restitution: Narrow<RATIO>,
+    pub rolling: Option<Rolling>,
+}
+
+/// What resists a manifold's rolling and spinning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rolling {
+    /// The lever of the torques.
+    pub radius: Narrow<LEVER>,
+    /// Of rolling and of spinning.
+    pub coefficients: [Narrow<RATIO>; 2],
+    /// About the tangent, about normal × tangent, and about the normal.
+    pub impulses: [Narrow<SPEED>; 3],
 }
 
 impl Manifold {
@@ -163,6 +176,7 @@ compare_fields! {
     ManifoldPoint { lever, separation as "gap", impulse }
     Manifold {
         normal, tangent, point_count, points, apart, other_offset, friction_lever, friction_radius,
-        friction_impulse, share, static_friction, dynamic_friction, restitution
+        friction_impulse, share, static_friction, dynamic_friction, restitution, rolling
     }
+    Rolling { radius, coefficients, impulses }
 }

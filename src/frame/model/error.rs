@@ -85,6 +85,20 @@ pub enum FrameError {
         /// The axis.
         axis: JointAxis,
     },
+    /// A gear was given a joint that is no hinge or slider, or that does not hold the gear's body.
+    #[error("a gear needs a hinge or a slider on {body}, and {joint} is none")]
+    NotGearable {
+        /// The joint.
+        joint: JointId,
+        /// The gear's body that it should hold.
+        body: BodyId,
+    },
+    /// A gear was given the same joint twice, or none.
+    #[error("a gear needs two different joints: make it by `Joint::gear`")]
+    GearWithoutJoints,
+    /// A joint of another kind was given a ratio.
+    #[error("a {0} joint has no ratio: only a gear does")]
+    NotAGear(JointKind),
     /// The frame holds 2²⁴ bodies or joints, or has made 2⁴⁰.
     #[error("the frame has no room for another body or joint")]
     Full,

@@ -54,7 +54,7 @@ pub struct Motor {
 }
 
 impl Motor {
-    /// A motor that aims for a velocity. At 0 it is a brake, or the joint's dry friction.
+    /// A motor that aims for a velocity. At 0 it is a brake.
     pub const fn new(velocity: Fx, max_force: Fx) -> Self {
         Self { velocity, max_force, target: None }
     }
@@ -65,7 +65,7 @@ impl Motor {
     }
 }
 
-/// What restrains one [`JointAxis`]. Limits, a spring and a motor may all act at once.
+/// What restrains one [`JointAxis`](crate::frame::JointAxis). Limits, a spring, a motor and friction may all act at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 #[must_use]
@@ -76,11 +76,15 @@ pub struct Freedom {
     pub spring: Option<Spring>,
     /// The motor.
     pub motor: Option<Motor>,
+    /// The force or torque of dry friction, in N or N·m. `None` is no friction, except in the limbs of
+    /// a figure that lies on the ground, which get a little so that it comes to rest.
+    #[serde(default)]
+    pub friction: Option<Fx>,
 }
 
 impl Freedom {
     /// Nothing restrains the axis.
-    pub const FREE: Self = Self { limits: None, spring: None, motor: None };
+    pub const FREE: Self = Self { limits: None, spring: None, motor: None, friction: None };
     /// The axis stays at 0.
     pub const LOCKED: Self = Self::FREE.limits(Fx::ZERO, Fx::ZERO);
 
@@ -99,18 +103,31 @@ impl Freedom {
         Self { motor: motor.into(), ..self }
     }
 
+    /// Sets or clears the friction.
+    pub fn friction(self, friction: impl Into<Option<Fx>>) -> Self {
+        Self { friction: friction.into(), ..self }
+    }
+
     /// The value at which the axis is locked, if it is.
     pub(crate) fn lock(&self) -> Option<Fx> {
         self.limits.and_then(|[min, max]| (min == max).then_some(min))
     }
 
+    /// Whether anything but friction acts on the axis.
+    #[inline]
+    pub(crate) fn depends_on_position(&self) -> bool {
+        self.limits.is_some() || self.spring.is_some() || self.motor.is_some()
+    }
+
+    /// The targets of the motor and the spring.
+    pub(super) fn targets(&self) -> impl Iterator<Item = Fx> {
+        let of_motor = self.motor.and_then(|motor| motor.target);
+        of_motor.into_iter().chain(self.spring.and_then(|spring| spring.target))
+    }
+
     /// The limits and targets.
     pub(super) fn positions(&self) -> impl Iterator<Item = Fx> {
-        let targets = [
-            self.spring.and_then(|spring| spring.target),
-            self.motor.and_then(|motor| motor.target),
-        ];
-        self.limits.into_iter().flatten().chain(targets.into_iter().flatten())
+        self.limits.into_iter().flatten().chain(self.targets())
     }
 
     /// Checks all but the range of the positions, which depends on the axis.
@@ -129,12 +146,12 @@ impl Freedom {
                 .check(velocity)?;
             limits::JOINT_FORCE.check(max_force)?;
         }
-        Ok(())
+        Ok(limits::JOINT_FORCE.check(self.friction.unwrap_or_default())?)
     }
 }
 
 compared_records! {
-    Freedom { limits, spring, motor }
+    Freedom { limits, spring, motor, friction since 2 = None }
     Spring { stiffness, damping, is_tuned, target }
     Motor { velocity, max_force, target }
 }

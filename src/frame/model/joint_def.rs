@@ -2,6 +2,7 @@
 
 use super::error::FrameError;
 use super::freedom::Freedom;
+use super::joint_angles::Winding;
 use super::joint_kind::{JointAxis, JointKind};
 use super::kinds::SolverKind;
 use crate::codec::{Compare, Trail, compared_records, records};
@@ -38,7 +39,7 @@ impl LocalFrame {
 impl JointKind {
     fn default_freedom(self, axis: JointAxis) -> Freedom {
         let is_free = match self {
-            Self::Distance => true,
+            Self::Distance | Self::Gear => true,
             Self::Wheel => axis == self.main_axis(),
             Self::SixAxis => false,
             _ => self.has_axis(axis),
@@ -60,6 +61,8 @@ pub(crate) struct JointDef {
     pub collide: bool,
     pub solver: SolverKind,
     pub tag: UserTag,
+    /// How far a gear's second joint moves for each unit that its first does.
+    pub ratio: Fx,
 }
 
 impl JointDef {
@@ -74,6 +77,7 @@ impl JointDef {
             collide: false,
             solver: SolverKind::default(),
             tag: UserTag::default(),
+            ratio: Fx::ZERO,
         }
     }
 
@@ -81,11 +85,20 @@ impl JointDef {
         &mut self.freedoms[self.kind.main_axis() as usize]
     }
 
-    /// Whether it is a ball or a hinge with limits.
-    pub fn has_stops(&self) -> bool {
-        let twist = self.freedoms[JointAxis::RotationX as usize];
-        matches!(self.kind, JointKind::Ball | JointKind::Hinge)
-            && (twist.limits.is_some() || self.swing_limit.is_some())
+    /// Sets the friction of the main axis, or of all three of a ball.
+    pub(in crate::frame) fn set_friction(&mut self, friction: Option<Fx>) {
+        self.main_freedom().friction = friction;
+        if self.kind == JointKind::Ball {
+            for freedom in &mut self.freedoms[4..] {
+                freedom.friction = friction;
+            }
+        }
+    }
+
+    /// Whether the two anchors are held together.
+    #[inline]
+    pub fn has_fixed_anchor(&self) -> bool {
+        self.freedoms[..3].iter().all(|freedom| freedom.lock() == Some(Fx::ZERO))
     }
 
     #[inline]
@@ -93,12 +106,26 @@ impl JointDef {
         self.freedoms[4..].iter().all(|freedom| freedom.lock() == Some(Fx::ZERO))
     }
 
-    /// The joint's twist lies within half a turn of this. `last` is the one that it had a moment ago.
+    /// The axis of the swing, Y or Z as 1 or 2, if the other is locked and no cone bounds it.
     #[inline]
-    pub fn twist_center(&self, last: Real) -> Real {
-        let middle = |[min, max]: [Fx; 2]| Real::from_fx(min + max).half();
-        let limits = self.freedoms[JointAxis::RotationX as usize].limits;
-        if self.kind.counts_turns() { last } else { limits.map_or(Real::ZERO, middle) }
+    pub fn only_swing_axis(&self) -> Option<usize> {
+        let is_locked = [4, 5].map(|axis| self.freedoms[axis].lock() == Some(Fx::ZERO));
+        match is_locked {
+            [false, true] if self.swing_limit.is_none() => Some(1),
+            [true, false] if self.swing_limit.is_none() => Some(2),
+            _ => None,
+        }
+    }
+
+    /// The rule for the whole turns of the angle about X, Y or Z.
+    #[inline]
+    pub fn winding(&self, axis: usize) -> Winding {
+        let freedom = &self.freedoms[3 + axis];
+        match freedom.limits {
+            Some(limits) => Winding::Within(limits.map(Real::from_fx)),
+            None if axis == 0 && self.kind.counts_turns() => Winding::Counted,
+            None => Winding::Around(freedom.targets().next().map_or(Real::ZERO, Real::from_fx)),
+        }
     }
 
     pub(in crate::frame) fn check(&self) -> Result<(), FrameError> {
@@ -121,6 +148,10 @@ impl JointDef {
         }
         limits::SWING_LIMIT.check(self.swing_limit.unwrap_or_default())?;
         limits::JOINT_LENGTH.check(self.rest_length)?;
+        limits::GEAR_RATIO.check(self.ratio)?;
+        if kind != JointKind::Gear && self.ratio != Fx::ZERO {
+            return Err(FrameError::NotAGear(kind));
+        }
         for threshold in [self.break_force, self.break_torque].into_iter().flatten() {
             limits::JOINT_FORCE.check(threshold)?;
         }
@@ -135,26 +166,30 @@ pub(crate) struct JointData {
     pub bodies: [BodyId; 2],
     pub local_frames: [LocalFrame; 2],
     pub def: JointDef,
+    /// The joints that a gear couples. Each holds the gear's body of the same place.
+    pub geared: Option<[JointId; 2]>,
 }
 
 compared_records! {
     LocalFrame { anchor, rotation }
     JointDef {
-        kind, freedoms, swing_limit, rest_length, break_force, break_torque, collide, solver, tag
+        kind, freedoms, swing_limit, rest_length, break_force, break_torque, collide, solver, tag,
+        ratio since 2 = Fx::ZERO,
     }
 }
 
 records! {
-    JointData { id, bodies, local_frames, def }
+    JointData { id, bodies, local_frames, def, geared since 2 = None }
 }
 
 /// A diff names the fields of `def` as the joint's own.
 impl Compare for JointData {
     fn explain(&self, other: &Self, trail: &mut Trail) {
-        let Self { id, bodies, local_frames, def } = self;
+        let Self { id, bodies, local_frames, def, geared } = self;
         id.compare(&other.id, format_args!(".id"), trail);
         bodies.compare(&other.bodies, format_args!(".bodies"), trail);
         local_frames.compare(&other.local_frames, format_args!(".local_frames"), trail);
         def.compare(&other.def, format_args!(""), trail);
+        geared.compare(&other.geared, format_args!(".geared"), trail);
     }
 }

@@ -65,6 +65,8 @@ pub enum JointKind {
     Wheel,
     /// It has all six.
     SixAxis,
+    /// It has no axis of its own, and couples those of two hinges or sliders.
+    Gear,
 }
 
 impl JointKind {
@@ -73,15 +75,17 @@ impl JointKind {
     pub fn main_axis(self) -> JointAxis {
         match self {
             Self::Ball | Self::Hinge | Self::Wheel => JointAxis::RotationX,
-            Self::Fixed | Self::Slider | Self::Distance | Self::SixAxis => JointAxis::X,
+            Self::Fixed | Self::Slider | Self::Distance | Self::SixAxis | Self::Gear => {
+                JointAxis::X
+            }
         }
     }
 
-    /// Whether an axis can be given limits, a spring or a motor.
+    /// Whether an axis can be given limits, a spring, a motor or friction.
     pub fn has_axis(self, axis: JointAxis) -> bool {
         use JointAxis::{RotationX, RotationY, RotationZ, Y};
         match self {
-            Self::Fixed => false,
+            Self::Fixed | Self::Gear => false,
             Self::Ball => matches!(axis, RotationX | RotationY | RotationZ),
             Self::Hinge | Self::Slider | Self::Distance => axis == self.main_axis(),
             Self::Wheel => matches!(axis, Y | RotationX | RotationY),
@@ -105,13 +109,15 @@ impl fmt::Display for JointKind {
             Self::Distance => "distance",
             Self::Wheel => "wheel",
             Self::SixAxis => "six-axis",
+            Self::Gear => "gear",
         })
     }
 }
 
 enum_records! {
     JointKind {
-        0 => Fixed, 1 => Ball, 2 => Hinge, 3 => Slider, 4 => Distance, 5 => Wheel, 6 => SixAxis
+        0 => Fixed, 1 => Ball, 2 => Hinge, 3 => Slider, 4 => Distance, 5 => Wheel, 6 => SixAxis,
+        7 => Gear since 2,
     }
 }
 

@@ -32,10 +32,11 @@ impl fmt::Display for BodyKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SolverKind {
-    /// One after another, again and again. It is fast, and carries loads of about 100 to 1.
+    /// One after another, again and again, which is fast. An island that needs more gets more sub-steps
+    /// or the direct solver by itself.
     #[default]
     Iterative,
-    /// All at once, by a factorisation. It carries loads of 10,000 to 1 and more, and costs more.
+    /// Always all at once, by a factorisation. It carries loads of 10,000 to 1 and more, and costs more.
     Direct,
 }
 

@@ -8,6 +8,7 @@ mod counters;
 mod error;
 mod events;
 mod freedom;
+mod joint_angles;
 mod joint_def;
 mod joint_kind;
 mod joint_solution;
@@ -22,19 +23,21 @@ mod tiers;
 pub use self::body_def::BodyCollider;
 pub(crate) use self::body_def::BodyDef;
 pub(crate) use self::components::{
-    Disabled, Drift, EventBody, Identity, Idle, Load, Motion, ParentLink, Pose, Sleep, Target,
+    Disabled, Drift, Effort, EventBody, Identity, Idle, Load, Motion, ParentLink, Pose, Sleep,
+    Target,
 };
 pub(crate) use self::contact_rule::MaterialRule;
 pub use self::contact_rule::{ContactRule, Ignore};
-pub(crate) use self::contacts::{ChildContact, Contacts, Manifold, ManifoldPoint, Pair};
+pub(crate) use self::contacts::{ChildContact, Contacts, Manifold, ManifoldPoint, Pair, Rolling};
 pub(crate) use self::counters::Counters;
 pub use self::counters::Diagnostics;
 pub use self::error::FrameError;
 pub use self::events::{ContactEvent, EventIter, Events, JointEvent, PhysicsEvent, SensorEvent};
 pub use self::freedom::{Freedom, Motor, Spring};
+pub(crate) use self::joint_angles::{JointAngles, Winding};
 pub(crate) use self::joint_def::{JointData, JointDef, LocalFrame};
 pub use self::joint_kind::{JointAxis, JointKind};
-pub(crate) use self::joint_solution::{JointImpulses, JointReaction};
+pub(crate) use self::joint_solution::{JointImpulses, JointReaction, JointSolver};
 pub use self::kinds::{BodyKind, SolverKind};
 pub(crate) use self::map::CellRange;
 pub(super) use self::map::check_focus_points;
@@ -45,5 +48,4 @@ pub(crate) use self::options::{
     SpeedCaps,
 };
 pub use self::settings::{Settings, TimeScale};
-pub(crate) use self::swing_twist::SwingTwist;
 pub use self::tiers::{Tier, TierId, TierLimits};

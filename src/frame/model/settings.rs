@@ -5,8 +5,13 @@ use serde::{Deserialize, Serialize};
 use crate::assets::MaterialId;
 use crate::codec::{compare_whole, compared_records, enum_records};
 use crate::frame::limits;
-use crate::fx3;
-use crate::math::{FxVec3, RangeError};
+use crate::math::{Fx, FxVec3, RangeError};
+use crate::{fx, fx3};
+
+/// In m/s. Files and games' data from before the setting have this value, so it never changes.
+const fn default_bounce_threshold() -> Fx {
+    fx!(0.5)
+}
 
 /// How many whole passes of the simulation a tick has. Each pass is what a tick is at `Normal`.
 #[derive(
@@ -57,6 +62,8 @@ pub struct Settings {
     sleep: bool,
     default_material: Option<MaterialId>,
     time_scale: TimeScale,
+    #[serde(default = "default_bounce_threshold")]
+    bounce_threshold: Fx,
 }
 
 impl Default for Settings {
@@ -69,6 +76,7 @@ impl Default for Settings {
             sleep: true,
             default_material: None,
             time_scale: TimeScale::Normal,
+            bounce_threshold: default_bounce_threshold(),
         }
     }
 }
@@ -83,7 +91,7 @@ impl Settings {
     }
 
     /// Sets the solver's passes in a step. More make contacts stiffer, and cost time. The default
-    /// is at least 4, and at least 240 a second.
+    /// is at least 4, and at least 240 a second. An island under a heavy load takes more by itself.
     ///
     /// # Errors
     /// The count is not from 1 to 64.
@@ -100,6 +108,15 @@ impl Settings {
     /// A component is beyond ±10,000.
     pub fn with_gravity(self, gravity: FxVec3) -> Result<Self, RangeError> {
         Self { gravity, ..self }.checked()
+    }
+
+    /// Sets the speed in m/s below which an impact does not bounce. The default is 0.5, and a pool
+    /// table needs about 0.02. Whatever it is, a bounce that gravity would end within a sub-step is left out.
+    ///
+    /// # Errors
+    /// The speed is not from 0 to 500.
+    pub fn with_bounce_threshold(self, speed: Fx) -> Result<Self, RangeError> {
+        Self { bounce_threshold: speed, ..self }.checked()
     }
 
     /// Sets whether bodies that have come to rest fall asleep, after which they cost nothing.
@@ -137,6 +154,11 @@ impl Settings {
         self.gravity
     }
 
+    /// The speed below which an impact does not bounce, in m/s.
+    pub fn bounce_threshold(&self) -> Fx {
+        self.bounce_threshold
+    }
+
     /// Whether bodies may fall asleep.
     pub fn sleep(&self) -> bool {
         self.sleep
@@ -151,6 +173,7 @@ impl Settings {
         limits::TICK_RATE.check(self.tick_rate.into())?;
         limits::SUB_STEPS.check(self.sub_steps().into())?;
         limits::GRAVITY.check_each(self.gravity)?;
+        limits::BOUNCE_THRESHOLD.check(self.bounce_threshold)?;
         Ok(self)
     }
 }
@@ -160,7 +183,10 @@ enum_records! {
 }
 
 compared_records! {
-    Settings { tick_rate, sub_steps, gravity, sleep, default_material, time_scale }
+    Settings {
+        tick_rate, sub_steps, gravity, sleep, default_material, time_scale,
+        bounce_threshold since 2 = default_bounce_threshold(),
+    }
 }
 
 compare_whole!(TimeScale);

@@ -4,11 +4,11 @@
 use crate::math::precise::{Real, Rotation, Vector, real};
 
 /// Near a swing of half a turn the angles change without bound. Their rates are held to this.
-const MAX_RATE: Real = real!(8);
+pub(super) const MAX_RATE: Real = real!(8);
 
 /// All vectors are in the first set of axes.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct SwingTwist {
+pub(super) struct SwingTwist {
     /// From −π to π.
     pub twist: Real,
     /// From 0 to π.

@@ -24,6 +24,8 @@ pub(crate) struct Derived {
     pub joints: Column<IdSet<JointId>>,
     /// The bodies that a joint keeps each one from colliding with.
     pub joined: Column<BodySet>,
+    /// The gears on each joint, by the slots of joints.
+    pub gears: Column<IdSet<JointId>>,
 }
 
 /// What follows from one body's definition.

@@ -9,7 +9,7 @@ use crate::codec::{DecodeError, FileReader, FileWriter};
 use crate::frame::flags::CustomTags;
 use crate::frame::ids::Slot;
 use crate::frame::model::{
-    Balance, Confinement, ContactModifiers, Contacts, Counters, Damping, Disabled, Drift,
+    Balance, Confinement, ContactModifiers, Contacts, Counters, Damping, Disabled, Drift, Effort,
     EventBody, Factor, Filter, Identity, JointData, JointImpulses, JointReaction, Load, Mass,
     MaterialRule, Motion, Options, ParentLink, PhysicsEvent, Pose, Settings, Sleep, SolverKind,
     SpatialMap, SpeedCaps, Target, TierId,
@@ -80,6 +80,7 @@ sections! {
         /// Every pair with an awake body.
         b"cont" contacts: Shared<Contacts> => Effect "",
         b"effo" joint_impulses: Column<JointImpulses> => Effect "impulses",
+        b"stif" efforts: Column<Effort> => Effect "solver_effort",
         /// The contacts of each sleeping island, and of those woken since the last step.
         b"rest" resting: Column<Shared<Contacts>> => Effect "resting",
     }
@@ -147,7 +148,7 @@ components! {
     absent: (), Surface, Identity, BakedShape, ParentLink, Disabled, Target, Load, Sleep, Drift,
         EventBody, Bounds;
     default: Factor, FxMat3, Mass, Balance, Damping, SpeedCaps, Confinement, Filter,
-        ContactModifiers, CustomTags, BodySet, Option<TierId>, SolverKind;
+        ContactModifiers, CustomTags, BodySet, Option<TierId>, SolverKind, Effort;
 }
 
 impl Component for Motion {

@@ -144,14 +144,29 @@ impl<T> Column<T> {
 impl<T: Clone> Column<T> {
     #[inline]
     pub fn set(&mut self, slot: Slot, value: T) {
-        let (book, page, cell) = locate(slot);
-        let books = self.books.get_or_insert_default().edit();
-        if books.len() <= book {
-            books.resize(book + 1, None);
+        self.set_each([(slot, value)]);
+    }
+
+    /// Sets many values. Each run of slots within one page looks that page up once.
+    #[inline]
+    pub fn set_each(&mut self, values: impl IntoIterator<Item = (Slot, T)>) {
+        let mut values = values.into_iter().peekable();
+        while let Some((first, value)) = values.next() {
+            let (book, page, cell) = locate(first);
+            let books = self.books.get_or_insert_default().edit();
+            if books.len() <= book {
+                books.resize(book + 1, None);
+            }
+            let book = books[book].get_or_insert_with(new_book).edit();
+            let page = book.pages.cell_to_fill(page).get_or_insert_with(new_page).edit();
+            book.len += usize::from(page.cell_to_fill(cell).replace(value).is_none());
+            while let Some((slot, value)) =
+                values.next_if(|(slot, _)| slot.index() / FAN == first.index() / FAN)
+            {
+                book.len +=
+                    usize::from(page.cell_to_fill(slot.index() % FAN).replace(value).is_none());
+            }
         }
-        let book = books[book].get_or_insert_with(new_book).edit();
-        let page = book.pages.cell_to_fill(page).get_or_insert_with(new_page).edit();
-        book.len += usize::from(page.cell_to_fill(cell).replace(value).is_none());
     }
 
     /// Sets or removes.

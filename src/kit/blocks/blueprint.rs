@@ -47,7 +47,7 @@ pub struct Pasted {
 }
 
 impl Blueprint {
-    /// Stores some bodies, and the joints that have both their bodies among them.
+    /// Stores some bodies, and the joints that have both their bodies among them. A gear needs its two joints too.
     ///
     /// # Errors
     /// A handle is stale.
@@ -60,11 +60,19 @@ impl Blueprint {
             joints.extend(body.joints());
             blueprint.bodies.push(BodyRecord::of(&body));
         }
+        let mut joint_places = BTreeMap::new();
         for id in joints {
             let joint = frame.joint(id)?;
-            if let [Some(&first), Some(&second)] = joint.bodies().map(|body| places.get(&body)) {
-                blueprint.joints.push(([first, second], JointRecord::of(&joint)));
-            }
+            let [Some(&first), Some(&second)] = joint.bodies().map(|body| places.get(&body)) else {
+                continue;
+            };
+            let geared = match joint.geared().map(|ids| ids.map(|id| joint_places.get(&id))) {
+                None => None,
+                Some([Some(&first), Some(&second)]) => Some([first, second]),
+                Some(_) => continue,
+            };
+            joint_places.insert(id, blueprint.joints.len() as u32);
+            blueprint.joints.push(([first, second], JointRecord::of(&joint, geared)));
         }
         Ok(blueprint)
     }
@@ -107,10 +115,14 @@ impl Blueprint {
                 .iter()
                 .map(|body| frame.spawn(body.moved_by(transform)))
                 .collect::<Result<_, _>>()?;
-            let join = |([first, second], joint): &([u32; 2], JointRecord)| {
-                joint.join(frame, [bodies[*first as usize], bodies[*second as usize]])
-            };
-            let joints = self.joints.iter().map(join).collect::<Result<_, _>>()?;
+            let mut joints = Vec::new();
+            for (places, joint) in &self.joints {
+                joints.push(joint.join(
+                    frame,
+                    places.map(|place| bodies[place as usize]),
+                    &joints,
+                )?);
+            }
             Ok(Pasted { bodies, joints })
         })
     }
@@ -132,7 +144,10 @@ impl Blueprint {
         let file = FileReader::open(&BLUEPRINT, bytes)?;
         let blueprint = Self { bodies: file.section(BODIES)?, joints: file.section(JOINTS)? };
         blueprint.bodies.iter().try_for_each(BodyRecord::check).map_err(DecodeError::invalid)?;
-        for ([first, second], joint) in &blueprint.joints {
+        for (place, ([first, second], joint)) in (0..).zip(&blueprint.joints) {
+            if joint.geared.is_some_and(|[first, second]| first.max(second) >= place) {
+                return Err(DecodeError::invalid("a gear comes before its joints"));
+            }
             if first == second || *first.max(second) as usize >= blueprint.bodies.len() {
                 return Err(DecodeError::invalid("a joint is not between two of the bodies"));
             }

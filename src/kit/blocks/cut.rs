@@ -72,7 +72,8 @@ pub fn cut_part(frame: &mut Frame, body: BodyId, id: impl Into<PartId>) -> Resul
     atomically(frame, |frame, _| {
         let (loose, removed_joints) =
             (loose_pieces(&shape, &part), joints_on(&|owner| owner == id));
-        removed_joints.iter().try_for_each(|&joint| frame.remove_joint(joint))?;
+        // A gear is younger than its joints, and would go with them.
+        removed_joints.iter().rev().try_for_each(|&joint| frame.remove_joint(joint))?;
         let mut rest = frame.body_mut(body)?;
         if !loose.is_empty() {
             rest.set_local_center_of_mass(None).and(rest.set_gyration(None))?;

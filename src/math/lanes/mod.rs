@@ -68,8 +68,12 @@ pub(crate) trait Isa: Copy + Sync {
     fn add_long(self, a: Self::Long, b: Self::Long) -> Self::Long;
     fn sub_long(self, a: Self::Long, b: Self::Long) -> Self::Long;
     fn is_positive(self, long: Self::Long) -> Self::Flags;
-    /// Divides by `2^shift`, for a shift from 2 to 32, rounds, and saturates.
-    fn round(self, long: Self::Long, shift: u32) -> Self::Word;
+    /// Clamps the high half of each number to ±`bound`, and keeps its low half.
+    fn clamp_high(self, long: Self::Long, bound: i32) -> Self::Long;
+    /// Adds `value` to each number.
+    fn offset(self, long: Self::Long, value: i64) -> Self::Long;
+    /// Divides by `2^shift` and rounds down, for a shift up to 32 and a result that fits a word.
+    fn narrow(self, long: Self::Long, shift: u32) -> Self::Word;
 }
 
 /// Work that is written once for every instruction set.

@@ -3,7 +3,7 @@
 use core::ops::{Add, Mul, Neg, Sub};
 
 use super::{Isa, Row};
-use crate::math::narrow::{LIMIT, Narrow};
+use crate::math::narrow::{LIMIT, Narrow, RATIO};
 
 /// Eight saturating numbers with `F` fraction bits.
 #[derive(Clone, Copy)]
@@ -69,6 +69,20 @@ impl<I: Isa, const F: u32> Lanes<I, F> {
         self.exceeds(Self::zero(self.isa))
     }
 
+    /// This number times a `part` from 0 to 1. The product is no larger than this number, and nor is
+    /// it once rounded, so it needs no clamp.
+    #[inline(always)]
+    pub fn fraction(self, part: Lanes<I, RATIO>) -> Self {
+        let biased = self.isa.offset(self.isa.multiply(part.word, self.word), 1 << (RATIO - 1));
+        self.with(self.isa.narrow(biased, RATIO))
+    }
+
+    /// This number, but from `least` to `most`.
+    #[inline(always)]
+    pub fn clamp(self, least: Self, most: Self) -> Self {
+        self.min(most).max(least)
+    }
+
     /// This number as a term for a sum of its kind of products.
     #[inline(always)]
     pub fn widen<const G: u32>(self) -> Product<I, G, F> {
@@ -117,10 +131,17 @@ pub(crate) struct Product<I: Isa, const A: u32, const B: u32> {
 }
 
 impl<I: Isa, const A: u32, const B: u32> Product<I, A, B> {
+    /// Rounds to nearest with ties up, and saturates.
+    ///
+    /// With s the shift, a high half within ±(2ˢ⁻² − 1) puts the sum within ±2ˢ⁺³⁰, exclusive, and so the
+    /// result within ±[`LIMIT`]. Clamping that half alone takes a third of the instructions of an exact
+    /// clamp. A saturated result lies up to 2³³⁻ˢ short of the limit.
     #[inline(always)]
     pub fn round<const F: u32>(self) -> Lanes<I, F> {
-        const { assert!(matches!(A + B - F, 2..=32)) };
-        Lanes { isa: self.isa, word: self.isa.round(self.long, A + B - F) }
+        const { assert!(matches!(A + B - F, 4..=32)) };
+        let (isa, shift) = (self.isa, A + B - F);
+        let biased = isa.offset(self.long, 1 << (shift - 1));
+        Lanes { isa, word: isa.narrow(isa.clamp_high(biased, (1 << (shift - 2)) - 1), shift) }
     }
 
     #[inline(always)]

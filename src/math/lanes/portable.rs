@@ -1,8 +1,6 @@
 //! Lanes as plain arrays: the definition that every instruction set must match.
 
 use super::{Bits, Isa, WIDTH};
-use crate::math::narrow::LIMIT;
-use crate::math::rounding;
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
@@ -122,8 +120,19 @@ impl Isa for Portable {
     }
 
     #[inline]
-    fn round(self, long: Self::Long, shift: u32) -> Bits {
-        let limit = i64::from(LIMIT);
-        each(|i| rounding::shift_i64(long[i], shift).clamp(-limit, limit) as i32)
+    fn clamp_high(self, long: Self::Long, bound: i32) -> Self::Long {
+        let bound = i64::from(bound);
+        each(|i| (long[i] >> 32).clamp(-bound, bound) << 32 | long[i] & 0xffff_ffff)
+    }
+
+    #[inline]
+    fn offset(self, long: Self::Long, value: i64) -> Self::Long {
+        each(|i| long[i] + value)
+    }
+
+    #[inline]
+    fn narrow(self, long: Self::Long, shift: u32) -> Bits {
+        debug_assert!(long.iter().all(|&number| i32::try_from(number >> shift).is_ok()));
+        each(|i| (long[i] >> shift) as i32)
     }
 }

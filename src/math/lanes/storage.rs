@@ -1,6 +1,6 @@
 //! Lanes at rest in memory, in a layout that every instruction set shares.
 
-use super::portable::{Portable, each};
+use super::portable::each;
 use super::{Bits, Isa, Lanes, Lanes3, WIDTH};
 use crate::math::narrow::{LIMIT, Narrow, Narrow3};
 use crate::math::precise::{Real, Vector};
@@ -25,6 +25,11 @@ impl<const F: u32> Row<F> {
     #[inline(always)]
     pub fn parts(&self) -> [Vector; 2] {
         [Vector::from_fn(|i| self.get(i).get()), Vector::from_fn(|i| self.get(i + 3).get())]
+    }
+
+    /// Multiplies each number by a factor. Saturates.
+    pub fn scale(&mut self, factor: Real) {
+        self.0 = each(|lane| Narrow::<F>::new(self.get(lane).get() * factor).0);
     }
 
     /// Saturates.
@@ -86,7 +91,8 @@ impl<const A: u32, const B: u32> Sums<A, B> {
 
     #[inline(always)]
     pub fn round<const F: u32>(&self) -> Row<F> {
-        Row(Portable.round(self.0, A + B - F))
+        let limit = i64::from(LIMIT);
+        Row(each(|i| rounding::shift_i64(self.0[i], A + B - F).clamp(-limit, limit) as i32))
     }
 
     /// Whether one sum is exactly `total`, which must have no guard bits, times `factor`.

@@ -1,7 +1,7 @@
 use super::portable::{Portable, each};
 use super::*;
 use crate::math::FxRng;
-use crate::math::narrow::{LIMIT, SPEED};
+use crate::math::narrow::{LIMIT, Narrow, RATIO, SPEED};
 
 /// Numbers of every magnitude, with the limits and exact ties among them.
 fn random_bits(rng: &mut FxRng) -> Bits {
@@ -30,8 +30,11 @@ fn every_primitive<I: Isa>(isa: I, records: &[Bits; WIDTH], shift: u32) -> Vec<B
         isa.leading_zeros(positive),
         isa.select(isa.greater(a, b), c, d),
         isa.splat(isa.bitmask(isa.greater(e, f)).into()),
-        isa.round(isa.multiply(a, b), shift),
-        isa.round(sum, shift),
+        isa.narrow(isa.clamp_high(isa.multiply(a, b), (1 << (shift - 2)) - 1), shift),
+        isa.narrow(
+            isa.clamp_high(isa.offset(sum, 1 << (shift - 1)), (1 << (shift - 2)) - 1),
+            shift,
+        ),
         isa.select(isa.is_positive(sum), a, b),
     ];
     let stored = words.map(|word| isa.store(word));
@@ -52,6 +55,27 @@ fn every_instruction_set_matches_the_portable_one() {
         }
     }
     InstructionSet::available().into_iter().for_each(|set| set.dispatch(Compare));
+}
+
+#[test]
+fn a_product_rounds_to_nearest_or_saturates_and_never_wraps() {
+    let mut rng = FxRng::new(3);
+    for _ in 0..20_000 {
+        let (ratios, speeds) =
+            (Row::<RATIO>(random_bits(&mut rng)), Row::<SPEED>(random_bits(&mut rng)));
+        let parts = Row::<RATIO>(ratios.0.map(|ratio| ratio.abs().min(Narrow::<RATIO>::ONE.0)));
+        let products: Row<SPEED> = (ratios.load(Portable) * speeds.load(Portable)).round().store();
+        let fractions = speeds.load(Portable).fraction(parts.load(Portable)).store();
+        for lane in 0..WIDTH {
+            let nearest =
+                |ratio: i32| (i64::from(ratio) * i64::from(speeds.0[lane]) + (1 << 25)) >> 26;
+            assert_eq!(i64::from(fractions.0[lane]), nearest(parts.0[lane]));
+            let (exact, product) = (nearest(ratios.0[lane]), i64::from(products.0[lane]));
+            let sure = i64::from(LIMIT) - 128;
+            assert!(product.abs() <= i64::from(LIMIT));
+            assert_eq!(product.clamp(-sure, sure), exact.clamp(-sure, sure));
+        }
+    }
 }
 
 #[test]

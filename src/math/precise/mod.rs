@@ -5,6 +5,7 @@
 //! assert that. Division, and conversion from the API, saturate.
 
 mod bounds;
+mod divisor;
 mod heading;
 mod inverse_root;
 mod matrix;
@@ -14,6 +15,7 @@ mod rotation;
 mod vector;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use divisor::Divisor;
 pub(crate) use heading::Heading;
 pub(crate) use matrix::{Matrix, Transform};
 pub(crate) use ray::{Distance, Ray, Span};

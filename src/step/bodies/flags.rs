@@ -4,7 +4,7 @@ use super::body::StepBody;
 use super::drift::Reuse;
 use crate::frame::{BodyId, BodyKind, Frame};
 use crate::math::FxVec3;
-use crate::math::precise::Bounds;
+use crate::math::precise::{Bounds, Real};
 use crate::step::clock::Clock;
 
 /// What every pair asks of its bodies, kept apart from [`StepBody`] so that it stays in the cache.
@@ -22,7 +22,7 @@ pub struct BodyFlags {
     /// The body's surface moves, whether or not the body does.
     pub is_conveyor: bool,
     pub is_cylinder: bool,
-    pub has_ball_joint: bool,
+    pub inner_radius: Real,
     pub is_sensor: bool,
     /// The body lies outside the spatial map, and so meets surfaces alone.
     pub is_off_map: bool,
@@ -33,6 +33,8 @@ impl BodyFlags {
     #[inline]
     pub(super) fn new(frame: &Frame, map: &Option<Bounds>, body: &StepBody) -> Self {
         let modifiers = frame.state.contact_modifiers.get(body.slot());
+        let collider = frame.collider_at(body.collider);
+
         Self {
             id: body.identity.id,
             is_dynamic: body.identity.kind == BodyKind::Dynamic,
@@ -41,8 +43,8 @@ impl BodyFlags {
             has_shifted: false,
             has_new_bounds: false,
             is_conveyor: modifiers.is_some_and(|modifiers| modifiers.velocity != FxVec3::ZERO),
-            is_cylinder: frame.collider_at(body.collider).is_cylinder(),
-            has_ball_joint: false,
+            is_cylinder: collider.is_cylinder(),
+            inner_radius: collider.inner_radius,
             is_sensor: frame.state.filters.get(body.slot()).is_some_and(|filter| filter.is_sensor),
             is_off_map: body.is_off_map(frame, map),
         }

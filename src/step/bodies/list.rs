@@ -1,11 +1,11 @@
 //! The bodies and joints that take part in one pass.
 
 use alloc::vec::Vec;
-use core::ops::{Index, IndexMut};
+use core::ops::{Index, IndexMut, Range};
 
 use super::body::StepBody;
 use super::flags::BodyFlags;
-use crate::frame::{BodyId, Drift, Frame, Idle, JointId, JointKind, Slot, SpatialMap};
+use crate::frame::{BodyId, Drift, Frame, Idle, JointData, JointId, Slot, SpatialMap};
 use crate::math::precise::Bounds;
 use crate::step::clock::Clock;
 use crate::step::threads::Threads;
@@ -28,6 +28,20 @@ pub struct StepJoint {
     pub id: JointId,
     /// The joint's first body, then its second.
     pub bodies: [BodyIndex; 2],
+    /// The bodies of a gear's two joints.
+    pub geared: Option<[[BodyIndex; 2]; 2]>,
+}
+
+impl StepJoint {
+    #[inline]
+    pub fn data<'a>(&self, frame: &'a Frame) -> &'a JointData {
+        frame.state.joints.get(self.id.slot()).expect("a joint lasts until the end of the pass")
+    }
+
+    /// The bodies on which the joint acts.
+    pub fn all_bodies(&self) -> &[BodyIndex] {
+        self.geared.as_ref().map_or(&self.bodies, |geared| geared.as_flattened())
+    }
 }
 
 /// First the awake and the disturbed bodies, then those that they meet.
@@ -99,23 +113,34 @@ impl StepBodies {
                 continue;
             }
             for joint in frame.joints_of(flags.id.slot()) {
-                let [first, second] = joint.bodies;
                 // Joined bodies sleep and wake together, and the first that is dynamic adds the joint.
-                let adds_it = flags.id == first || !frame.derived.masses.contains(first.slot());
-                if adds_it
-                    && frame.can_act(joint)
-                    && !frame.state.sleeps.contains(second.slot())
-                    && let [Some(first), Some(second)] =
-                        joint.bodies.map(|id| self.find_or_add(frame, id))
+                let first = joint.bodies[0];
+                if (flags.id == first || !frame.derived.masses.contains(first.slot()))
+                    && let Some(joint) = self.step_joint(frame, joint)
                 {
-                    self.joints.push(StepJoint { id: joint.id, bodies: [first, second] });
-                    for body in [first, second] {
-                        self.flags_mut(body).has_ball_joint |= joint.def.kind == JointKind::Ball;
-                    }
+                    self.joints.push(joint);
                 }
             }
         }
         self.joints.sort_unstable_by_key(|joint| joint.id);
+    }
+
+    /// Takes in the bodies of a joint, if it acts.
+    fn step_joint(&mut self, frame: &Frame, joint: &JointData) -> Option<StepJoint> {
+        let mut bodies_of = |joint: &JointData| {
+            let is_asleep = |id: &BodyId| frame.state.sleeps.contains(id.slot());
+            if !frame.can_act(joint) || joint.bodies.iter().any(is_asleep) {
+                return None;
+            }
+            let [first, second] = joint.bodies;
+            Some([self.find_or_add(frame, first)?, self.find_or_add(frame, second)?])
+        };
+        let bodies = bodies_of(joint)?;
+        let Some(geared) = joint.geared else {
+            return Some(StepJoint { id: joint.id, bodies, geared: None });
+        };
+        let [first, second] = geared.map(|id| bodies_of(frame.joint_data(id).ok()?));
+        Some(StepJoint { id: joint.id, bodies, geared: Some([first?, second?]) })
     }
 
     /// Brings in a body that the frame has just woken.
@@ -167,7 +192,12 @@ impl StepBodies {
     }
 
     pub fn indices(&self) -> impl Iterator<Item = BodyIndex> + use<> {
-        (0..self.bodies.len() as u32).map(BodyIndex)
+        self.indices_in(0..self.bodies.len())
+    }
+
+    pub fn indices_in(&self, places: Range<usize>) -> impl Iterator<Item = BodyIndex> + use<> {
+        debug_assert!(places.end <= self.bodies.len());
+        (places.start as u32..places.end as u32).map(BodyIndex)
     }
 
     #[inline]

@@ -16,8 +16,7 @@ pub struct Movement {
     pub is_pushed: bool,
     /// Whether a motor moves the body.
     pub is_driven: bool,
-    /// Whether the body met rolling resistance.
-    pub is_braked: bool,
+
     /// Whether the body is deep in one that does not yield.
     pub is_pressed: bool,
     /// Whether the body is deep in any other, or has a manifold with one that rotates fast.
@@ -41,7 +40,6 @@ impl Movement {
             rotation: None,
             is_pushed: false,
             is_driven: false,
-            is_braked: false,
             is_pressed: false,
             may_tunnel: false,
         }

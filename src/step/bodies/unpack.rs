@@ -50,14 +50,14 @@ impl StepBody {
         if self.identity.kind == BodyKind::Dynamic {
             let gravity = options::gravity_gain(frame, self.slot(), clock);
             self.gain[0] += gravity;
-            self.extra_travel = gravity.length_bound() / clock.tick_rate;
+            self.extra_travel = gravity.length_bound() / clock.per_tick;
         }
         options::restrain_gain(self, clock);
 
         // Sweeps leave acceleration out, or a sliding body would seem to dig into its support.
-        self.travel = self.motion.velocity / clock.tick_rate;
+        self.travel = self.motion.velocity / clock.per_tick;
         let angular_velocity = self.motion.angular_velocity;
-        let turn = outline_turn(angular_velocity / clock.tick_rate, &self.rotation, collider);
+        let turn = outline_turn(angular_velocity / clock.per_tick, &self.rotation, collider);
         self.rotates_fast = is_fast_rotation(turn, collider.swing);
         self.extra_travel += forced_travel + turn.length_bound().min(collider.swing * 2);
         if collider.is_lopsided() && !self.rotates_fast {
@@ -71,8 +71,8 @@ impl StepBody {
     fn take_forces(&mut self, frame: &Frame, clock: &Clock, collider: &Collider) -> Real {
         let Some(load) = frame.state.loads.get(self.slot()) else { return Real::ZERO };
         let limit = |change: Vector| Limiter::default().clamp(change, MAX_SPEED_CHANGE);
-        let linear = limit(load.force / clock.tick_rate);
-        let angular = self.mobility(collider).spin_from(load.torque / clock.tick_rate, limit);
+        let linear = limit(load.force / clock.per_tick);
+        let angular = self.mobility(collider).spin_from(load.torque / clock.per_tick, limit);
         let angular = Limiter::default().clamp_spin(angular, collider.reach.half());
         self.gain = [linear, angular];
         self.motion.idle = Idle::default();

@@ -1,7 +1,8 @@
 //! Turns a patch of contact points, in a shape's axes, into a manifold in the world's.
 
 use crate::assets::Coefficients;
-use crate::frame::Manifold;
+use crate::frame::{Manifold, Rolling};
+use crate::geometry::Collider;
 use crate::geometry::contact::{MAX_POINTS, Patch, Point};
 use crate::math::narrow::{Narrow, Narrow3};
 use crate::math::precise::{Matrix, Real, Rotation, Transform, Vector, Wide};
@@ -87,11 +88,12 @@ impl<'a> ManifoldBuilder<'a> {
         Point { position: lever, separation: point.separation }
     }
 
-    /// A manifold without impulses.
+    /// A manifold without impulses. `colliders` are the subject's and the other body's.
     pub fn build(
         &self,
         patch: &Patch,
         in_world: &WorldPatch,
+        colliders: [&Collider; 2],
         coefficients: Coefficients,
     ) -> Manifold {
         let [subject, other] = self.reorder([self.first, self.second]);
@@ -124,6 +126,19 @@ impl<'a> ManifoldBuilder<'a> {
         manifold.static_friction = Narrow::new(coefficients.static_friction);
         manifold.dynamic_friction = Narrow::new(coefficients.dynamic_friction);
         manifold.restitution = Narrow::new(coefficients.restitution);
+        let resistances = [coefficients.rolling_resistance, coefficients.spinning_resistance];
+        if resistances != [Real::ZERO; 2] {
+            // The smaller body rolls on the larger, at the height of its centre over the contact.
+            let mut lever = manifold.friction_lever.get();
+            if other.mass.is_positive() && colliders[1].reach < colliders[0].reach {
+                lever += manifold.other_offset.get();
+            }
+            manifold.rolling = Some(Rolling {
+                radius: Narrow::new(lever.dot(normal).abs()),
+                coefficients: resistances.map(Narrow::new),
+                impulses: Default::default(),
+            });
+        }
         manifold
     }
 }

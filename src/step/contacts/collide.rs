@@ -127,7 +127,7 @@ impl PairCollider {
         for patch in self.finder.find(first_collider, second_collider, &approach) {
             let (in_world, index) = (builder.patch_in_world(patch), self.manifolds.len());
             let coefficients = rules::coefficients(frame, [first, second], patch.materials);
-            self.manifolds.push(builder.build(patch, &in_world, coefficients));
+            self.manifolds.push(builder.build(patch, &in_world, colliders, coefficients));
             let is_admitted = rules::admit(frame, bodies, &mut self.manifolds[index], old);
             self.manifold_of_patch.push(is_admitted.then_some(index as u8));
             if !is_admitted {

@@ -1,8 +1,8 @@
 //! Hands the impulses of a pair's old manifolds on to its new ones, for the warm start.
 
 use crate::frame::{Manifold, ManifoldPoint};
-use crate::math::narrow::Narrow;
-use crate::math::precise::Real;
+use crate::math::narrow::{Narrow, SPEED};
+
 use crate::step::tuning::{MAX_MATCH_DISTANCE, METRES_PER_COSINE, SAME_CONTACT_COSINE};
 
 /// Gives each old manifold's impulses to the new one that is most like it. A change of mass changes
@@ -42,20 +42,27 @@ fn inherit_normal_impulses(new: &mut Manifold, old: &Manifold) {
     }
 }
 
-/// The friction impulse keeps its direction in the world, whatever the new tangents.
+/// The impulses of friction and of rolling keep their directions in the world, whatever the new tangents.
 #[inline]
 fn inherit_friction(new: &mut Manifold, old: &Manifold) {
-    let [mut along, mut across, mut twist] = old.friction_impulse.map(Narrow::get);
+    let (from, to) = (old.tangent, new.tangent);
+    let add_turned = |sums: &mut [Narrow<SPEED>; 3], impulses: [Narrow<SPEED>; 3]| {
+        let [mut along, mut across, twist] = impulses.map(Narrow::get);
+        if from != to {
+            let (from, to) = (from.get(), to.get());
+            let (cos, sin) = (from.dot(to), from.cross(to).dot(old.normal.get()));
+            (along, across) = (along * cos + across * sin, across * cos - along * sin);
+        }
+        for (sum, more) in sums.iter_mut().zip([along, across, twist]) {
+            *sum = sum.saturating_add(Narrow::new(more));
+        }
+    };
+    add_turned(&mut new.friction_impulse, old.friction_impulse);
     if new.friction_radius <= Narrow::ZERO {
-        twist = Real::ZERO;
+        new.friction_impulse[2] = Narrow::ZERO;
     }
-    if new.tangent != old.tangent {
-        let (from, to) = (old.tangent.get(), new.tangent.get());
-        let (cos, sin) = (from.dot(to), from.cross(to).dot(old.normal.get()));
-        (along, across) = (along * cos + across * sin, across * cos - along * sin);
-    }
-    for (impulse, more) in new.friction_impulse.iter_mut().zip([along, across, twist]) {
-        *impulse = impulse.saturating_add(Narrow::new(more));
+    if let (Some(new), Some(old)) = (&mut new.rolling, &old.rolling) {
+        add_turned(&mut new.impulses, old.impulses);
     }
 }
 
@@ -63,7 +70,7 @@ fn inherit_friction(new: &mut Manifold, old: &Manifold) {
 mod tests {
     use super::*;
     use crate::math::narrow::Narrow3;
-    use crate::math::precise::{Vector, real};
+    use crate::math::precise::{Real, Vector, real};
 
     /// A manifold with points along X, and each one's impulse.
     fn manifold(normal: Vector, tangent: Vector, points: &[(i32, i32)]) -> Manifold {

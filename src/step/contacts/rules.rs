@@ -6,8 +6,8 @@ use crate::math::narrow::Narrow;
 use crate::math::precise::{Real, Vector};
 use crate::step::bodies::{Planarity, StepBodies, StepBody};
 use crate::step::tuning::{
-    JAMMED_RESPONSE, MIN_YIELDING_SHARE, ONE_WAY_COSINE, ONE_WAY_DEPTH, RETURN_BLOCK_COSINE,
-    RETURN_BLOCK_DISTANCE, RETURN_BOUNCE_COSINE,
+    JAMMED_RESPONSE, ONE_WAY_COSINE, ONE_WAY_DEPTH, RETURN_BLOCK_COSINE, RETURN_BLOCK_DISTANCE,
+    RETURN_BOUNCE_COSINE,
 };
 
 /// The coefficients of a contact. `of_children` are the materials that children of compounds bring.
@@ -71,15 +71,8 @@ fn fit_to_locks(frame: &Frame, [subject, other]: [&StepBody; 2], manifold: &mut 
     if is_returning && manifold.normal.get().z.abs() > RETURN_BOUNCE_COSINE {
         manifold.restitution = Narrow::ZERO;
     }
-    let subject_yields = can_yield(frame, subject, manifold, Vector::ZERO);
-    let other_yields = can_yield(frame, other, manifold, manifold.other_offset.get());
-    // The solver's unit is the reduced mass. A light body that cannot yield must not set it.
-    if other_yields && !subject_yields {
-        manifold.share = manifold.share.min(Narrow::new(Real::ONE - MIN_YIELDING_SHARE));
-    } else if subject_yields && !other_yields {
-        manifold.share = manifold.share.max(Narrow::new(MIN_YIELDING_SHARE));
-    }
-    subject_yields || other_yields
+    can_yield(frame, subject, manifold, Vector::ZERO)
+        || can_yield(frame, other, manifold, manifold.other_offset.get())
 }
 
 /// Whether a body can yield at any of a manifold's points, whose levers `offset` makes its own.

@@ -97,7 +97,12 @@ impl<'a> Path<'a> {
             return Self { collider, start: end, end, turning_point: Vector::ZERO };
         };
         let way = end.translation - body.pose.position;
-        let (before, after) = (body.travel, body.motion.velocity / clock.tick_rate);
+        let velocity = frame
+            .state
+            .motions
+            .get(identity.id.slot())
+            .map_or(Vector::ZERO, |motion| motion.velocity);
+        let (before, after) = (body.travel, velocity / clock.tick_rate);
         let change = before - after;
         let turning_point = if change.length_bound() > collider.inner_radius.half() {
             // If the body went on as it began for a part t of the tick, and then as it ends, its way is

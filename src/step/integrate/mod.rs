@@ -13,7 +13,7 @@ use super::bodies::{BodyIndex, StepBodies};
 use super::clock::Clock;
 use super::pairs::{add_to_count, keep_in_bounds};
 use super::solver::Solver;
-use super::threads::{Threads, at_least};
+use super::threads::Threads;
 use super::tuning::INTEGRATED_BODIES_PER_FORK;
 use crate::frame::{Contacts, Frame};
 use crate::geometry::Few;
@@ -38,37 +38,39 @@ impl Integrator {
         &mut self,
         threads: Threads,
         frame: &mut Frame,
-        bodies: &mut StepBodies,
+        bodies: &StepBodies,
         clock: &Clock,
         solver: &Solver,
         contacts: &Contacts,
     ) {
-        let workers =
-            at_least(&mut self.workers, threads.pieces(bodies.len(), INTEGRATED_BODIES_PER_FORK));
-        let share = bodies.len().div_ceil(workers.len());
         let surroundings = Surroundings { frame, bodies, contacts };
-        threads.for_each(workers, 1, |piece, Worker { finder, moved }| {
-            moved.clear();
-            for index in bodies.indices().skip(piece * share).take(share) {
-                if bodies.flags(index).is_awake {
-                    moved.push(MovedBody::new(surroundings, finder, index, clock, solver));
+        let workers = threads.share_out(
+            &mut self.workers,
+            bodies.len(),
+            INTEGRATED_BODIES_PER_FORK,
+            |Worker { finder, moved }, places| {
+                moved.clear();
+                for index in bodies.indices_in(places) {
+                    if bodies.flags(index).is_awake {
+                        moved.push(MovedBody::new(surroundings, finder, index, clock, solver));
+                    }
                 }
-            }
-        });
+            },
+        );
 
+        let all_moved = || workers.iter().flat_map(|worker| &worker.moved);
+        frame.state.poses.set_each(all_moved().map(|moved| (moved.slot, moved.pose)));
+        frame.state.motions.set_each(all_moved().map(|moved| (moved.slot, moved.motion)));
+        frame.caches.drifts.set_each(all_moved().map(|moved| (moved.slot, moved.drift)));
         self.struck.clear();
-        for moved in workers.iter().flat_map(|worker| &worker.moved) {
-            let body = &mut bodies[moved.index];
+        for moved in all_moved() {
             let diagnostics = &mut frame.state.counters.diagnostics;
             add_to_count(&mut diagnostics.clamped_speeds, moved.is_speed_clamped);
             add_to_count(&mut diagnostics.clamped_positions, moved.is_at_edge);
-            frame.state.poses.set(body.slot(), moved.pose);
-            frame.state.motions.set(body.slot(), moved.motion);
-            frame.caches.drifts.set(body.slot(), moved.drift);
-            if moved.may_have_left_bounds {
-                keep_in_bounds(frame, &body.identity, &moved.pose);
+            if moved.has_left_bounds {
+                keep_in_bounds(frame, &bodies[moved.index].identity, &moved.pose);
             }
-            body.motion = moved.motion;
+
             if moved.is_struck {
                 self.struck.push(moved.index);
             }

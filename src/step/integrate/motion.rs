@@ -1,7 +1,9 @@
 //! Where one body ends the tick.
 
 use super::sweep::{self, Surroundings};
-use crate::frame::{BodyKind, Drift, Idle, Limiter, Locks, MAX_SPEED, Motion, Pose, WORLD_EDGE};
+use crate::frame::{
+    BodyKind, Drift, Idle, Limiter, Locks, MAX_SPEED, Motion, Pose, Slot, WORLD_EDGE,
+};
 use crate::geometry::Collider;
 use crate::geometry::contact::ContactFinder;
 use crate::math::precise::{Real, Rotation, Vector};
@@ -10,17 +12,19 @@ use crate::step::bodies::{
 };
 use crate::step::clock::Clock;
 use crate::step::islands::idle_after;
+use crate::step::pairs::is_in_bounds;
 use crate::step::solver::Solver;
 use crate::step::tuning::{TREMBLING_TURN, UNFORESEEN_TRAVEL};
 
 pub(super) struct MovedBody {
     pub index: BodyIndex,
+    pub slot: Slot,
     pub pose: Pose,
     pub motion: Motion,
     pub drift: Drift,
     /// Whether the body's contacts may not have kept it out of others that move.
     pub is_struck: bool,
-    pub may_have_left_bounds: bool,
+    pub has_left_bounds: bool,
     pub is_speed_clamped: bool,
     pub is_at_edge: bool,
 }
@@ -61,13 +65,15 @@ impl MovedBody {
         let unforeseen = (movement.travel[0] - body.travel).length_bound();
         Self {
             index,
+            slot: body.slot(),
             pose,
             motion: Motion { velocity, angular_velocity, idle },
             drift: body.drift_after(movement.travel[0], turn),
             is_struck: movement.is_pushed
                 && (unforeseen > collider.inner_radius.half() || movement.may_tunnel)
                 && !collider.is_empty(),
-            may_have_left_bounds: unforeseen + turn.length_bound() > UNFORESEEN_TRAVEL,
+            has_left_bounds: unforeseen + turn.length_bound() > UNFORESEEN_TRAVEL
+                && !is_in_bounds(frame, body.slot(), collider, &pose),
             is_speed_clamped: limiter.has_clamped,
             is_at_edge,
         }

@@ -39,15 +39,11 @@ pub fn idle_after(
 
 #[inline]
 fn is_idle(body: &StepBody, collider: &Collider, movement: &Movement, clock: &Clock) -> bool {
-    let mut limit = if movement.is_pushed {
+    let limit = if movement.is_pushed {
         IDLE_SPEED.min(collider.reach / IDLE_SECONDS_PER_REACH)
     } else {
         UNSUPPORTED_IDLE_SPEED
     };
-    if movement.is_braked {
-        // Rolling resistance acts between ticks. A limb's joints answer it in each, with speeds that lead nowhere.
-        limit = limit * 2;
-    }
     // A body's outer parts circle at about twice the speed of its radius of gyration.
     let is_slow = |[linear, angular]: [Vector; 2]| {
         !linear.is_longer_than(limit)

@@ -5,9 +5,14 @@ use alloc::vec::Vec;
 
 use super::filter::{may_pair, ordered};
 use super::grid::Grid;
-use crate::frame::{BodyId, Frame, Identity, Pose, Proxy};
-use crate::step::bodies::{BodyFlags, StepBodies};
-use crate::step::tuning::{BOUNDS_SLACK, LOOKAHEAD_TICKS, MAX_BOUNDS_EXCESS, MAX_LOOKAHEAD};
+use crate::frame::{BodyId, Frame, Identity, Pose, Proxy, Slot};
+use crate::geometry::Collider;
+use crate::math::precise::Bounds;
+use crate::step::bodies::{BodyFlags, BodyIndex, StepBodies, StepBody};
+use crate::step::threads::Threads;
+use crate::step::tuning::{
+    BOUNDED_BODIES_PER_FORK, BOUNDS_SLACK, LOOKAHEAD_TICKS, MAX_BOUNDS_EXCESS, MAX_LOOKAHEAD,
+};
 
 /// The pairs that the broad phase has found, in order. Some may be known already.
 #[derive(Clone, Copy)]
@@ -17,66 +22,128 @@ pub struct Candidates<'a> {
     pub is_complete: bool,
 }
 
+/// What one thread finds for a stretch of the bodies.
+#[derive(Default)]
+struct Worker {
+    new_bounds: Vec<(BodyIndex, Bounds)>,
+    pairs: Vec<[BodyId; 2]>,
+}
+
 #[derive(Default)]
 pub struct BroadPhase {
+    workers: Vec<Worker>,
     pairs: Vec<[BodyId; 2]>,
     grid: Grid,
 }
 
 impl BroadPhase {
-    pub fn find_pairs(&mut self, frame: &mut Frame, bodies: &mut StepBodies) -> Candidates<'_> {
+    pub fn find_pairs(
+        &mut self,
+        threads: Threads,
+        frame: &mut Frame,
+        bodies: &mut StepBodies,
+    ) -> Candidates<'_> {
         let limits = frame.limits();
-        update_bounds(frame, bodies);
-        self.pairs.clear();
-        // Under the map's limits, the grid pairs the awake bodies.
-        let searches = |flags: &BodyFlags| {
-            flags.has_new_bounds && !flags.is_sensor && !(flags.is_awake && limits.is_some())
-        };
-        for flags in bodies.all_flags().iter().filter(|flags| searches(flags)) {
-            let own = Proxy { id: flags.id, is_dynamic: flags.is_dynamic };
-            let Some(bounds) = frame.caches.bounds.get(own.id.slot()) else { continue };
-            frame.neighbors(own.id.slot(), bounds, true, &mut |other| {
-                // Where both bodies search, the younger reports the pair.
-                let reports = other.id < own.id
-                    || !bodies.find(other.id).is_some_and(|index| searches(&bodies.flags(index)));
-                if reports && may_pair(frame, own, other) {
-                    self.pairs.push(ordered(own.id, other.id));
-                }
-            });
-        }
+        self.update_bounds(threads, frame, bodies);
+        self.search_trees(threads, frame, bodies, limits.is_some());
         if let Some(limits) = &limits {
             self.grid.find_pairs(frame, bodies, limits, &mut self.pairs);
         }
         self.pairs.sort_unstable();
         Candidates { pairs: &self.pairs, is_complete: limits.is_some() }
     }
-}
 
-fn update_bounds(frame: &mut Frame, bodies: &mut StepBodies) {
-    for index in bodies.indices() {
-        let (flags, body) = (bodies.flags(index), &bodies[index]);
-        if !(flags.is_awake && flags.has_shifted) {
-            continue;
-        }
-        let collider = frame.collider_at(body.collider);
-        let swept = collider.bounds(&body.transform()).sweep(body.travel);
-        let needed = swept.expand(Frame::BOUNDS_MARGIN + body.extra_travel);
-        let slack = BOUNDS_SLACK.min(collider.reach.half());
-        let ahead = (body.travel * LOOKAHEAD_TICKS).map(|c| c.clamp(-MAX_LOOKAHEAD, MAX_LOOKAHEAD));
-        let largest = needed.expand((slack + ahead.abs().max_element()) * MAX_BOUNDS_EXCESS);
-        let bounds = frame.caches.bounds.get(flags.id.slot());
-        if !bounds.is_some_and(|bounds| bounds.contains(&needed) && largest.contains(bounds)) {
-            frame.set_bounds(body.identity.proxy(), needed.expand(slack).sweep(ahead));
+    fn update_bounds(&mut self, threads: Threads, frame: &mut Frame, bodies: &mut StepBodies) {
+        let workers = threads.share_out(
+            &mut self.workers,
+            bodies.len(),
+            BOUNDED_BODIES_PER_FORK,
+            |worker, places| {
+                worker.new_bounds.clear();
+                for index in bodies.indices_in(places) {
+                    let flags = bodies.flags(index);
+                    if flags.is_awake
+                        && flags.has_shifted
+                        && let Some(bounds) = new_bounds(frame, &bodies[index])
+                    {
+                        worker.new_bounds.push((index, bounds));
+                    }
+                }
+            },
+        );
+        for &(index, bounds) in workers.iter().flat_map(|worker| &worker.new_bounds) {
+            frame.set_bounds(bodies[index].identity.proxy(), bounds);
             bodies.flags_mut(index).has_new_bounds = true;
         }
     }
+
+    /// Under the map's limits, the grid pairs the awake bodies instead.
+    fn search_trees(
+        &mut self,
+        threads: Threads,
+        frame: &Frame,
+        bodies: &StepBodies,
+        has_limits: bool,
+    ) {
+        let searches = |flags: &BodyFlags| {
+            flags.has_new_bounds && !flags.is_sensor && !(flags.is_awake && has_limits)
+        };
+        let workers = threads.share_out(
+            &mut self.workers,
+            bodies.len(),
+            BOUNDED_BODIES_PER_FORK,
+            |worker, places| {
+                worker.pairs.clear();
+                for flags in bodies.all_flags()[places].iter().filter(|flags| searches(flags)) {
+                    let own = Proxy { id: flags.id, is_dynamic: flags.is_dynamic };
+                    let Some(bounds) = frame.caches.bounds.get(own.id.slot()) else { continue };
+                    frame.neighbors(own.id.slot(), bounds, true, &mut |other| {
+                        // Where both bodies search, the younger reports the pair.
+                        let reports = other.id < own.id
+                            || !bodies
+                                .find(other.id)
+                                .is_some_and(|index| searches(&bodies.flags(index)));
+                        if reports && may_pair(frame, own, other) {
+                            worker.pairs.push(ordered(own.id, other.id));
+                        }
+                    });
+                }
+            },
+        );
+        self.pairs.clear();
+        self.pairs.extend(workers.iter().flat_map(|worker| &worker.pairs));
+    }
+}
+
+/// The enlarged box that a body needs, unless its own still serves.
+#[inline]
+fn new_bounds(frame: &Frame, body: &StepBody) -> Option<Bounds> {
+    let collider = frame.collider_at(body.collider);
+    let swept = collider.bounds(&body.transform()).sweep(body.travel);
+    let needed = swept.expand(Frame::BOUNDS_MARGIN + body.extra_travel);
+    let slack = BOUNDS_SLACK.min(collider.reach.half());
+    let ahead = (body.travel * LOOKAHEAD_TICKS).map(|c| c.clamp(-MAX_LOOKAHEAD, MAX_LOOKAHEAD));
+    let largest = needed.expand((slack + ahead.abs().max_element()) * MAX_BOUNDS_EXCESS);
+    let bounds = frame.caches.bounds.get(body.slot());
+    let serves = bounds.is_some_and(|bounds| bounds.contains(&needed) && largest.contains(bounds));
+    (!serves).then(|| needed.expand(slack).sweep(ahead))
+}
+
+/// Whether a body's enlarged box holds it at a pose.
+#[inline]
+pub fn is_in_bounds(frame: &Frame, slot: Slot, collider: &Collider, pose: &Pose) -> bool {
+    frame
+        .caches
+        .bounds
+        .get(slot)
+        .is_none_or(|bounds| bounds.contains(&collider.bounds(&pose.transform())))
 }
 
 /// Makes sure that a body's box holds it at the end of the tick, for queries on the frame.
 pub fn keep_in_bounds(frame: &mut Frame, identity: &Identity, pose: &Pose) {
-    let slot = identity.id.slot();
-    let tight = frame.collider_of(identity).bounds(&pose.transform());
-    if frame.caches.bounds.get(slot).is_some_and(|bounds| !bounds.contains(&tight)) {
+    let (slot, collider) = (identity.id.slot(), frame.collider_of(identity));
+    if !is_in_bounds(frame, slot, collider, pose) {
+        let tight = collider.bounds(&pose.transform());
         frame.set_bounds(identity.proxy(), tight.expand(Frame::BOUNDS_MARGIN));
         frame.caches.disturbed.set(slot, ());
     }

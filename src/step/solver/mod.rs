@@ -6,80 +6,95 @@
 //! is divided by its pair's reduced mass μ, so it changes each body's six speeds by `s·Jᵀ·λ`, where the
 //! body's *share* s is μ over its mass. The effective mass of a row is then `1 / (s₁·|J₁|² + s₂·|J₂|²)`.
 //!
-//! [`wide`] solves contacts and plain joints eight at a time. [`block`] solves the other joints, and all
-//! that is direct, in 64 bits. Both follow the laws of the modules before them.
+//! [`plan`] decides what each island needs. [`wide`] solves contacts and most joints eight at a time, and
+//! [`block`] the rest in 64 bits. Both follow the laws of the modules before them.
 
 mod block;
 mod friction;
+mod input;
 mod joint_rows;
 mod overlap;
+mod plan;
 mod restitution;
-mod rolling;
+mod set_solver;
 mod softness;
 mod speed;
 mod wide;
 
 use alloc::vec::Vec;
 
-use self::block::BlockSolver;
+use self::input::Input;
 pub use self::joint_rows::JointResult;
-use self::rolling::Rolling;
-use self::wide::{SubStep, WideBodies, WideContacts, WideJoints};
+use self::plan::{IslandSet, Plan};
+use self::set_solver::{SetSolver, SubSteps};
 use super::bodies::{BodyIndex, Movement, StepBodies, StepBody};
 use super::clock::Clock;
+use super::islands::Islands;
 use super::pairs::add_to_count;
-use super::threads::Threads;
+use super::threads::{Threads, at_least};
 use crate::frame::{Contacts, Frame};
 use crate::geometry::Collider;
 use crate::math::InstructionSet;
-use crate::math::lanes::{Isa, Kernel};
 use crate::math::narrow::{Narrow, SPEED};
 
 #[derive(Default)]
 pub struct Solver {
-    bodies: WideBodies,
-    contacts: WideContacts,
-    joints: WideJoints,
-    block: BlockSolver,
-    rolling: Rolling,
+    plan: Plan,
+    /// One for each of the plan's sets. Any others keep their buffers.
+    solvers: Vec<SetSolver>,
     impulses: Vec<Narrow<SPEED>>,
 }
 
 impl Solver {
-    /// Shares the joints and the manifolds out between the wide and the block solver, and loads them.
+    /// Plans the islands, and loads their joints and manifolds.
     pub fn prepare(
         &mut self,
         threads: Threads,
         frame: &mut Frame,
-        step_bodies: &StepBodies,
+        bodies: &StepBodies,
         clock: &Clock,
+        islands: &Islands,
         contacts: &Contacts,
     ) {
-        let Self { bodies, joints, block, .. } = self;
-        bodies.reset(step_bodies, clock);
-        joints.load(frame, step_bodies, clock, bodies);
-        let fallbacks = block.plan(frame, step_bodies, clock, &joints.left_over, contacts);
+        let input = Input { frame, bodies, manifolds: &contacts.manifolds, clock };
+        self.plan.make(threads, input, islands);
+        self.for_each_set(threads, |solver, set, threads| solver.prepare(threads, input, set));
+        self.plan.store_efforts(frame, bodies, islands);
+        let fallbacks: u64 = self.solvers_in_use().iter().map(|solver| solver.fallbacks).sum();
         add_to_count(&mut frame.state.counters.diagnostics.direct_fallbacks, fallbacks);
-        self.contacts
-            .load(threads, frame, step_bodies, contacts, bodies, |index| block.has_manifold(index));
-        block.prepare(frame, step_bodies, bodies);
     }
 
     pub fn solve(
         &mut self,
         instruction_set: InstructionSet,
         threads: Threads,
-        frame: &Frame,
-        step_bodies: &StepBodies,
-        clock: &Clock,
         contacts: &Contacts,
     ) {
-        instruction_set.dispatch(SubSteps { solver: self, threads, clock });
+        self.for_each_set(threads, |solver, _, _| instruction_set.dispatch(SubSteps(solver)));
         self.impulses.clear();
         self.impulses.resize(contacts.manifolds.len(), Narrow::ZERO);
-        self.block.finish(&self.bodies, &mut self.impulses);
-        self.contacts.total_impulses(&mut self.impulses);
-        self.rolling.gauge(frame, step_bodies, clock, contacts, &self.impulses);
+        for solver in &self.solvers[..self.plan.sets().len()] {
+            solver.total_impulses(&mut self.impulses);
+        }
+    }
+
+    /// Threads take whole sets. One that has more than a thread's part of the work, as one large island
+    /// does, may share out its loading in turn.
+    fn for_each_set(
+        &mut self,
+        threads: Threads,
+        work: impl Fn(&mut SetSolver, &IslandSet, Threads) + Sync,
+    ) {
+        let sets = self.plan.sets();
+        let total: usize = sets.iter().map(|set| set.work).sum();
+        threads.for_each(at_least(&mut self.solvers, sets.len()), 1, |index, solver| {
+            let is_large = sets[index].work * threads.count() > total;
+            work(solver, &sets[index], if is_large { threads } else { Threads::ONE });
+        });
+    }
+
+    fn solvers_in_use(&mut self) -> &mut [SetSolver] {
+        &mut self.solvers[..self.plan.sets().len()]
     }
 
     /// Each manifold's impulse along its normal, summed over the tick.
@@ -96,67 +111,31 @@ impl Solver {
         collider: &Collider,
         clock: &Clock,
     ) -> Movement {
-        let mut movement = Movement::free(body, clock);
-        self.bodies.amend(index, body, collider, &mut movement);
-        self.block.amend(index, body, collider, &mut movement);
-        self.rolling.amend(index, body, collider, &mut movement);
+        let Some(set) = self.plan.set_of(index) else { return Movement::free(body, clock) };
+        let solver = &self.solvers[set];
+        let mut movement = Movement::free(body, &solver.clock);
+        solver.amend(index, body, collider, &mut movement);
         movement
     }
 
     /// Writes the final separations and impulses back to the manifolds.
-    pub fn store_contacts(&self, contacts: &mut Contacts) {
-        self.contacts.store(&mut contacts.manifolds);
-        self.block.store(&mut contacts.manifolds);
+    pub fn store_contacts(&mut self, contacts: &mut Contacts) {
+        for solver in self.solvers_in_use() {
+            solver.store_contacts(&mut contacts.manifolds);
+        }
     }
 
     /// Writes the joints' reactions and impulses to the frame. Returns those that broke, in order of creation.
-    pub fn store_joints(&self, frame: &mut Frame, clock: &Clock) -> Vec<JointResult> {
+    pub fn store_joints(&mut self, frame: &mut Frame) -> Vec<JointResult> {
         let mut broken = Vec::new();
-        for result in self.joints.results(clock).chain(self.block.results()) {
+        for result in self.solvers_in_use().iter().flat_map(|solver| &solver.joint_results) {
             frame.state.reactions.store(result.id.slot(), result.reaction);
             frame.caches.joint_impulses.set(result.id.slot(), result.impulses);
             if result.is_broken {
-                broken.push(result);
+                broken.push(result.clone());
             }
         }
         broken.sort_unstable_by_key(|result| result.id);
         broken
-    }
-}
-
-struct SubSteps<'a> {
-    solver: &'a mut Solver,
-    threads: Threads,
-    clock: &'a Clock,
-}
-
-impl Kernel for SubSteps<'_> {
-    fn run<I: Isa>(self, isa: I) {
-        let Self { solver: Solver { bodies, contacts, joints, block, .. }, threads, clock } = self;
-        let sub_step = &SubStep::new(clock);
-        contacts.prepare(isa, threads, bodies);
-        joints.prepare(isa);
-        for _ in 0..clock.sub_steps {
-            contacts.bounce(isa, bodies, sub_step);
-            bodies.warm_start(isa);
-            joints.warm_start(isa, bodies);
-
-            block.push(bodies);
-            joints.push(isa, bodies, sub_step);
-            contacts.push(isa, threads, bodies, sub_step);
-            block.solve_again(bodies);
-
-            bodies.integrate(isa);
-
-            block.integrate_and_relax(bodies);
-            joints.relax(isa, bodies, sub_step);
-            contacts.relax(isa, threads, bodies);
-            block.solve_again(bodies);
-
-            block.end_sub_step(bodies);
-            bodies.end_sub_step(isa);
-            contacts.forget_impacts(isa, bodies);
-        }
-        contacts.finish(isa, threads, bodies);
     }
 }

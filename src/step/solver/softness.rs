@@ -6,7 +6,7 @@ use crate::math::precise::Real;
 
 /// A spring and a damper, as the coefficients of a constraint: λ = −mass_scale·m·(J·v + bias_rate·C/h)
 /// − (1 − mass_scale)·λ₀. They follow from an implicit Euler step of length h.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Softness {
     /// The part of its error that a constraint aims to undo in one sub-step: h·ω / (2ζ + h·ω).
     pub bias_rate: Narrow<RATIO>,

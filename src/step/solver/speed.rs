@@ -1,20 +1,22 @@
 //! What lets a physical law be written once, for one speed in 64 bits and for eight in lanes.
 
-use core::ops::Neg;
+use core::ops::{Add, Neg};
 
 use crate::math::lanes::{Isa, Lanes, Mask};
 use crate::math::narrow::{Narrow, RATIO, SPEED};
 use crate::math::precise::Real;
 
 /// One speed or several. Code over this must not branch on a value, and must be inlined: see `math::lanes`.
-pub trait Speed: Copy + Neg<Output = Self> {
+pub trait Speed: Copy + Add<Output = Self> + Neg<Output = Self> {
     /// The result of a comparison.
     type Mask: Copy;
 
     /// A constant of this type.
     fn constant(self, value: Narrow<SPEED>) -> Self;
-    fn scaled(self, factor: Narrow<RATIO>) -> Self;
+    /// This speed times a `part` from 0 to 1.
+    fn scaled(self, part: Narrow<RATIO>) -> Self;
     fn at_least(self, least: Self) -> Self;
+    fn at_most(self, most: Self) -> Self;
     fn exceeds(self, other: Self) -> Self::Mask;
     fn select(mask: Self::Mask, set: Self, clear: Self) -> Self;
 
@@ -33,8 +35,13 @@ impl Speed for Real {
     }
 
     #[inline(always)]
-    fn scaled(self, factor: Narrow<RATIO>) -> Self {
-        self * factor.get()
+    fn scaled(self, part: Narrow<RATIO>) -> Self {
+        self * part.get()
+    }
+
+    #[inline(always)]
+    fn at_most(self, most: Self) -> Self {
+        self.min(most)
     }
 
     #[inline(always)]
@@ -62,8 +69,13 @@ impl<I: Isa> Speed for Lanes<I, SPEED> {
     }
 
     #[inline(always)]
-    fn scaled(self, factor: Narrow<RATIO>) -> Self {
-        (Lanes::splat(self.isa(), factor) * self).round()
+    fn scaled(self, part: Narrow<RATIO>) -> Self {
+        self.fraction(Lanes::splat(self.isa(), part))
+    }
+
+    #[inline(always)]
+    fn at_most(self, most: Self) -> Self {
+        self.min(most)
     }
 
     #[inline(always)]

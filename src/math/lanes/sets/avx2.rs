@@ -6,7 +6,6 @@ use bytemuck::cast;
 use fearless_simd::Avx2;
 
 use crate::math::lanes::{Bits, Isa, WIDTH};
-use crate::math::narrow::LIMIT;
 
 /// A shuffle that copies each odd lane to the even lane below it.
 const ODD_DOWN: i32 = 0b11_11_01_01;
@@ -105,22 +104,20 @@ impl Isa for Avx2 {
             _mm256_blend_epi32::<ODD_LANES>(_mm256_cmpgt_epi64(even, zero), _mm256_cmpgt_epi64(odd, zero))
         }
 
-        fn round(long: [__m256i; 2], shift: u32) -> __m256i {
-            // AVX2 has no 64-bit arithmetic shift or minimum, so work on the 32-bit halves.
+        fn clamp_high(long: [__m256i; 2], bound: i32) -> [__m256i; 2] {
+            let (most, least) = (cast([[i32::MAX, bound]; 4]), cast([[i32::MIN, -bound]; 4]));
             let [even, odd] = long;
-            let half = _mm256_set1_epi64x(1 << (shift - 1));
-            let even = _mm256_sub_epi64(_mm256_add_epi64(even, half), _mm256_srli_epi64::<63>(even));
-            let odd = _mm256_sub_epi64(_mm256_add_epi64(odd, half), _mm256_srli_epi64::<63>(odd));
-            let low = _mm256_blend_epi32::<ODD_LANES>(even, _mm256_slli_epi64::<32>(odd));
-            let high = _mm256_blend_epi32::<ODD_LANES>(_mm256_srli_epi64::<32>(even), odd);
+            [_mm256_max_epi32(_mm256_min_epi32(even, most), least), _mm256_max_epi32(_mm256_min_epi32(odd, most), least)]
+        }
 
-            // A high half beyond these bounds saturates the result whatever the low half holds.
-            let reach = 1 << (shift - 2);
-            let high = _mm256_min_epi32(high, _mm256_set1_epi32(reach));
-            let high = _mm256_max_epi32(high, _mm256_set1_epi32(-reach - 1));
+        fn offset(long: [__m256i; 2], value: i64) -> [__m256i; 2] {
+            let value = _mm256_set1_epi64x(value);
+            [_mm256_add_epi64(long[0], value), _mm256_add_epi64(long[1], value)]
+        }
+
+        fn narrow(long: [__m256i; 2], shift: u32) -> __m256i {
             let (down, up) = (_mm_cvtsi32_si128(shift as i32), _mm_cvtsi32_si128(32 - shift as i32));
-            let rounded = _mm256_or_si256(_mm256_sll_epi32(high, up), _mm256_srl_epi32(low, down));
-            _mm256_max_epi32(_mm256_min_epi32(rounded, _mm256_set1_epi32(LIMIT)), _mm256_set1_epi32(-LIMIT))
+            _mm256_blend_epi32::<ODD_LANES>(_mm256_srl_epi64(long[0], down), _mm256_sll_epi64(long[1], up))
         }
     }
 }

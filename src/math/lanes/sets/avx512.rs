@@ -7,7 +7,6 @@ use bytemuck::cast;
 use fearless_simd::Avx512;
 
 use crate::math::lanes::{Bits, Isa, WIDTH};
-use crate::math::narrow::LIMIT;
 
 #[target_feature(enable = "avx512f")]
 #[inline]
@@ -83,12 +82,11 @@ impl Isa for Avx512 {
             _pdep_u32(flags.into(), 0x5555) as __mmask16
         }
 
-        fn round(long: __m512i, shift: u32) -> __m512i {
-            let half = _mm512_set1_epi64(1 << (shift - 1));
-            let biased = _mm512_add_epi64(_mm512_add_epi64(long, half), _mm512_srai_epi64::<63>(long));
-            let rounded = _mm512_sra_epi64(biased, _mm_cvtsi32_si128(shift as i32));
-            let capped = _mm512_min_epi64(rounded, _mm512_set1_epi64(LIMIT.into()));
-            _mm512_max_epi64(capped, _mm512_set1_epi64((-LIMIT).into()))
+        fn clamp_high(long: __m512i, bound: i32) -> __m512i {
+            _mm512_max_epi32(_mm512_min_epi32(long, cast([[i32::MAX, bound]; 8])), cast([[i32::MIN, -bound]; 8]))
         }
+
+        fn offset(long: __m512i, value: i64) -> __m512i { _mm512_add_epi64(long, _mm512_set1_epi64(value)) }
+        fn narrow(long: __m512i, shift: u32) -> __m512i { _mm512_srl_epi64(long, _mm_cvtsi32_si128(shift as i32)) }
     }
 }

@@ -6,7 +6,6 @@ use bytemuck::cast;
 use fearless_simd::Neon;
 
 use crate::math::lanes::{Bits, Isa, WIDTH};
-use crate::math::narrow::LIMIT;
 
 type Word = [int32x4_t; 2];
 type Long = [int64x2_t; 4];
@@ -25,19 +24,11 @@ fn transpose([a, b, c, d]: [int32x4_t; 4]) -> [int32x4_t; 4] {
     ]
 }
 
-/// The shift rounds half up, so a negative number first loses one.
 #[target_feature(enable = "neon")]
 #[inline]
-fn round_four([low, high]: [int64x2_t; 2], shift: u32) -> int32x4_t {
-    let right = vdupq_n_s64(-i64::from(shift));
-    let (low, high) = (
-        vrshlq_s64(vsraq_n_s64::<63>(low, low), right),
-        vrshlq_s64(vsraq_n_s64::<63>(high, high), right),
-    );
-    vmaxq_s32(
-        vminq_s32(vqmovn_high_s64(vqmovn_s64(low), high), vdupq_n_s32(LIMIT)),
-        vdupq_n_s32(-LIMIT),
-    )
+fn clamp_two(long: int64x2_t, bound: i32) -> int64x2_t {
+    let (most, least) = (cast([[i32::MAX, bound]; 2]), cast([[i32::MIN, -bound]; 2]));
+    cast(vmaxq_s32(vminq_s32(cast(long), most), least))
 }
 
 impl Isa for Neon {
@@ -96,8 +87,22 @@ impl Isa for Neon {
             ]
         }
 
-        fn round(long: Long, shift: u32) -> Word {
-            [round_four([long[0], long[1]], shift), round_four([long[2], long[3]], shift)]
+        fn clamp_high(long: Long, bound: i32) -> Long {
+            let [a, b, c, d] = long;
+            [clamp_two(a, bound), clamp_two(b, bound), clamp_two(c, bound), clamp_two(d, bound)]
+        }
+
+        fn offset(long: Long, value: i64) -> Long {
+            let ([a, b, c, d], value) = (long, vdupq_n_s64(value));
+            [vaddq_s64(a, value), vaddq_s64(b, value), vaddq_s64(c, value), vaddq_s64(d, value)]
+        }
+
+        fn narrow(long: Long, shift: u32) -> Word {
+            let ([a, b, c, d], right) = (long, vdupq_n_s64(-i64::from(shift)));
+            [
+                vmovn_high_s64(vmovn_s64(vshlq_s64(a, right)), vshlq_s64(b, right)),
+                vmovn_high_s64(vmovn_s64(vshlq_s64(c, right)), vshlq_s64(d, right)),
+            ]
         }
     }
 }

@@ -7,7 +7,6 @@ use fearless_simd::WasmSimd128;
 
 use crate::math::lanes::portable::Portable;
 use crate::math::lanes::{Bits, Isa, WIDTH};
-use crate::math::narrow::LIMIT;
 
 type Word = [v128; 2];
 type Long = [v128; 4];
@@ -17,24 +16,6 @@ fn transpose([a, b, c, d]: [v128; 4]) -> [v128; 4] {
     let (low, high) = (i32x4_shuffle::<0, 4, 1, 5>, i32x4_shuffle::<2, 6, 3, 7>);
     let (ac_low, ac_high, bd_low, bd_high) = (low(a, c), high(a, c), low(b, d), high(b, d));
     [low(ac_low, bd_low), high(ac_low, bd_low), low(ac_high, bd_high), high(ac_high, bd_high)]
-}
-
-/// There is no 64-bit minimum, so this saturates by the 32-bit halves.
-#[inline(always)]
-fn round_four([a, b]: [v128; 2], shift: u32) -> v128 {
-    let biased =
-        |long: v128| i64x2_add(i64x2_add(long, i64x2_splat(1 << (shift - 1))), i64x2_shr(long, 63));
-    let (a, b, reach) = (biased(a), biased(b), 1 << (shift - 2));
-    let high = i32x4_max(
-        i32x4_min(i32x4_shuffle::<1, 3, 5, 7>(a, b), i32x4_splat(reach)),
-        i32x4_splat(-reach - 1),
-    );
-    // Shifts count modulo 32, so the low half takes two.
-    let low = u32x4_shr(u32x4_shr(i32x4_shuffle::<0, 2, 4, 6>(a, b), 1), shift - 1);
-    i32x4_max(
-        i32x4_min(v128_or(i32x4_shl(high, 32 - shift), low), i32x4_splat(LIMIT)),
-        i32x4_splat(-LIMIT),
-    )
 }
 
 impl Isa for WasmSimd128 {
@@ -87,8 +68,16 @@ impl Isa for WasmSimd128 {
             [narrow(i64x2_gt(long[0], zero), i64x2_gt(long[1], zero)), narrow(i64x2_gt(long[2], zero), i64x2_gt(long[3], zero))]
         }
 
-        fn round(long: Long, shift: u32) -> Word {
-            [round_four([long[0], long[1]], shift), round_four([long[2], long[3]], shift)]
+        fn clamp_high(long: Long, bound: i32) -> Long {
+            let (most, least) = (cast([[i32::MAX, bound]; 2]), cast([[i32::MIN, -bound]; 2]));
+            long.map(|two| i32x4_max(i32x4_min(two, most), least))
+        }
+
+        fn offset(long: Long, value: i64) -> Long { long.map(|two| i64x2_add(two, i64x2_splat(value))) }
+
+        fn narrow(long: Long, shift: u32) -> Word {
+            let [a, b, c, d] = long.map(|two| u64x2_shr(two, shift));
+            [i32x4_shuffle::<0, 2, 4, 6>(a, b), i32x4_shuffle::<0, 2, 4, 6>(c, d)]
         }
     }
 }

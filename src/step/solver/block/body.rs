@@ -13,6 +13,16 @@ use crate::step::tuning::{RINGING_SPEED, SPARED_DAMPING};
 /// The greatest speed along an axis, in m/s, which the lanes can hold too.
 const MAX_SPEED: Real = real!(1000);
 
+/// Where a body stands within the tick.
+#[derive(Clone, Copy)]
+pub struct BlockPose {
+    /// Of the principal axes if the body is gyroscopic, and else of its own.
+    pub orientation: Rotation,
+    pub matrix: Matrix,
+    /// The shift and the turn in this tick so far.
+    pub travel: [Vector; 2],
+}
+
 pub struct BlockBody {
     pub index: BodyIndex,
     /// The velocity and the spin speeds.
@@ -26,11 +36,12 @@ pub struct BlockBody {
     gyroscopic: Option<InertiaRatios>,
     /// Turns a moment in world axes into the spin part of a Jacobian.
     arm_axes: Matrix,
-    /// The orientation of the principal axes if the body is gyroscopic, and else of its own.
-    pub orientation: Rotation,
-    pub matrix: Matrix,
-    /// The shift and the turn in this tick so far.
-    pub travel: [Vector; 2],
+    pub pose: BlockPose,
+    /// Where the present speeds lead in this sub-step, as last foreseen.
+    pub next_pose: BlockPose,
+    pub is_foreseen: bool,
+    /// Speeds that move the body in this sub-step to undo errors, and that it does not keep.
+    pub correction: [Vector; 2],
     /// What gravity and forces add in each sub-step, in world axes.
     pub gain: [Vector; 2],
     pub locks: Locks,
@@ -38,7 +49,7 @@ pub struct BlockBody {
     pub stiffness: GeometricStiffness,
     /// Whether the radii changed when they were last fitted.
     pub has_new_inertia: bool,
-    pub has_direct_joint: bool,
+
     /// A body on one joint carries no other, and is as stable as a pendulum.
     has_several_joints: bool,
     /// These four go into its [`Movement`].
@@ -69,6 +80,7 @@ impl BlockBody {
             matrix = axes.transpose();
             gyroscopic = Some(InertiaRatios::new(spin.radii, spin.inverse_radii));
         }
+        let pose = BlockPose { orientation, matrix, travel: [Vector::ZERO; 2] };
         Self {
             index,
             speed: [body.motion.velocity, spin.speed_of(body.motion.angular_velocity)],
@@ -77,17 +89,17 @@ impl BlockBody {
             own_radii: spin.radii,
             gyroscopic,
             arm_axes: Matrix::IDENTITY,
-            orientation,
-            matrix,
-            travel: [Vector::ZERO; 2],
-            gain: body
-                .gain
-                .map(|gain| if gain == Vector::ZERO { gain } else { gain / timing.sub_steps }),
+            pose,
+            next_pose: pose,
+            is_foreseen: false,
+            correction: [Vector::ZERO; 2],
+            gain: body.gain.map(|gain| {
+                if gain == Vector::ZERO { gain } else { gain / timing.clock.per_sub_step }
+            }),
             locks: if is_dynamic { body.locks } else { Locks::NONE },
             is_moving: step_bodies.flags(index).is_awake,
             stiffness: GeometricStiffness::default(),
             has_new_inertia: true,
-            has_direct_joint: false,
             has_several_joints: frame.derived.joints.members(body.slot()).len() > 1,
             is_pushed: false,
             is_driven: false,
@@ -102,12 +114,6 @@ impl BlockBody {
         self.mass.is_positive()
     }
 
-    /// Whether the stiffness has given the body more inertia than it has of its own about any axis.
-    #[inline]
-    pub fn has_added_inertia(&self) -> bool {
-        self.spin.radii.max_element() > self.own_radii.max_element()
-    }
-
     /// Safe within a solve too, where speeds may be far beyond their limit.
     #[inline]
     pub fn angular_velocity(&self) -> Vector {
@@ -117,10 +123,14 @@ impl BlockBody {
     /// The part of a linear impulse that the body's locks let act.
     #[inline]
     pub fn unlocked(&self, linear: Vector) -> Vector {
-        self.locks.restrict([linear, Vector::ZERO])[0]
+        if self.locks == Locks::NONE {
+            linear
+        } else {
+            self.locks.restrict([linear, Vector::ZERO])[0]
+        }
     }
 
-    /// The turn from the body's own axes to those of [`orientation`](Self::orientation), if any.
+    /// The turn from the body's own axes to those of its pose, if any.
     #[inline]
     pub fn axes_from_body(&self, collider: &Collider) -> Option<Rotation> {
         let axes = collider.mass.axes;
@@ -130,26 +140,15 @@ impl BlockBody {
     /// The spin part of the Jacobian of a moment.
     #[inline(always)]
     pub fn arm(&self, moment: Vector) -> Vector {
-        if self.is_moving { &self.arm_axes * moment } else { Vector::ZERO }
+        &self.arm_axes * moment
     }
 
-    /// The arms of pushes along X, Y and Z at a lever.
-    #[inline(always)]
-    pub fn arms_at(&self, lever: Vector) -> [Vector; 3] {
-        if !self.is_moving {
-            return [Vector::ZERO; 3];
-        }
-        let [x, y, z] = self.arm_axes.rows;
-        Matrix { rows: [x.cross(lever), y.cross(lever), z.cross(lever)] }.transpose().rows
-    }
-
-    /// Marks the body for a new inertia if it has a direct joint, and the stiffness calls for much more
+    /// Marks the body for a new inertia if the stiffness calls for much more
     /// than it has. Otherwise forgets the stiffness.
     pub fn check_stiffness(&mut self) {
         let is_too_thin =
             self.has_several_joints && self.stiffness.far_exceeds(self.spin.radii, self.mass);
-        self.has_new_inertia =
-            self.has_direct_joint && self.yields() && (self.stiffness.is_excessive || is_too_thin);
+        self.has_new_inertia = self.yields() && (self.stiffness.is_excessive || is_too_thin);
         if !self.has_new_inertia {
             self.stiffness = GeometricStiffness::default();
         }
@@ -175,7 +174,10 @@ impl BlockBody {
         }
         match occasion {
             Refit::NewSubStep if radii != conditioned => {
-                self.keep_momentum_of(conditioned, self.spared_damping())
+                let most = self.speed[1].scale(self.ratios_to(old.radii)).abs();
+                self.keep_momentum_of(conditioned, self.spared_damping());
+                // New inertia must bring no energy with it.
+                self.speed[1] = self.speed[1].min(most).max(-most);
             }
             Refit::Retry if radii != conditioned => self.keep_momentum_of(old.radii, Real::ZERO),
             Refit::NewTick | Refit::NewSubStep | Refit::Retry => {}
@@ -189,9 +191,6 @@ impl BlockBody {
     }
 
     fn spared_damping(&self) -> Real {
-        if !self.has_direct_joint {
-            return SPARED_DAMPING;
-        }
         (Real::ONE - self.angular_velocity().length_bound() / RINGING_SPEED)
             .clamp(Real::ZERO, SPARED_DAMPING)
     }
@@ -199,18 +198,20 @@ impl BlockBody {
     /// Slows the spin to the angular momentum that it would have with these smaller radii, but for a
     /// `spared` part of the loss.
     fn keep_momentum_of(&mut self, radii: Vector, spared: Real) {
-        let kept = radii.scale(self.spin.inverse_radii).map(|ratio| {
-            let inertia_ratio = ratio.min(Real::ONE) * ratio.min(Real::ONE);
-            inertia_ratio + (Real::ONE - inertia_ratio) * spared
-        });
+        let kept =
+            self.ratios_to(radii).map(|ratio| ratio * ratio + (Real::ONE - ratio * ratio) * spared);
         self.speed[1] = self.speed[1].scale(kept);
     }
 
-    pub fn link_to_wide(&mut self, frame: &Frame, step_bodies: &StepBodies, wide: &WideBodies) {
-        let (body, index) = (&step_bodies[self.index], wide.index_of(self.index));
+    /// Some radii over the body's present ones, up to 1.
+    fn ratios_to(&self, radii: Vector) -> Vector {
+        radii.scale(self.spin.inverse_radii).map(|ratio| ratio.min(Real::ONE))
+    }
+
+    pub fn link_to_wide(&mut self, wide: &WideBodies) {
+        let index = wide.index_of(self.index);
         if self.yields() && index != STILL {
-            let spin = body.mobility(frame.collider_at(body.collider)).spin;
-            self.wide = Some(WideLink::new(wide, index, spin));
+            self.wide = Some(WideLink::new(wide, index));
         }
     }
 
@@ -223,8 +224,7 @@ impl BlockBody {
             return;
         };
         if let Some([shift, turn]) = link.setback(wide) {
-            self.orientation = Rotation::from_scaled_axis(turn) * self.orientation;
-            self.travel = [self.travel[0] + shift, self.travel[1] + turn];
+            self.displace([shift, turn]);
         }
         self.read_wide(wide);
     }
@@ -249,26 +249,56 @@ impl BlockBody {
         }
     }
 
-    /// Moves the body through one sub-step.
+    pub fn update_next_pose(&mut self, timing: &Timing) {
+        if !core::mem::replace(&mut self.is_foreseen, true) {
+            (self.next_pose, _) = self.foresee(timing);
+        }
+    }
+
+    /// Where the present speeds lead in a sub-step, and the spin speeds there.
     #[inline]
-    pub fn integrate(&mut self, wide: &WideBodies, timing: &Timing) {
+    fn foresee(&self, timing: &Timing) -> (BlockPose, Vector) {
+        let BlockPose { orientation, travel, .. } = self.pose;
+        let (velocity, spin) = (within_limit(self.speed[0]), within_limit(self.speed[1]));
+        let turn = self.spin.angular_velocity_of(spin) * timing.time;
+        let (orientation, spin) = match &self.gyroscopic {
+            None => ((Rotation::from_scaled_axis(turn) * orientation).renormalize(), spin),
+            Some(inertia) => {
+                let (axes, [spin]) =
+                    inertia.rotate(orientation, [spin.scale(self.spin.inverse_radii)], timing.time);
+                (axes, within_limit(spin.capped_scale(self.spin.radii)))
+            }
+        };
+        let travel = [travel[0] + velocity * timing.time, travel[1] + turn];
+        (BlockPose { orientation, matrix: orientation.to_matrix(), travel }, spin)
+    }
+
+    /// Moves the body through one sub-step, by its speeds and its correction.
+    #[inline]
+    pub fn integrate(&mut self, wide: &mut WideBodies, timing: &Timing) {
+        let correction = core::mem::take(&mut self.correction).map(within_limit);
+        let way = [correction[0], self.spin.angular_velocity_of(correction[1])]
+            .map(|part| part * timing.time);
         if let Some(link) = &mut self.wide {
+            if correction != [Vector::ZERO; 2] {
+                link.displace(wide, correction, &self.spin);
+            }
             link.note_travel(wide);
         }
-        let turn = self.spin.angular_velocity_of(self.speed[1]) * timing.time;
-        self.travel[0] += self.speed[0] * timing.time;
-        self.travel[1] += turn;
-        let Some(inertia) = &self.gyroscopic else {
-            self.orientation = (Rotation::from_scaled_axis(turn) * self.orientation).renormalize();
-            self.matrix = self.orientation.to_matrix();
-            return;
-        };
-        let spin = self.speed[1].scale(self.spin.inverse_radii);
-        let (axes, [spin]) = inertia.rotate(self.orientation, [spin], timing.time);
-        self.speed[1] = within_limit(spin.capped_scale(self.spin.radii));
-        self.orientation = axes;
-        self.matrix = axes.to_matrix();
-        self.spin.axes = Some(self.matrix.transpose());
+        (self.pose, self.speed[1]) = self.foresee(timing);
+        if way != [Vector::ZERO; 2] {
+            self.displace(way);
+            self.pose.matrix = self.pose.orientation.to_matrix();
+        }
+        if self.gyroscopic.is_some() {
+            self.spin.axes = Some(self.pose.matrix.transpose());
+        }
+    }
+
+    fn displace(&mut self, [shift, turn]: [Vector; 2]) {
+        let BlockPose { orientation, travel, .. } = &mut self.pose;
+        *orientation = Rotation::from_scaled_axis(turn) * *orientation;
+        *travel = [travel[0] + shift, travel[1] + turn];
     }
 
     /// Replaces a dynamic body's movement.
@@ -276,14 +306,14 @@ impl BlockBody {
         if body.identity.kind != BodyKind::Dynamic {
             return;
         }
-        movement.travel = self.travel;
+        movement.travel = self.pose.travel;
         movement.velocity = [self.speed[0], self.spin.angular_velocity_of(self.speed[1])];
         movement.rotation = Some(match self.axes_from_body(collider) {
-            Some(axes) => (self.orientation * axes).renormalize(),
-            None => self.orientation,
+            Some(axes) => (self.pose.orientation * axes).renormalize(),
+            None => self.pose.orientation.renormalize(),
         });
         movement.is_pushed |= self.is_pushed;
-        movement.is_driven = self.is_driven;
+        movement.is_driven |= self.is_driven;
         movement.is_pressed |= self.is_pressed;
         movement.may_tunnel |= self.may_tunnel;
     }

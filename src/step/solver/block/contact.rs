@@ -1,17 +1,18 @@
 //! A manifold that is solved directly, through the sub-steps of one tick. Its rows are those of a
-//! contact in lanes, but the first tangent turns to lie along the friction.
+//! contact in lanes, but the first tangent of friction and of rolling turns to lie along its impulse.
 
 use alloc::vec::Vec;
 
 use super::body::BlockBody;
-use super::constraint::{Constraint, Friction, MAX_IMPULSE, PairVector, Row};
+use super::constraint::{Constraint, Friction, MAX_IMPULSE, Row};
 use super::timing::Timing;
 use crate::frame::Manifold;
 use crate::geometry::contact::MAX_POINTS;
-use crate::math::narrow::Narrow;
+use crate::math::narrow::{Narrow, SPEED};
 use crate::math::precise::{Real, Vector, real};
+use crate::step::clock::Clock;
 use crate::step::solver::friction::sticking_speed;
-use crate::step::solver::restitution::{Bounce, strikes, time_of_impact};
+use crate::step::solver::restitution::keep_rebound;
 use crate::step::solver::softness::contact_bias;
 use crate::step::tuning::{
     DIRECT_CONTACT_BIAS_RATE, DIRECT_CONTACT_COMPLIANCE, DIRECT_SLIP_SPEED, MAX_PUSH_SPEED,
@@ -22,16 +23,69 @@ const MAX_SEPARATION: Real = real!(64);
 /// In rad/s. Times a lever, it stays within range.
 const MAX_SPIN: Real = real!(100000);
 
-/// The constraint's first body is the manifold's other body, and its second the subject.
+/// Three rows: two along tangents, which share a cone, and one about the normal.
+#[derive(Clone, Copy)]
+struct Tangential {
+    tangent: Vector,
+    normal: Vector,
+}
+
+impl Tangential {
+    fn tangents(&self) -> [Vector; 2] {
+        [self.tangent, self.normal.cross(self.tangent)]
+    }
+
+    fn impulse(&self, rows: &[Row]) -> Vector {
+        let [along, across] = self.tangents();
+        along * rows[0].impulse + across * rows[1].impulse
+    }
+
+    /// Lays the first tangent against a `slip`, or else along the impulse, which stays as it is.
+    fn turn(&mut self, rows: &mut [Row], slip: Vector) {
+        let [along, across] = self.tangents();
+        let [impulse, applied, spent] =
+            [|row: &Row| row.impulse, |row: &Row| row.applied, |row: &Row| row.spent]
+                .map(|part| along * part(&rows[0]) + across * part(&rows[1]));
+        let is_sliding = slip.is_longer_than(DIRECT_SLIP_SPEED);
+        let direction = if is_sliding { -slip } else { impulse };
+        if direction.is_longer_than(DIRECT_SLIP_SPEED)
+            && let Some(tangent) = direction.try_normalize()
+        {
+            self.tangent = tangent.reject_from(self.normal);
+        }
+        for (row, tangent) in rows.iter_mut().zip(self.tangents()) {
+            [row.impulse, row.applied, row.spent] = [impulse, applied, spent]
+                .map(|part| tangent.dot(part).clamp(-MAX_IMPULSE, MAX_IMPULSE));
+        }
+        if is_sliding {
+            rows[0].bounds = [-rows[0].impulse.abs(), rows[0].impulse.abs()];
+        }
+    }
+
+    /// The rows' impulses, about a manifold's own tangents and normal.
+    fn stored(&self, rows: &[Row], tangent: Vector, clock: &Clock) -> [Narrow<SPEED>; 3] {
+        let impulse = self.impulse(rows);
+        [impulse.dot(tangent), impulse.dot(self.normal.cross(tangent)), rows[2].impulse]
+            .map(|impulse| Narrow::new(impulse * clock.stored_sub_steps()))
+    }
+}
+
+/// Its rows are those of the points, then three of friction, and then any three of rolling.
 pub struct Contact {
     pub constraint: usize,
     /// The manifold's place in the pass's list.
     pub index: usize,
+    /// The subject, then the other body.
+    bodies: [usize; 2],
     manifold: Manifold,
-    separations: [Real; MAX_POINTS],
+    /// Each point's separation at the start of the sub-step, over the sub-step's time.
+    closing: [Real; MAX_POINTS],
     /// The speed at which each point must part, in the sub-step of a bounce.
-    rebounds: [Real; MAX_POINTS],
-    tangent: Vector,
+    pub rebounds: [Real; MAX_POINTS],
+    /// The greatest impulse of each point. Only a rebound sets a bound.
+    max_impulses: [Real; MAX_POINTS],
+    sliding: Tangential,
+    rolling: Tangential,
     /// The velocity of the subject's surface against the other's.
     surface_velocity: Vector,
     /// The sum of the normal impulses over the sub-steps so far.
@@ -39,40 +93,65 @@ pub struct Contact {
 }
 
 impl Contact {
+    /// The rows that can be free at once.
     pub fn row_count(manifold: &Manifold) -> usize {
-        manifold.points().len() + 2 + usize::from(manifold.friction_radius > Narrow::ZERO)
+        let twist = usize::from(manifold.friction_radius > Narrow::ZERO);
+        manifold.points().len() + 2 + twist + manifold.rolling.map_or(0, |_| 3)
     }
 
     pub fn new(
         constraint: usize,
         index: usize,
+        bodies: [usize; 2],
         manifold: &Manifold,
         surface_velocity: Vector,
     ) -> Self {
+        let tangential =
+            Tangential { tangent: manifold.tangent.get(), normal: manifold.normal.get() };
         Self {
             constraint,
             index,
+            bodies,
             manifold: *manifold,
-            separations: manifold.points.map(|point| point.separation.get()),
+            closing: [Real::ZERO; MAX_POINTS],
             rebounds: [Real::ZERO; MAX_POINTS],
-            tangent: manifold.tangent.get(),
+            max_impulses: [MAX_IMPULSE; MAX_POINTS],
+            sliding: tangential,
+            rolling: tangential,
             surface_velocity,
             total_impulse: Real::ZERO,
         }
     }
 
     /// Adds the contact's rows, with the last tick's impulses.
-    pub fn load_impulses(&self, rows: &mut Vec<Row>) {
-        let normal = self.manifold.points().iter().map(|point| point.impulse);
-        for impulse in
-            normal.chain(self.manifold.friction_impulse).take(Self::row_count(&self.manifold))
-        {
+    pub fn add_rows(&self, rows: &mut Vec<Row>, bodies: &[BlockBody], clock: &Clock) {
+        let mut add = |impulse: Narrow<SPEED>, friction: Option<Friction>| {
             rows.push(Row {
-                impulse: impulse.get(),
+                impulse: impulse.get() / (1 << clock.refinement),
                 is_free: impulse != Narrow::ZERO,
                 bounds: [-MAX_IMPULSE, MAX_IMPULSE],
+                friction,
                 ..Row::default()
             });
+        };
+        let manifold = &self.manifold;
+        for point in manifold.points() {
+            add(point.impulse, None);
+        }
+        let mut add_three = |impulses: [Narrow<SPEED>; 3], [tangential, normal]: [Real; 2]| {
+            let rows = [(tangential, false), (tangential, true), (normal, false)];
+            for (impulse, (coefficient, is_second)) in impulses.into_iter().zip(rows) {
+                add(impulse, Some(Friction { coefficient, is_second }));
+            }
+        };
+        let load: Real = manifold.points().iter().map(|point| point.impulse.get()).sum();
+        let slips = self.slips(bodies)[0].is_longer_than(sticking_speed(load));
+        let friction =
+            if slips { manifold.dynamic_friction } else { manifold.static_friction }.get();
+        let of_twist = if manifold.friction_radius > Narrow::ZERO { friction } else { Real::ZERO };
+        add_three(manifold.friction_impulse, [friction, of_twist]);
+        if let Some(rolling) = manifold.rolling {
+            add_three(rolling.impulses, rolling.coefficients.map(Narrow::get));
         }
     }
 
@@ -80,166 +159,166 @@ impl Contact {
         self.manifold.point_count.into()
     }
 
-    fn tangents(&self) -> [Vector; 2] {
-        [self.tangent, self.manifold.normal.get().cross(self.tangent)]
-    }
-
-    fn jacobian(
-        &self,
-        lever: Vector,
-        direction: Vector,
-        [other, subject]: [&BlockBody; 2],
-    ) -> PairVector {
-        let other_lever = lever + self.manifold.other_offset.get();
-        [direction, other.arm(direction.cross(other_lever)), subject.arm(lever.cross(direction))]
-    }
-
-    /// How the surfaces slip at the centre of friction.
-    fn slip(&self, [other, subject]: [&BlockBody; 2]) -> Vector {
+    /// How the surfaces slip at the centre of friction, and how the subject rolls on the other body.
+    fn slips(&self, bodies: &[BlockBody]) -> [Vector; 2] {
+        let [subject, other] = self.bodies.map(|body| &bodies[body]);
+        let [own_spin, other_spin] = [subject, other]
+            .map(|body| body.angular_velocity().map(|spin| spin.clamp(-MAX_SPIN, MAX_SPIN)));
         let lever = self.manifold.friction_lever.get();
-        let velocity_at = |body: &BlockBody, lever: Vector| {
-            body.speed[0]
-                + body.angular_velocity().map(|spin| spin.clamp(-MAX_SPIN, MAX_SPIN)).cross(lever)
-        };
-        let relative = velocity_at(subject, lever)
-            - velocity_at(other, lever + self.manifold.other_offset.get());
-        (relative + self.surface_velocity).reject_from(self.manifold.normal.get())
+        let relative = subject.speed[0] + own_spin.cross(lever)
+            - other.speed[0]
+            - other_spin.cross(lever + self.manifold.other_offset.get());
+        [relative + self.surface_velocity, own_spin - other_spin]
+            .map(|slip| slip.reject_from(self.sliding.normal))
     }
 
-    pub fn choose_friction(&self, sides: [&BlockBody; 2]) -> Friction {
-        let Manifold { static_friction, dynamic_friction, .. } = self.manifold;
-        let load: Real = self.manifold.points().iter().map(|point| point.impulse.get()).sum();
-        let slips = self.slip(sides).is_longer_than(sticking_speed(load));
-        let coefficient = if slips { dynamic_friction } else { static_friction };
-        Friction { points: self.point_count(), coefficient: coefficient.get() }
+    /// A force on the subject at a lever, and the opposite on the other body.
+    fn pushing(&self, lever: Vector, direction: Vector) -> [(usize, [Vector; 2]); 2] {
+        let other_lever = lever + self.manifold.other_offset.get();
+        [
+            (self.bodies[0], [direction, lever.cross(direction)]),
+            (self.bodies[1], [-direction, direction.cross(other_lever)]),
+        ]
+    }
+
+    fn turning(&self, moment: Vector) -> [(usize, [Vector; 2]); 2] {
+        [(self.bodies[0], [Vector::ZERO, moment]), (self.bodies[1], [Vector::ZERO, -moment])]
     }
 
     pub fn build_rows(&mut self, constraint: &Constraint, rows: &mut [Row], bodies: &[BlockBody]) {
-        let (sides, normal) = (constraint.sides(bodies), self.manifold.normal.get());
-        let (points, friction) = rows.split_at_mut(self.point_count());
-        // Compliance would take from a bounce.
-        let is_bouncing = self.rebounds != [Real::ZERO; MAX_POINTS];
-        let compliance = if is_bouncing {
-            Real::ZERO
-        } else {
-            constraint.mass_fraction * DIRECT_CONTACT_COMPLIANCE
-        };
-        for (row, point) in points.iter_mut().zip(&self.manifold.points) {
-            let jacobian = self.jacobian(point.lever.get(), normal, sides);
-            let can_act = constraint.build_row(row, jacobian, compliance, bodies);
-            row.bounds = [Real::ZERO, if can_act { MAX_IMPULSE } else { Real::ZERO }];
-        }
-        self.build_friction_rows(constraint, friction, bodies);
-    }
-
-    /// The first tangent lies against the slip, or else along the friction.
-    fn build_friction_rows(
-        &mut self,
-        constraint: &Constraint,
-        rows: &mut [Row],
-        bodies: &[BlockBody],
-    ) {
-        let (sides, normal) = (constraint.sides(bodies), self.manifold.normal.get());
-        let (impulse, slip) = (self.friction_impulse(rows), self.slip(sides));
-        let is_sliding = slip.is_longer_than(DIRECT_SLIP_SPEED);
-        let direction = if is_sliding { -slip } else { impulse };
-        if direction.is_longer_than(DIRECT_SLIP_SPEED)
-            && let Some(tangent) = direction.try_normalize()
+        let normal = self.sliding.normal;
+        let (points, rest) = rows.split_at_mut(self.point_count());
+        for ((row, point), most) in
+            points.iter_mut().zip(&self.manifold.points).zip(self.max_impulses)
         {
-            self.tangent = tangent.reject_from(normal);
+            let can_act =
+                constraint.build_row(row, &self.pushing(point.lever.get(), normal), bodies);
+            row.compliance += constraint.mass_fraction * DIRECT_CONTACT_COMPLIANCE;
+            row.bounds = [Real::ZERO, if can_act { most } else { Real::ZERO }];
         }
-        let lever = self.manifold.friction_lever.get();
-        for (row, tangent) in rows.iter_mut().zip(self.tangents()) {
-            constraint.build_row(row, self.jacobian(lever, tangent, sides), Real::ZERO, bodies);
+        let ([slip, roll], (sliding, rolling)) = (self.slips(bodies), rest.split_at_mut(3));
+        self.sliding.turn(sliding, slip);
+        for (row, tangent) in sliding.iter_mut().zip(self.sliding.tangents()) {
+            constraint.build_row(
+                row,
+                &self.pushing(self.manifold.friction_lever.get(), tangent),
+                bodies,
+            );
             row.bias = tangent.dot(self.surface_velocity);
-            row.impulse = tangent.dot(impulse).clamp(-MAX_IMPULSE, MAX_IMPULSE);
         }
-        if let Some(twist) = rows.get_mut(2) {
-            let moment = normal * self.manifold.friction_radius.get();
-            let jacobian = [Vector::ZERO, -sides[0].arm(moment), sides[1].arm(moment)];
-            constraint.build_row(twist, jacobian, Real::ZERO, bodies);
-        }
-        if is_sliding {
-            rows[0].bounds = [-rows[0].impulse.abs(), rows[0].impulse.abs()];
+        constraint.build_row(
+            &mut sliding[2],
+            &self.turning(normal * self.manifold.friction_radius.get()),
+            bodies,
+        );
+        if let Some(radius) = self.manifold.rolling.map(|rolling| rolling.radius.get()) {
+            self.rolling.turn(rolling, roll * radius);
+            let [along, across] = self.rolling.tangents();
+            for (row, axis) in rolling.iter_mut().zip([along, across, normal]) {
+                constraint.build_row(row, &self.turning(axis * radius), bodies);
+            }
         }
     }
 
-    fn friction_impulse(&self, friction: &[Row]) -> Vector {
-        let [along, across] = self.tangents();
-        along * friction[0].impulse + across * friction[1].impulse
+    /// A point's separation, from how far the bodies have come.
+    fn separation(&self, point: usize, bodies: &[BlockBody]) -> Real {
+        let point = &self.manifold.points[point];
+        let mut separation = point.separation.get().widen();
+        for (body, [force, moment]) in self.pushing(point.lever.get(), self.sliding.normal) {
+            let [shift, turn] = bodies[body].pose.travel;
+            separation += force.wide_dot(shift) + moment.wide_dot(turn);
+        }
+        separation.cap().clamp(-MAX_SEPARATION, MAX_SEPARATION)
     }
 
-    /// Aims the points at their next separations. This comes before any warm start, which would hide
-    /// how fast they approach.
-    pub fn aim_push(
-        &mut self,
-        constraint: &Constraint,
-        rows: &mut [Row],
-        bodies: &[BlockBody],
-        timing: &Timing,
-    ) {
-        let ([other, subject], speeds) = (constraint.sides(bodies), constraint.speeds(bodies));
-        let restitution = self.manifold.restitution.get();
-        let pull = self.manifold.normal.get().dot(other.gain[0] - subject.gain[0]);
-        for (index, row) in rows[..self.point_count()].iter_mut().enumerate() {
-            let closing = self.separations[index] * timing.rate;
-            row.bias = contact_bias(closing, DIRECT_CONTACT_BIAS_RATE, MAX_PUSH_SPEED);
+    /// The bias of a point that may approach at `allowed`, unless it has bounced.
+    fn bias(&self, point: usize, allowed: Real, bodies: &[BlockBody]) -> Real {
+        let [subject, other] = self.bodies.map(|body| bodies[body].gain[0]);
+        keep_rebound(allowed, self.rebounds[point], self.sliding.normal.dot(other - subject))
+    }
+
+    /// Lets open separations close.
+    pub fn aim_push(&mut self, rows: &mut [Row], bodies: &[BlockBody], timing: &Timing) {
+        for (point, row) in rows[..self.point_count()].iter_mut().enumerate() {
+            self.closing[point] = self.separation(point, bodies) * timing.rate;
+            row.bias = self.closing[point].max(Real::ZERO);
             row.is_springy = true;
-            self.rebounds[index] = Real::ZERO;
-            if !restitution.is_positive() {
-                continue;
-            }
-            // The speeds have this sub-step's gain already, which the law counts by itself.
-            let approach = -row.speed(&speeds) - pull;
-            if approach.is_positive() && strikes(approach + pull.max(Real::ZERO), closing) {
-                let time = time_of_impact(approach, closing);
-                let rebound = Bounce::new(restitution, pull, time).rebound_speed(approach) - pull;
-                self.rebounds[index] = rebound.max(Real::ZERO);
-                row.bias = row
-                    .bias
-                    .min(closing.max(Real::ZERO) - self.rebounds[index] * (Real::ONE - time));
-            }
         }
     }
 
-    /// Moves the separations on by a sub-step, and aims the points at their final speeds.
-    pub fn integrate(
+    /// Once the points have been stopped, has those that have bounced part again, and tells whether there
+    /// are any. By Poisson's law that takes no more than e times the impulse that stopped them, and so joints
+    /// that forbid it are not fought.
+    pub fn aim_rebounds(
         &mut self,
         constraint: &Constraint,
         rows: &mut [Row],
         bodies: &[BlockBody],
-        timing: &Timing,
-    ) {
-        let speeds = constraint.speeds(bodies);
-        for (index, row) in rows[..self.point_count()].iter_mut().enumerate() {
-            let before = self.separations[index];
-            let after = before + row.speed(&speeds) * timing.time;
-            self.separations[index] = after.clamp(-MAX_SEPARATION, MAX_SEPARATION);
-            // A point that had to be held back has arrived.
-            let has_arrived = row.impulse.is_positive();
-            row.bias = if has_arrived {
-                -self.rebounds[index]
+    ) -> bool {
+        if self.rebounds == [Real::ZERO; MAX_POINTS] {
+            return false;
+        }
+        for (point, row) in rows[..self.point_count()].iter_mut().enumerate() {
+            if self.rebounds[point].is_positive() {
+                let more =
+                    (row.impulse + constraint.bounce_impulse) * self.manifold.restitution.get();
+                self.max_impulses[point] = (row.impulse + more).min(MAX_IMPULSE);
+                row.bounds[1] = row.bounds[1].min(self.max_impulses[point]);
+                row.bias = self.bias(point, row.bias, bodies);
+            }
+        }
+        true
+    }
+
+    /// Asks for overlaps to open.
+    pub fn aim_correction(&self, rows: &mut [Row]) {
+        for (row, &closing) in rows.iter_mut().zip(&self.closing[..self.point_count()]) {
+            row.adjustment =
+                contact_bias(closing, DIRECT_CONTACT_BIAS_RATE, MAX_PUSH_SPEED).min(Real::ZERO);
+        }
+    }
+
+    /// Aims the points at their final speeds. One that had to be held back has arrived.
+    pub fn aim_relax(&self, rows: &mut [Row], bodies: &[BlockBody]) {
+        for (point, row) in rows[..self.point_count()].iter_mut().enumerate() {
+            let allowed = if row.impulse.is_positive() {
+                Real::ZERO
             } else {
-                before.max(Real::ZERO) * timing.rate
+                self.closing[point].max(Real::ZERO)
             };
+            row.bias = self.bias(point, allowed, bodies);
             row.is_springy = false;
         }
     }
 
-    pub fn add_load(&mut self, rows: &[Row]) {
+    pub fn end_sub_step(&mut self, constraint: &mut Constraint, rows: &mut [Row]) {
         self.total_impulse += rows[..self.point_count()].iter().map(|row| row.impulse).sum();
+        self.total_impulse += core::mem::take(&mut constraint.bounce_impulse);
+        self.rebounds = [Real::ZERO; MAX_POINTS];
+        for (row, most) in rows.iter_mut().zip(&mut self.max_impulses) {
+            if core::mem::replace(most, MAX_IMPULSE) < MAX_IMPULSE && row.bounds[1].is_positive() {
+                row.bounds[1] = MAX_IMPULSE;
+            }
+        }
     }
 
-    pub fn store(&self, rows: &[Row], manifold: &mut Manifold) {
-        let (points, friction) = rows.split_at(self.point_count());
+    pub fn store(
+        &self,
+        rows: &[Row],
+        bodies: &[BlockBody],
+        clock: &Clock,
+        manifold: &mut Manifold,
+    ) {
+        let (points, rest) = rows.split_at(self.point_count());
         for (index, row) in points.iter().enumerate() {
-            manifold.points[index].separation = Narrow::new(self.separations[index]);
-            manifold.points[index].impulse = Narrow::new(row.impulse.max(Real::ZERO));
+            manifold.points[index].separation = Narrow::new(self.separation(index, bodies));
+            manifold.points[index].impulse =
+                Narrow::new(row.impulse.max(Real::ZERO) * clock.stored_sub_steps());
         }
-        let (impulse, tangent) = (self.friction_impulse(friction), manifold.tangent.get());
-        let bitangent = manifold.normal.get().cross(tangent);
-        let twist = friction.get(2).map_or(Real::ZERO, |row| row.impulse);
-        manifold.friction_impulse =
-            [impulse.dot(tangent), impulse.dot(bitangent), twist].map(Narrow::new);
+        let tangent = manifold.tangent.get();
+        manifold.friction_impulse = self.sliding.stored(rest, tangent, clock);
+        if let Some(rolling) = &mut manifold.rolling {
+            rolling.impulses = self.rolling.stored(&rest[3..], tangent, clock);
+        }
     }
 }

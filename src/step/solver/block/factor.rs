@@ -26,6 +26,8 @@ pub struct Factor {
     rows: Vec<Span>,
     /// How many entries belong to whole rows.
     finished: usize,
+    /// Scratch for `solve`.
+    sums: Vec<Wide>,
 }
 
 #[inline(always)]
@@ -38,10 +40,13 @@ fn dot(a: &[Real], b: &[Real]) -> Wide {
 }
 
 impl Factor {
-    pub fn clear(&mut self) {
-        self.entries.clear();
-        self.finished = 0;
-        self.rows.clear();
+    /// Keeps the first rows, which do not depend on the later ones.
+    pub fn truncate(&mut self, rows: usize) {
+        if let Some(first_dropped) = self.rows.get(rows) {
+            self.finished = first_dropped.start;
+        }
+        self.entries.truncate(self.finished);
+        self.rows.truncate(rows);
     }
 
     /// Adds the next entry of A to the row that is being built, which must end at the diagonal.
@@ -67,25 +72,19 @@ impl Factor {
     }
 
     #[inline(always)]
-    pub fn size(&self) -> usize {
-        self.rows.len()
-    }
-
-    #[inline(always)]
     fn row(&self, index: usize) -> &[Real] {
         let Span { first_column, start, .. } = self.rows[index];
         &self.entries[start..][..index - first_column]
     }
 
-    /// Replaces b by the x for which A·x = b. `sums` is scratch of the same length.
-    #[inline(always)]
-    pub fn solve(&self, values: &mut [Real], sums: &mut [Wide]) {
-        let size = self.size();
-        let (values, sums) = (&mut values[..size], &mut sums[..size]);
+    /// Replaces b by the x for which A·x = b.
+    pub fn solve(&mut self, values: &mut [Real]) {
+        let mut sums = core::mem::take(&mut self.sums);
+        sums.clear();
         for (index, span) in self.rows.iter().enumerate() {
             let left = values[index].widen() - dot(self.row(index), &values[span.first_column..]);
             values[index] = left.cap().times(span.inverse_diagonal).cap();
-            sums[index] = values[index].widen();
+            sums.push(values[index].widen());
         }
         for (index, span) in self.rows.iter().enumerate().rev() {
             let value = sums[index].cap().times(span.inverse_diagonal).cap();
@@ -94,6 +93,7 @@ impl Factor {
                 *sum -= entry.times(value);
             }
         }
+        self.sums = sums;
     }
 }
 
@@ -121,7 +121,7 @@ mod tests {
         }
         let wanted: [Real; SIZE] = core::array::from_fn(|i| Real::from_int(i as i32 - 5));
         let mut values = matrix.map(|row| dot(&row, &wanted).round());
-        factor.solve(&mut values, &mut [Wide::ZERO; SIZE]);
+        factor.solve(&mut values);
         for (value, wanted) in values.into_iter().zip(wanted) {
             assert!((value - wanted).abs() < real!(0.000001), "{value:?} for {wanted:?}");
         }

@@ -3,28 +3,34 @@
 
 use alloc::vec::Vec;
 
-use crate::frame::{JointId, SolverKind};
-use crate::step::bodies::{BodyIndex, StepBodies};
-use crate::step::tuning::MAX_FACTORISATION_WORK;
+use smallvec::SmallVec;
 
+use crate::step::bodies::BodyIndex;
+
+/// A constraint, by its place in its set of islands.
 #[derive(Clone, Copy)]
 pub enum Source {
-    Joint(JointId),
-    Manifold(usize),
+    Joint(usize),
+    /// A pair, and one of its manifolds in the pass's list.
+    Manifold(usize, usize),
 }
 
-/// A constraint, as an edge between two bodies.
-#[derive(Clone, Copy)]
+/// A constraint, as an edge between bodies.
+#[derive(Clone)]
 pub struct Edge {
     pub source: Source,
-    pub bodies: [BodyIndex; 2],
+    /// Only the dynamic ones.
+    pub bodies: SmallVec<[BodyIndex; 4]>,
     pub rows: usize,
+    /// Whether the game has asked for the direct solver.
+    pub is_asked: bool,
 }
 
 /// An edge in its group's order.
 #[derive(Clone, Copy)]
 pub struct Placed {
-    pub edge: Edge,
+    /// The edge's index.
+    pub edge: usize,
     /// The place of the first edge that has a dynamic body in common with this one, or its own.
     pub first_neighbor: usize,
 }
@@ -48,14 +54,14 @@ pub struct Groups {
 }
 
 impl Groups {
-    /// Reports each group, and the work of its factorisation if it is small enough to be solved directly.
-    pub fn find(&mut self, bodies: &StepBodies, mut report: impl FnMut(&[Placed], Option<u64>)) {
+    /// Reports each group with all edges, and the multiplications of its factorisation.
+    pub fn find(&mut self, body_count: usize, mut report: impl FnMut(&[Placed], &[Edge], u64)) {
         if self.edges.is_empty() {
             return;
         }
         self.incidences.clear();
         for (index, edge) in self.edges.iter().enumerate() {
-            for body in edge.bodies.into_iter().filter(|&body| bodies.flags(body).is_dynamic) {
+            for &body in &edge.bodies {
                 self.incidences.push((body, index));
             }
         }
@@ -64,18 +70,16 @@ impl Groups {
         self.edge_marks.clear();
         self.edge_marks.resize(self.edges.len(), 0);
         self.body_marks.clear();
-        self.body_marks.resize(bodies.len(), 0);
+        self.body_marks.resize(body_count, 0);
         self.first_places.clear();
-        self.first_places.resize(bodies.len(), None);
+        self.first_places.resize(body_count, None);
         for first in 0..self.edges.len() {
             if self.edge_marks[first] == 0 {
                 // The first search ends at a far end of the group, and the second starts there.
                 let far_end = self.search(first);
                 self.search(far_end);
-                let work = self.arrange(bodies);
-                let is_small = self.group.len() <= SolverKind::MAX_DIRECT_CONSTRAINTS
-                    && work <= MAX_FACTORISATION_WORK;
-                report(&self.group, is_small.then_some(work));
+                let work = self.arrange();
+                report(&self.group, &self.edges, work);
             }
         }
     }
@@ -89,7 +93,7 @@ impl Groups {
         let mut next = 0;
         while let Some(&edge) = self.order.get(next) {
             next += 1;
-            for body in self.edges[edge].bodies {
+            for &body in &self.edges[edge].bodies {
                 if self.body_marks[body.get()] == self.searches {
                     continue;
                 }
@@ -109,18 +113,18 @@ impl Groups {
     }
 
     /// Fills `group`, and returns the work of its factorisation: width²/2 for each row of the skyline.
-    fn arrange(&mut self, bodies: &StepBodies) -> u64 {
+    fn arrange(&mut self) -> u64 {
         self.group.clear();
         self.rows_before.clear();
         let (mut rows, mut work) = (0, 0u64);
         for (place, &index) in self.order.iter().rev().enumerate() {
-            let edge = self.edges[index];
+            let edge = &self.edges[index];
             let mut first_neighbor = place;
-            for body in edge.bodies.into_iter().filter(|&body| bodies.flags(body).is_dynamic) {
+            for body in &edge.bodies {
                 first_neighbor =
                     first_neighbor.min(*self.first_places[body.get()].get_or_insert(place));
             }
-            self.group.push(Placed { edge, first_neighbor });
+            self.group.push(Placed { edge: index, first_neighbor });
             self.rows_before.push(rows);
             rows += edge.rows;
             let width = (rows - self.rows_before[first_neighbor]) as u64;

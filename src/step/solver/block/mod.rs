@@ -1,22 +1,24 @@
 //! The block solver: direct joints and contacts, and the joints that need more than the lanes' 32 bits.
 //!
-//! An iterative joint is a `System` of its own, so that its rows are solved as one block. A group of
-//! direct constraints is one large system.
+//! A group of direct constraints is one `System`. A joint that is solved iteratively is one of its own.
 //!
 //! Each sub-step pushes along the Jacobians of its first positions, moves, and relaxes along those of
-//! its last. That is the RATTLE method, which keeps a pendulum's energy.
+//! its last. That is the RATTLE method, which keeps a pendulum's energy. Rows are rigid, so errors are
+//! undone apart from that, by speeds that the bodies do not keep.
 
+mod adjust;
 mod body;
+mod build;
 mod constraint;
 mod contact;
 mod factor;
 mod groups;
 mod joint;
-mod plan;
 mod solver;
 mod stiffness;
 mod system;
 mod timing;
 mod wide_link;
 
+pub use self::build::Taken;
 pub use self::solver::BlockSolver;

@@ -2,22 +2,32 @@
 
 use alloc::vec::Vec;
 
+use super::adjust::{Adjuster, Purpose};
 use super::body::BlockBody;
 use super::constraint::{Constraint, Row};
 use super::contact::Contact;
 use super::groups::Groups;
 use super::joint::Joint;
 use super::stiffness::Refit;
-use super::system::{Parts, Scratch, System};
+use super::system::{Parts, System};
 use super::timing::{Pass, Timing};
-use crate::frame::{Frame, Manifold};
+use crate::frame::Manifold;
 use crate::geometry::Collider;
+use crate::geometry::contact::MAX_POINTS;
 use crate::math::narrow::{Narrow, SPEED};
-use crate::math::precise::{Real, Wide};
-use crate::step::bodies::{BodyIndex, Movement, StepBodies, StepBody};
+use crate::math::precise::Real;
+use crate::step::bodies::{BodyIndex, Movement, StepBody};
 use crate::step::solver::joint_rows::JointResult;
 use crate::step::solver::wide::WideBodies;
-use crate::step::tuning::MAX_STIFFNESS_RETRIES;
+use crate::step::tuning::{COARSE_ARC, MAX_STIFFNESS_RETRIES};
+
+/// What a correction changes of a row, and must put back.
+struct SavedRow {
+    impulse: Real,
+    bias: Real,
+    bounds: [Real; 2],
+    is_free: bool,
+}
 
 #[derive(Default)]
 pub struct BlockSolver {
@@ -28,59 +38,45 @@ pub struct BlockSolver {
     pub(super) rows: Vec<Row>,
     pub(super) joints: Vec<Joint>,
     pub(super) contacts: Vec<Contact>,
+    /// The index of each contact's manifold, with the contact's own, sorted.
+    pub(super) by_manifold: Vec<(usize, usize)>,
     /// Only the first `system_count` are in use, so that the others keep their buffers.
     pub(super) systems: Vec<System>,
     pub(super) system_count: usize,
-    /// Whether each manifold is solved here. It is empty if none is.
-    pub(super) is_direct: Vec<bool>,
     pub(super) groups: Groups,
-    scratch: Scratch,
+    adjuster: Adjuster,
+    saved_rows: Vec<SavedRow>,
 }
 
 impl BlockSolver {
-    /// Whether a manifold is solved here, and not in the lanes.
-    #[inline]
-    pub fn has_manifold(&self, index: usize) -> bool {
-        self.is_direct.get(index) == Some(&true)
-    }
-
-    /// Readies the first sub-step, once the wide solver has its bodies.
-    pub fn prepare(&mut self, frame: &Frame, step_bodies: &StepBodies, wide: &WideBodies) {
-        for body in &mut self.bodies {
-            body.link_to_wide(frame, step_bodies, wide);
+    /// Takes in a bounce of a manifold, for the coming sub-step.
+    pub fn note_bounce(&mut self, manifold: usize, impulse: Real, rebounds: [Real; MAX_POINTS]) {
+        if let Ok(place) = self.by_manifold.binary_search_by_key(&manifold, |entry| entry.0) {
+            let contact = &mut self.contacts[self.by_manifold[place].1];
+            contact.rebounds = rebounds;
+            self.constraints[contact.constraint].bounce_impulse = impulse;
         }
-        for system in &mut self.systems[..self.system_count] {
-            let constraints = &mut self.constraints[system.constraints.clone()];
-            let mut sides =
-                constraints.iter().flat_map(|constraint| constraint.sides(&self.bodies));
-            system.solves_again &= sides.any(|body| body.wide.is_some());
-            take_masses(constraints, &mut self.rows, &self.bodies);
-        }
-        self.refit(Refit::NewTick);
     }
 
     /// The first pass of a sub-step, between the wide solver's warm start and its push.
     #[inline(never)]
     pub fn push(&mut self, wide: &mut WideBodies) {
-        self.timing.sub_steps_left -= 1;
         for body in &mut self.bodies {
             body.begin_sub_step(wide);
         }
-        for contact in &mut self.contacts {
-            let constraint = &self.constraints[contact.constraint];
-            let rows = &mut self.rows[constraint.rows.clone()];
-            contact.aim_push(constraint, rows, &self.bodies, &self.timing);
-        }
-        for system in 0..self.system_count {
-            self.aim_joints(system, Pass::Push);
-        }
         for row in &mut self.rows {
-            row.spent = Real::ZERO;
+            (row.applied, row.spent) = (Real::ZERO, Real::ZERO);
         }
         for system in 0..self.system_count {
-            self.apply_unspent(system, 1);
+            self.aim(system, Pass::Push);
+            self.apply(system);
         }
-        self.solve_all(Pass::Push, wide);
+        self.solve_all(Pass::Push);
+        self.rebound();
+        self.follow_arcs();
+        for body in &mut self.bodies {
+            body.write_wide(wide);
+        }
     }
 
     /// Moves the bodies and makes the second pass, between the wide solver's integration and its relax.
@@ -89,22 +85,21 @@ impl BlockSolver {
         for body in &mut self.bodies {
             body.read_wide(wide);
         }
-        for contact in &mut self.contacts {
-            let constraint = &self.constraints[contact.constraint];
-            let rows = &mut self.rows[constraint.rows.clone()];
-            contact.integrate(constraint, rows, &self.bodies, &self.timing);
-        }
+        self.correct();
         for body in self.bodies.iter_mut().filter(|body| body.is_moving) {
             body.integrate(wide, &self.timing);
         }
         self.refit(Refit::NewSubStep);
-        for system in 0..self.system_count {
-            self.aim_joints(system, Pass::Relax);
-        }
         for row in &mut self.rows {
             row.spent = row.impulse;
         }
-        self.solve_all(Pass::Relax, wide);
+        for system in 0..self.system_count {
+            self.aim(system, Pass::Relax);
+        }
+        self.solve_all(Pass::Relax);
+        for body in &mut self.bodies {
+            body.write_wide(wide);
+        }
     }
 
     /// Gives direct systems the last word over the wide solver, or they would not be exact.
@@ -119,59 +114,65 @@ impl BlockSolver {
 
     /// Adds up the sub-step's impulses, and solves again where a joint breaks under them.
     #[inline(never)]
-    pub fn end_sub_step(&mut self, wide: &mut WideBodies) {
+    pub fn end_sub_step(&mut self, wide: &mut WideBodies, sub_steps_left: i32) {
+        let time = (self.timing.clock.tick_rate, sub_steps_left);
         for system in 0..self.system_count {
             let mut has_broken = false;
             for joint in &mut self.joints[self.systems[system].joints.clone()] {
                 let constraint = &self.constraints[joint.constraint];
-                let rows = &mut self.rows[constraint.rows.clone()];
-                has_broken |= joint.add_load(constraint, rows, &mut self.bodies, &self.timing);
+                has_broken |= joint.add_load(
+                    constraint,
+                    &mut self.rows[constraint.rows.clone()],
+                    &mut self.bodies,
+                    time,
+                );
             }
             if has_broken {
                 self.solve_in_step_with(system, wide);
             }
         }
         for contact in &mut self.contacts {
-            contact.add_load(&self.rows[self.constraints[contact.constraint].rows.clone()]);
+            let constraint = &mut self.constraints[contact.constraint];
+            let rows = &mut self.rows[constraint.rows.clone()];
+            contact.end_sub_step(constraint, rows);
         }
     }
 
-    /// Ends the tick, and writes the impulse of each of its manifolds.
-    pub fn finish(&mut self, wide: &WideBodies, impulses: &mut [Narrow<SPEED>]) {
-        debug_assert!(self.bodies.is_empty() || self.timing.sub_steps_left == 0);
+    /// Ends the tick, and lists what has become of the joints.
+    pub fn finish(&mut self, wide: &WideBodies, results: &mut Vec<JointResult>) {
         for body in &mut self.bodies {
             body.read_wide(wide);
         }
         for joint in &self.joints {
             let constraint = &self.constraints[joint.constraint];
             let rows = &self.rows[constraint.rows.clone()];
-            let is_driven = joint.is_driving(rows, &self.timing);
+            let is_driven = joint.is_driving(rows);
             let is_pushed = rows.iter().any(|row| row.impulse != Real::ZERO);
-            for body in constraint.bodies {
-                self.bodies[body].is_driven |= is_driven;
-                self.bodies[body].is_pushed |= is_pushed;
+            for side in constraint.sides() {
+                self.bodies[side.body].is_driven |= is_driven;
+                self.bodies[side.body].is_pushed |= is_pushed;
             }
+            results.push(joint.result(constraint, rows, &self.timing.clock));
         }
         for contact in &self.contacts {
-            impulses[contact.index] = Narrow::new(contact.total_impulse);
-            for body in self.constraints[contact.constraint].bodies {
-                self.bodies[body].is_pushed |= contact.total_impulse.is_positive();
+            for side in self.constraints[contact.constraint].sides() {
+                self.bodies[side.body].is_pushed |= contact.total_impulse.is_positive();
             }
+        }
+    }
+
+    /// Writes each manifold's normal impulse, summed over the tick.
+    pub fn total_impulses(&self, impulses: &mut [Narrow<SPEED>]) {
+        for contact in &self.contacts {
+            impulses[contact.index] = Narrow::new(contact.total_impulse);
         }
     }
 
     pub fn store(&self, manifolds: &mut [Manifold]) {
         for contact in &self.contacts {
             let rows = &self.rows[self.constraints[contact.constraint].rows.clone()];
-            contact.store(rows, &mut manifolds[contact.index]);
+            contact.store(rows, &self.bodies, &self.timing.clock, &mut manifolds[contact.index]);
         }
-    }
-
-    pub fn results(&self) -> impl Iterator<Item = JointResult> {
-        self.joints.iter().map(|joint| {
-            let constraint = &self.constraints[joint.constraint];
-            joint.result(constraint, &self.rows[constraint.rows.clone()], &self.timing)
-        })
     }
 
     /// Replaces the movement of a body that it has solved.
@@ -189,10 +190,10 @@ impl BlockSolver {
     }
 
     /// Makes the inertias and the rows fit the bodies as they now stand.
-    fn refit(&mut self, occasion: Refit) {
+    pub(super) fn refit(&mut self, occasion: Refit) {
         for joint in &mut self.joints {
             let constraint = &self.constraints[joint.constraint];
-            joint.measure(constraint, &self.bodies);
+            joint.measure(&self.bodies);
             if occasion != Refit::NewTick {
                 joint.note_stress(&self.rows[constraint.rows.clone()]);
             }
@@ -208,11 +209,15 @@ impl BlockSolver {
 
     fn build_rows(&mut self, system: usize) {
         let system = &mut self.systems[system];
-        system.is_factored = false;
+        system.forget_factor();
         for joint in &mut self.joints[system.joints.clone()] {
             let constraint = &self.constraints[joint.constraint];
-            let rows = &mut self.rows[constraint.rows.clone()];
-            joint.build_rows(constraint, rows, &self.bodies, &self.timing);
+            joint.build_rows(
+                constraint,
+                &mut self.rows[constraint.rows.clone()],
+                &self.bodies,
+                &self.timing,
+            );
         }
         for contact in &mut self.contacts[system.contacts.clone()] {
             let constraint = &self.constraints[contact.constraint];
@@ -220,34 +225,37 @@ impl BlockSolver {
         }
     }
 
-    fn aim_joints(&mut self, system: usize, pass: Pass) {
-        for joint in &self.joints[self.systems[system].joints.clone()] {
-            let constraint = &self.constraints[joint.constraint];
-            let rows = &mut self.rows[constraint.rows.clone()];
+    fn aim(&mut self, system: usize, pass: Pass) {
+        let system = &self.systems[system];
+        for joint in &self.joints[system.joints.clone()] {
+            joint.aim(
+                &mut self.rows[self.constraints[joint.constraint].rows.clone()],
+                &self.timing,
+                pass,
+            );
+        }
+        for contact in &mut self.contacts[system.contacts.clone()] {
+            let rows = &mut self.rows[self.constraints[contact.constraint].rows.clone()];
             match pass {
-                Pass::Push | Pass::Refine => {
-                    joint.aim_push(constraint, rows, &self.bodies, &self.timing, pass)
-                }
-                Pass::Relax => joint.aim_relax(rows, &self.timing),
+                Pass::Push => contact.aim_push(rows, &self.bodies, &self.timing),
+                Pass::Relax => contact.aim_relax(rows, &self.bodies),
             }
         }
     }
 
-    /// Applies the part of a system's impulses that belongs to this pass, or with -1 takes it back.
-    fn apply_unspent(&mut self, system: usize, sign: i32) {
+    fn apply(&mut self, system: usize) {
         for constraint in &self.constraints[self.systems[system].constraints.clone()] {
-            constraint.apply_unspent(&self.rows[constraint.rows.clone()], &mut self.bodies, sign);
+            constraint.apply(&mut self.rows[constraint.rows.clone()], &mut self.bodies);
         }
     }
 
     fn solve(&mut self, system: usize) {
         let system = &mut self.systems[system];
         let constraints = &self.constraints[system.constraints.clone()];
-        let parts = Parts { constraints, rows: &mut self.rows, bodies: &mut self.bodies };
-        system.solve(parts, &mut self.scratch);
+        system.solve(&mut Parts { constraints, rows: &mut self.rows, bodies: &mut self.bodies });
     }
 
-    fn solve_all(&mut self, pass: Pass, wide: &mut WideBodies) {
+    fn solve_all(&mut self, pass: Pass) {
         for system in 0..self.system_count {
             self.solve(system);
         }
@@ -256,44 +264,128 @@ impl BlockSolver {
                 break;
             }
         }
-        if pass == Pass::Push {
-            for system in 0..self.system_count {
-                self.refine(system);
-            }
-        }
-        for body in &mut self.bodies {
-            body.write_wide(wide);
-        }
     }
 
     /// Solves one system from the wide solver's speeds, and hands the new ones back.
     fn solve_in_step_with(&mut self, system: usize, wide: &mut WideBodies) {
         let constraints = self.systems[system].constraints.clone();
-        for body in
-            self.constraints[constraints.clone()].iter().flat_map(|constraint| constraint.bodies)
+        for side in
+            self.constraints[constraints.clone()].iter().flat_map(|constraint| constraint.sides())
         {
-            self.bodies[body].read_wide(wide);
+            self.bodies[side.body].read_wide(wide);
         }
         self.solve(system);
-        for body in self.constraints[constraints].iter().flat_map(|constraint| constraint.bodies) {
-            self.bodies[body].write_wide(wide);
+        for side in self.constraints[constraints].iter().flat_map(|constraint| constraint.sides()) {
+            self.bodies[side.body].write_wide(wide);
         }
     }
 
-    fn has_body(&self, system: usize, test: impl Fn(&BlockBody) -> bool) -> bool {
-        let constraints = &self.constraints[self.systems[system].constraints.clone()];
-        constraints.iter().flat_map(|constraint| constraint.sides(&self.bodies)).any(test)
+    /// Solves again where a contact has bounced.
+    fn rebound(&mut self) {
+        for system in 0..self.system_count {
+            let mut has_bounced = false;
+            for contact in &mut self.contacts[self.systems[system].contacts.clone()] {
+                let constraint = &self.constraints[contact.constraint];
+                has_bounced |= contact.aim_rebounds(
+                    constraint,
+                    &mut self.rows[constraint.rows.clone()],
+                    &self.bodies,
+                );
+            }
+            if has_bounced {
+                self.solve(system);
+            }
+        }
     }
 
-    /// Solves direct joints again, for the arcs of the speeds that they have just been given. With those
-    /// of the old speeds a chain, which nothing else damps, would gain energy as it whips about. A chain
-    /// with added inertia is damped, and its links' speeds are no guide to their arcs.
-    fn refine(&mut self, system: usize) {
-        let is_direct =
-            self.joints[self.systems[system].joints.clone()].iter().any(|joint| joint.is_direct);
-        if is_direct && !self.has_body(system, BlockBody::has_added_inertia) {
-            self.aim_joints(system, Pass::Refine);
-            self.solve(system);
+    /// Makes the adjustments that the rows ask for, and clears them.
+    fn adjust_all(&mut self, purpose: Purpose) {
+        for system in &mut self.systems[..self.system_count] {
+            let constraints = &self.constraints[system.constraints.clone()];
+            let mut parts = Parts { constraints, rows: &mut self.rows, bodies: &mut self.bodies };
+            self.adjuster.adjust(system, &mut parts, purpose, self.timing.rate);
+        }
+        for row in &mut self.rows {
+            row.adjustment = Real::ZERO;
+        }
+    }
+
+    /// Adjusts the speeds, so that the poses to which they lead keep the joints as they are.
+    fn follow_arcs(&mut self) {
+        for system in &mut self.systems[..self.system_count] {
+            system.has_arcs = !system.joints.is_empty();
+        }
+        for _ in 0..2 {
+            if !self.systems[..self.system_count].iter().any(|system| system.has_arcs) {
+                return;
+            }
+            for body in &mut self.bodies {
+                body.is_foreseen = false;
+            }
+            for system in
+                self.systems[..self.system_count].iter_mut().filter(|system| system.has_arcs)
+            {
+                for joint in &self.joints[system.joints.clone()] {
+                    let constraint = &self.constraints[joint.constraint];
+                    for side in constraint.sides() {
+                        self.bodies[side.body].update_next_pose(&self.timing);
+                    }
+                    joint.aim_arcs(
+                        constraint,
+                        &mut self.rows[constraint.rows.clone()],
+                        &self.bodies,
+                        &self.timing,
+                    );
+                }
+                system.has_arcs = self.rows[system.rows.clone()]
+                    .iter()
+                    .any(|row| row.adjustment.abs() > COARSE_ARC);
+            }
+            self.adjust_all(Purpose::Arcs);
+        }
+    }
+
+    /// Finds the speeds that undo a part of each overlap and each joint's error. They move the bodies and
+    /// are then dropped, with their impulses, so that no error can ever turn into kinetic energy.
+    fn correct(&mut self) {
+        for joint in &self.joints {
+            joint.aim_correction(
+                &mut self.rows[self.constraints[joint.constraint].rows.clone()],
+                &self.timing,
+            );
+        }
+        for contact in &self.contacts {
+            contact
+                .aim_correction(&mut self.rows[self.constraints[contact.constraint].rows.clone()]);
+        }
+        self.saved_rows.clear();
+        for constraint in &self.constraints {
+            for row in &mut self.rows[constraint.rows.clone()] {
+                let Row { impulse, bias, bounds, is_free, .. } = *row;
+                self.saved_rows.push(SavedRow { impulse, bias, bounds, is_free });
+                if is_free {
+                    // What the wide solver has done to the row since is no error of its own.
+                    row.bias -= constraint.residual(row, &self.bodies);
+                }
+            }
+        }
+        for body in &mut self.bodies {
+            body.correction = body.speed;
+        }
+        self.adjust_all(Purpose::Correction);
+        for joint in &mut self.joints {
+            joint.note_correction(&self.rows[self.constraints[joint.constraint].rows.clone()]);
+        }
+        for body in &mut self.bodies {
+            let kept = body.correction;
+            body.correction = [body.speed[0] - kept[0], body.speed[1] - kept[1]];
+            body.speed = kept;
+        }
+        for (row, &SavedRow { impulse, bias, bounds, is_free }) in
+            self.rows.iter_mut().zip(&self.saved_rows)
+        {
+            (row.impulse, row.applied, row.bias, row.bounds, row.is_free) =
+                (impulse, impulse, bias, bounds, is_free);
         }
     }
 
@@ -301,64 +393,38 @@ impl BlockSolver {
     /// and would spin right past straight. This takes those back, and solves again with the inertia
     /// that they call for. Tells whether there were any.
     fn retry_taut(&mut self, pass: Pass) -> bool {
-        if !self.joints.iter().any(|joint| joint.is_direct) {
-            return false;
-        }
         for joint in &mut self.joints {
             let constraint = &self.constraints[joint.constraint];
-            // An iterative joint must not depend on whether there is a direct one anywhere.
-            if joint.is_direct {
-                joint.note_stress(&self.rows[constraint.rows.clone()]);
-            }
+            joint.note_stress(&self.rows[constraint.rows.clone()]);
             joint.add_stiffness(constraint, &mut self.bodies, &self.timing);
         }
         for body in &mut self.bodies {
             body.check_stiffness();
         }
-        let is_affected = |&system: &usize| self.has_body(system, |body| body.has_new_inertia);
+        let constraints_of =
+            |system: usize| &self.constraints[self.systems[system].constraints.clone()];
+        let is_affected = |&system: &usize| {
+            let mut sides = constraints_of(system).iter().flat_map(|constraint| constraint.sides());
+            sides.any(|side| self.bodies[side.body].has_new_inertia)
+        };
         let affected: Vec<_> = (0..self.system_count).filter(is_affected).collect();
 
-        for &system in &affected {
-            self.apply_unspent(system, -1);
+        for constraint in affected.iter().flat_map(|&system| constraints_of(system)) {
+            constraint.take_back(&mut self.rows[constraint.rows.clone()], &mut self.bodies);
         }
         for body in self.bodies.iter_mut().filter(|body| body.has_new_inertia) {
             body.fit_inertia(Refit::Retry);
         }
         for &system in &affected {
             self.build_rows(system);
+            self.aim(system, pass);
         }
         for &system in &affected {
-            self.aim_joints(system, pass);
-        }
-        for &system in &affected {
-            self.apply_unspent(system, 1);
+            self.apply(system);
         }
         for &system in &affected {
             self.solve(system);
         }
         !affected.is_empty()
-    }
-}
-
-/// Works out the masses of one system's constraints.
-fn take_masses(constraints: &mut [Constraint], rows: &mut [Row], bodies: &[BlockBody]) {
-    for constraint in constraints.iter_mut() {
-        constraint.take_masses(bodies, rows);
-    }
-    if let [only] = constraints {
-        let [a, b] = only.shares;
-        only.mass_fraction = if a == Real::ONE || b == Real::ONE { Real::ONE } else { a * b };
-        return;
-    }
-    let sides = constraints.iter().flat_map(|constraint| constraint.sides(bodies));
-    let total: Wide = sides.map(|body| body.mass.widen()).sum();
-    let least_root =
-        constraints.iter().map(|constraint| constraint.mass).min().unwrap_or_default().sqrt();
-    for constraint in constraints {
-        let root = constraint.mass.sqrt();
-        constraint.share_roots = constraint.shares.map(Real::sqrt);
-        constraint.weight = root / least_root;
-        constraint.inverse_weight = least_root / root;
-        constraint.mass_fraction = constraint.mass.widen().over(total);
     }
 }

@@ -1,5 +1,4 @@
-//! Solves the rows of some constraints at once: one joint of the iterative solver, or all the direct
-//! joints and contacts of a group. The free rows solve (J·M⁻¹·Jᵀ + compliance)·Δλ = −residual.
+//! Solves the rows of some constraints at once. The free rows solve (J·M⁻¹·Jᵀ + compliance)·Δλ = −residual.
 //!
 //! It is an active-set method. The free rows are solved exactly. Rows that would leave their bounds
 //! are held there and the rest solved again, until none does, and then held rows that pull the wrong
@@ -10,32 +9,16 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::body::BlockBody;
-use super::constraint::{Constraint, ImpulseSum, MAX_IMPULSE, Row};
+use super::constraint::{CommonSides, Constraint, MAX_IMPULSE, Row, dot};
 use super::factor::Factor;
 use crate::math::precise::{Real, Wide, real};
 use crate::step::tuning::{
     ACTIVE_SET_BUDGET, ACTIVE_SET_TOLERANCE, FALLBACK_ROUNDS, FRICTION_LIMIT_PER_TOLERANCE,
-    JOINT_IMPULSE_SCALE, MAX_FACTORISATIONS, MIN_FACTORISATIONS,
+    FRICTION_ROUNDS, MAX_FACTORISATIONS, MIN_FACTORISATIONS,
 };
 
 /// A change of impulse below this, in m/s, is rounding.
 const NEGLIGIBLE_IMPULSE: Real = real!(0.0000001);
-
-#[derive(Default)]
-pub struct Scratch {
-    values: Vec<Real>,
-    kept: Vec<Real>,
-    sums: Vec<Wide>,
-}
-
-impl Scratch {
-    #[cold]
-    fn resize(&mut self, size: usize) {
-        self.values.resize(size, Real::ZERO);
-        self.kept.resize(size, Real::ZERO);
-        self.sums.resize(size, Wide::ZERO);
-    }
-}
 
 /// The constraints of one system, and all rows and bodies.
 pub struct Parts<'a> {
@@ -47,55 +30,52 @@ pub struct Parts<'a> {
 #[derive(Default)]
 pub struct System {
     pub constraints: Range<usize>,
+    pub rows: Range<usize>,
     pub joints: Range<usize>,
     pub contacts: Range<usize>,
     /// Whether the system is solved again after the wide solver: it is direct, and shares a body with that.
     pub solves_again: bool,
+    /// Whether the arcs of its joints are still to be followed in this pass.
+    pub has_arcs: bool,
     /// The multiplications of one factorisation.
     pub work: u64,
     /// Whether `factor` is that of the free rows as they are.
-    pub is_factored: bool,
+    is_factored: bool,
     factor: Factor,
     /// The free rows, and where each constraint's begin among them.
     free: Vec<usize>,
     free_starts: Vec<usize>,
+    /// For each free row, its residual and then its wanted impulse.
+    values: Vec<Real>,
+    /// Scratch for `factorise`.
+    common_sides: Vec<CommonSides>,
 }
 
 impl System {
-    pub fn solve(&mut self, parts: Parts<'_>, scratch: &mut Scratch) {
-        // Most systems are one joint, and the compiler drops the loops over constraints for those.
-        match parts.constraints {
-            [constraint] if constraint.friction.is_none() => self.solve_constraints(
-                Parts { constraints: core::slice::from_ref(constraint), ..parts },
-                scratch,
-                false,
-            ),
-            constraints => self.solve_constraints(
-                parts,
-                scratch,
-                constraints.iter().any(|constraint| constraint.friction.is_some()),
-            ),
+    pub fn solve(&mut self, parts: &mut Parts<'_>) {
+        if !self.find_active_set(parts) {
+            for _ in 0..FALLBACK_ROUNDS {
+                sweep(parts);
+            }
+            scale_back(parts);
         }
     }
 
-    #[inline(always)]
-    fn solve_constraints(
-        &mut self,
-        mut parts: Parts<'_>,
-        scratch: &mut Scratch,
-        has_friction: bool,
-    ) {
+    /// To be called when the rows have been built anew.
+    pub fn forget_factor(&mut self) {
+        self.is_factored = false;
+        self.free_starts.clear();
+    }
+
+    /// Tells whether it has converged.
+    fn find_active_set(&mut self, parts: &mut Parts<'_>) -> bool {
+        let has_friction = parts.constraints.iter().any(|constraint| constraint.is_contact);
         let keeps_bounds = |row: &Row| {
             row.bounded(row.impulse) == row.impulse
                 && !(row.is_free && row.bounds[0] == row.bounds[1])
         };
-        if has_friction
-            || !parts
-                .constraints
-                .iter()
-                .all(|constraint| parts.rows[constraint.rows.clone()].iter().all(keeps_bounds))
-        {
-            self.follow_bounds(&mut parts, false);
+        if has_friction || !parts.rows[self.rows.clone()].iter().all(keeps_bounds) {
+            self.follow_bounds(parts, false);
         }
         let mut factorisations = 0;
         let max_factorisations = if self.work * MAX_FACTORISATIONS <= ACTIVE_SET_BUDGET {
@@ -103,180 +83,126 @@ impl System {
         } else {
             (ACTIVE_SET_BUDGET / self.work).max(MIN_FACTORISATIONS)
         };
-        for round in 1.. {
+        for round in 1..=max_factorisations {
             loop {
                 if !self.is_factored {
                     factorisations += 1;
-                    self.factorise(&parts, scratch);
+                    self.factorise(parts);
                 }
                 if self.solve_free_rows(
-                    &mut parts,
-                    scratch,
+                    parts,
                     factorisations >= max_factorisations + MIN_FACTORISATIONS,
                 ) {
                     break;
                 }
             }
-            if round.max(factorisations) >= max_factorisations {
-                for _ in 0..FALLBACK_ROUNDS {
-                    Self::sweep(&mut parts);
-                }
-                return;
+            if factorisations >= max_factorisations {
+                break;
             }
-            let has_freed = self.free_held_rows(&mut parts);
-            if !((has_friction && self.follow_bounds(&mut parts, true)) || has_freed) {
-                return;
+            let has_freed = self.free_held_rows(parts);
+            if !((has_friction && round <= FRICTION_ROUNDS && self.follow_bounds(parts, true))
+                || has_freed)
+            {
+                return true;
             }
         }
+        false
     }
 
-    #[inline(always)]
-    fn factorise(
-        &mut self,
-        Parts { constraints, rows, bodies }: &Parts<'_>,
-        scratch: &mut Scratch,
-    ) {
-        let Self { factor, free, free_starts, .. } = self;
-        factor.clear();
-        free.clear();
-        free_starts.clear();
-        for (index, constraint) in constraints.iter().enumerate() {
+    fn factorise(&mut self, Parts { constraints, rows, .. }: &Parts<'_>) {
+        let Self { factor, free, free_starts, common_sides, .. } = self;
+        let free_rows =
+            |constraint: &Constraint| constraint.rows.clone().filter(|&place| rows[place].is_free);
+        // The factor stays as it is up to the first constraint whose free rows have changed.
+        let is_same = |(constraint, columns): &(&Constraint, &[usize])| {
+            free_rows(constraint).eq(free[columns[0]..columns[1]].iter().copied())
+        };
+        let kept = constraints.iter().zip(free_starts.windows(2)).take_while(is_same).count();
+        free.truncate(free_starts.get(kept).copied().unwrap_or(0));
+        free_starts.truncate(kept);
+        factor.truncate(free.len());
+
+        for (index, constraint) in constraints.iter().enumerate().skip(kept) {
             let start = free.len();
             free_starts.push(start);
-            for place in constraint.rows.clone().filter(|&place| rows[place].is_free) {
+            let neighbors = constraint.first_neighbor..index;
+            common_sides.clear();
+            common_sides.extend(
+                neighbors.clone().map(|other| constraint.common_sides(&constraints[other])),
+            );
+            for place in free_rows(constraint) {
                 let row = &rows[place];
-                for other in constraint.first_neighbor..index {
+                for (other, common) in neighbors.clone().zip(&*common_sides) {
                     for column in free_starts[other]..free_starts[other + 1] {
-                        let theirs = &rows[free[column]].jacobian;
-                        factor.push_entry(
-                            column,
-                            constraint.response_to(
-                                &row.jacobian,
-                                &constraints[other],
-                                theirs,
-                                bodies,
-                            ),
-                        );
+                        let mut entry = Wide::ZERO;
+                        for &(own, theirs, share) in common {
+                            entry += dot(&row.jacobian[own], &rows[free[column]].jacobian[theirs])
+                                .cap()
+                                .times(share);
+                        }
+                        factor.push_entry(column, entry.cap());
                     }
                 }
                 for column in start..free.len() {
-                    factor.push_entry(
-                        column,
-                        constraint.response(&row.jacobian, &rows[free[column]].jacobian, bodies),
-                    );
+                    factor.push_entry(column, constraint.response(row, &rows[free[column]]));
                 }
                 factor.push_diagonal(row.response + row.compliance, row.compliance.half());
                 free.push(place);
             }
         }
         free_starts.push(free.len());
-        if scratch.values.len() < free.len() {
-            scratch.resize(free.len());
-        }
+        self.values.resize(free.len(), Real::ZERO);
         self.is_factored = true;
     }
 
     /// Solves the free rows, and tells whether they keep their bounds. If not, it only holds some that
     /// do not, or if `is_last` all that ever could.
-    #[inline(always)]
     fn solve_free_rows(
         &mut self,
         Parts { constraints, rows, bodies }: &mut Parts<'_>,
-        scratch: &mut Scratch,
         is_last: bool,
     ) -> bool {
-        let Scratch { values, kept, sums } = scratch;
-        let (free, is_lone) = (&self.free[..], constraints.len() == 1);
-        let values = &mut values[..free.len()];
-        let weighted =
-            |value: Real, weight: Real| if is_lone { value } else { value.times(weight).cap() };
-        let columns = |constraint: usize| {
-            if is_lone {
-                0..free.len()
-            } else {
-                self.free_starts[constraint]..self.free_starts[constraint + 1]
-            }
-        };
+        let Self { free, free_starts, values, factor, .. } = self;
+        let columns = |constraint: usize| free_starts[constraint]..free_starts[constraint + 1];
         for (index, constraint) in constraints.iter().enumerate() {
-            let speeds = constraint.speeds(bodies);
             for column in columns(index) {
-                values[column] = -weighted(rows[free[column]].residual(&speeds), constraint.weight);
+                values[column] = -constraint
+                    .residual(&rows[free[column]], bodies)
+                    .times(constraint.weight)
+                    .cap();
             }
         }
-        self.factor.solve(values, sums);
+        factor.solve(values);
 
-        let mut soft_rows = 0;
+        let mut is_within = true;
         for (index, constraint) in constraints.iter().enumerate() {
             for column in columns(index) {
                 let row = &rows[free[column]];
-                values[column] = (row.impulse
-                    + weighted(values[column], constraint.inverse_weight))
-                .clamp(-MAX_IMPULSE, MAX_IMPULSE);
-                soft_rows += usize::from(row.is_soft);
+                let wanted = row.impulse + values[column] * constraint.inverse_weight;
+                values[column] = wanted.clamp(-MAX_IMPULSE, MAX_IMPULSE);
+                is_within &= row.bounded(values[column]) == values[column];
             }
         }
-        if soft_rows == free.len() {
-            for impulse in values.iter_mut() {
-                *impulse -= *impulse * JOINT_IMPULSE_SCALE;
-            }
-        } else if soft_rows > 0 {
-            self.soften_partly(&constraints[0], rows, bodies, values, kept, sums);
-        }
-
-        let is_within =
-            free.iter().zip(&*values).all(|(&row, &value)| rows[row].bounded(value) == value);
         for (index, constraint) in constraints.iter().enumerate() {
-            let (free, wanted, mut sum) =
-                (&free[columns(index)], &values[columns(index)], ImpulseSum::default());
+            let (free, wanted) = (&free[columns(index)], &values[columns(index)]);
             if is_within {
                 for (&row, &value) in free.iter().zip(wanted) {
-                    sum.set(&mut rows[row], value);
+                    rows[row].impulse = value;
                 }
-            } else {
-                hold(rows, free, wanted, is_last, &mut sum);
+            } else if !hold(rows, free, wanted, is_last) {
+                continue;
             }
-            constraint.apply(&sum, bodies);
+            constraint.apply(&mut rows[constraint.rows.clone()], bodies);
         }
         self.is_factored = is_within;
         is_within
     }
 
-    /// Softens the `impulses` of a lone joint's free rows, so that the soft ones give way by a part
-    /// of what the joint does for them, and its motors and springs do not.
-    fn soften_partly(
-        &self,
-        constraint: &Constraint,
-        rows: &[Row],
-        bodies: &[BlockBody],
-        impulses: &mut [Real],
-        kept: &mut [Real],
-        sums: &mut [Wide],
-    ) {
-        let free = || self.free.iter().map(|&row| &rows[row]).zip(&*impulses);
-        for (kept, (row, &own)) in kept.iter_mut().zip(free()) {
-            let effects = free().map(|(other, &impulse)| {
-                constraint.response(&row.jacobian, &other.jacobian, bodies).times(impulse)
-            });
-            *kept = if row.is_soft {
-                Real::ZERO
-            } else {
-                (effects.sum::<Wide>() + row.compliance.times(own)).cap()
-            };
-        }
-        self.factor.solve(kept, sums);
-        for (impulse, &kept) in impulses.iter_mut().zip(&*kept) {
-            *impulse = (*impulse + (kept - *impulse) * JOINT_IMPULSE_SCALE)
-                .clamp(-MAX_IMPULSE, MAX_IMPULSE);
-        }
-    }
-
     /// Frees the held rows that pull the wrong way, and tells whether there were any.
-    #[inline(always)]
     fn free_held_rows(&mut self, Parts { constraints, rows, bodies }: &mut Parts<'_>) -> bool {
         for constraint in *constraints {
-            let speeds = constraint.speeds(bodies);
             for row in rows[constraint.rows.clone()].iter_mut().filter(|row| !row.is_free) {
-                let residual = row.residual(&speeds);
+                let residual = constraint.residual(row, bodies);
                 row.is_free = (residual < -ACTIVE_SET_TOLERANCE && row.impulse < row.bounds[1])
                     || (residual > ACTIVE_SET_TOLERANCE && row.impulse > row.bounds[0]);
                 self.is_factored &= !row.is_free;
@@ -294,81 +220,113 @@ impl System {
     ) -> bool {
         let mut has_moved = false;
         for constraint in *constraints {
-            let (rows, mut sum) = (&mut rows[constraint.rows.clone()], ImpulseSum::default());
-            let (mut limit, mut tolerance) = (Real::ZERO, Real::ZERO);
-            for index in 0..rows.len() {
-                let (mut bounds, mut impulse) = (rows[index].bounds, rows[index].impulse);
-                if let Some(friction) =
-                    constraint.friction.filter(|friction| index >= friction.points)
-                {
-                    if index == friction.points {
-                        let load: Real = rows[..index].iter().map(|row| row.impulse).sum();
-                        limit = (load * friction.coefficient).min(MAX_IMPULSE);
-                        tolerance = if is_lenient {
-                            limit / FRICTION_LIMIT_PER_TOLERANCE + NEGLIGIBLE_IMPULSE
-                        } else {
-                            Real::ZERO
-                        };
+            let rows = &mut rows[constraint.rows.clone()];
+            let (mut load, mut previous) = (constraint.bounce_impulse, Real::ZERO);
+            for row in rows.iter_mut() {
+                let (mut bounds, mut impulse, mut tolerance) =
+                    (row.bounds, row.impulse, Real::ZERO);
+                if let Some(friction) = row.friction {
+                    let limit = (load * friction.coefficient).min(MAX_IMPULSE);
+                    if is_lenient {
+                        tolerance = limit / FRICTION_LIMIT_PER_TOLERANCE + NEGLIGIBLE_IMPULSE;
                     }
-                    // The first tangent lies along the slip or the load, and the second gets what is left.
-                    let first = rows[friction.points].impulse;
-                    let most = if index == friction.points + 1 {
-                        (limit.times(limit) - first.times(first)).sqrt()
+                    let most = if friction.is_second {
+                        (limit.times(limit) - previous.times(previous)).sqrt()
                     } else {
                         limit
                     };
-                    if !rows[index].is_free && impulse != Real::ZERO && impulse.abs() >= bounds[1] {
+                    if !row.is_free && impulse != Real::ZERO && impulse.abs() >= bounds[1] {
                         impulse = most.times_sign_of(impulse);
                     }
                     bounds = [-most, most];
                 }
-                let (row, impulse) = (&mut rows[index], impulse.max(bounds[0]).min(bounds[1]));
+                let impulse = impulse.max(bounds[0]).min(bounds[1]);
                 if impulse == row.impulse || (impulse - row.impulse).abs() > tolerance {
                     has_moved |= impulse != row.impulse;
-                    row.bounds = bounds;
-                    sum.set(row, impulse);
+                    (row.bounds, row.impulse) = (bounds, impulse);
                 }
                 if row.is_free && row.bounds[0] == row.bounds[1] {
                     (row.is_free, self.is_factored) = (false, false);
                 }
+                previous = row.impulse;
+                if row.friction.is_none() {
+                    load += row.impulse;
+                }
             }
-            constraint.apply(&sum, bodies);
+            constraint.apply(rows, bodies);
         }
         has_moved
     }
+}
 
-    /// A round of Gauss-Seidel: one row at a time, which can only take energy out.
-    fn sweep(Parts { constraints, rows, bodies }: &mut Parts<'_>) {
-        for constraint in *constraints {
-            for row in &mut rows[constraint.rows.clone()] {
-                let (residual, mut sum) =
-                    (row.residual(&constraint.speeds(bodies)), ImpulseSum::default());
-                let change =
-                    (residual / (row.response + row.compliance)).clamp(-MAX_IMPULSE, MAX_IMPULSE);
-                sum.set(row, row.bounded(row.impulse - change));
-                constraint.apply(&sum, bodies);
-            }
+/// Scales this pass's impulses Δ back if they do harm, as they can where the active set has not settled.
+///
+/// The solve minimises the energy less the work of the biases, whose gradient is the residual r. With r₀
+/// from before those impulses, a factor x changes that by x·Δᵀr₀ + x²·Δᵀ(r − r₀)/2.
+fn scale_back(parts: &mut Parts<'_>) {
+    let after = slope(parts);
+    if !after.is_positive() {
+        return;
+    }
+    let Parts { constraints, rows, bodies } = parts;
+    for constraint in *constraints {
+        constraint.take_back(&mut rows[constraint.rows.clone()], bodies);
+    }
+    let before = slope(parts);
+    let kept = if after + before > Wide::ZERO {
+        before.over(before - after).clamp(Real::ZERO, Real::ONE)
+    } else {
+        Real::ONE
+    };
+    for constraint in parts.constraints {
+        let rows = &mut parts.rows[constraint.rows.clone()];
+        for row in rows.iter_mut() {
+            row.impulse = row.spent + (row.impulse - row.spent) * kept;
+        }
+        constraint.apply(rows, parts.bodies);
+    }
+}
+
+/// Δᵀr, over the mass of the system's bodies.
+fn slope(Parts { constraints, rows, bodies }: &Parts<'_>) -> Wide {
+    let mut slope = Wide::ZERO;
+    for constraint in *constraints {
+        for row in rows[constraint.rows.clone()].iter().filter(|row| row.impulse != row.spent) {
+            slope += ((row.impulse - row.spent) * constraint.mass_fraction)
+                .times(constraint.residual(row, bodies));
+        }
+    }
+    slope
+}
+
+/// A round of Gauss-Seidel: one row at a time, which can only take energy out.
+fn sweep(Parts { constraints, rows, bodies }: &mut Parts<'_>) {
+    for constraint in *constraints {
+        for row in &mut rows[constraint.rows.clone()] {
+            let change = constraint.residual(row, bodies) / (row.response + row.compliance);
+            row.impulse = row.bounded(row.impulse - change.clamp(-MAX_IMPULSE, MAX_IMPULSE));
+            constraint.apply(core::slice::from_mut(row), bodies);
         }
     }
 }
 
 /// Of a constraint's `free` rows, holds the first that would leave its bounds on the way to the `wanted`
-/// impulses, since its others may need no holding then. If `is_last`, it holds all that ever could.
-fn hold(rows: &mut [Row], free: &[usize], wanted: &[Real], is_last: bool, sum: &mut ImpulseSum) {
+/// impulses, since its others may need no holding then. If `is_last`, it holds all that ever could. Tells
+/// whether it has changed an impulse.
+fn hold(rows: &mut [Row], free: &[usize], wanted: &[Real], is_last: bool) -> bool {
     if is_last {
         for &row in free {
             rows[row].is_free = rows[row].bounds == [-MAX_IMPULSE, MAX_IMPULSE];
         }
-        return;
+        return false;
     }
     let leaving =
         free.iter().zip(wanted).filter(|&(&row, &value)| rows[row].bounded(value) != value);
     let part_within = |&(&row, &value): &(&usize, &Real)| {
         (rows[row].bounded(value) - rows[row].impulse) / (value - rows[row].impulse)
     };
-    if let Some((&row, &value)) = leaving.min_by_key(part_within) {
-        let row = &mut rows[row];
-        row.is_free = false;
-        sum.set(row, row.bounded(value));
-    }
+    let Some((&row, &value)) = leaving.min_by_key(part_within) else { return false };
+    let row = &mut rows[row];
+    (row.is_free, row.impulse) = (false, row.bounded(value));
+    true
 }

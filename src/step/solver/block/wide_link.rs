@@ -16,8 +16,13 @@ pub struct WideLink {
 }
 
 impl WideLink {
-    pub fn new(wide: &WideBodies, index: u32, spin: SpinFrame) -> Self {
-        Self { index, spin, speed: wide.speeds[index as usize], travel: [Vector::ZERO; 2] }
+    pub fn new(wide: &WideBodies, index: u32) -> Self {
+        Self {
+            index,
+            spin: *wide.spin_frame(index),
+            speed: wide.speeds[index as usize],
+            travel: [Vector::ZERO; 2],
+        }
     }
 
     /// The change of the twin's speeds, with its spin in the frame `to`.
@@ -39,6 +44,16 @@ impl WideLink {
     ) {
         self.speed = Row::from_parts([linear, convert(angular, from, &self.spin)]);
         wide.overwrite(self.index, self.speed);
+    }
+
+    /// Moves the twin as far as these speeds would in a sub-step. Their spin is in the frame `from`.
+    pub fn displace(
+        &self,
+        wide: &mut WideBodies,
+        [linear, angular]: [Vector; 2],
+        from: &SpinFrame,
+    ) {
+        wide.displace(self.index, [linear, convert(angular, from, &self.spin)]);
     }
 
     /// Notes the twin's travel, if a bounce could set that back.

@@ -1,4 +1,4 @@
-//! One row of a joint: a lock, limits, a spring or a motor on one coordinate.
+//! One row of a joint: a lock, limits, a spring, a motor or friction on one coordinate.
 //!
 //! With the anchors at `p₁ = x₁ + r₁` and `p₂ = x₂ + r₂`, and d = p₂ − p₁, the coordinates q and their
 //! Jacobians over (v₁, ω₁, v₂, ω₂) are:
@@ -10,66 +10,94 @@
 //! | Distance, with n = d/‖d‖ | ‖d‖ | (−n, −r₁×n, n, r₂×n) |
 //! | An angle with the gradient g | twist, or swing | (0, −g, 0, g) |
 //!
-//! A lock has C = q − target = 0, and a limit C = ±(q − limit) ≥ 0. The effective mass is `1 / (J·M⁻¹·Jᵀ)`.
+//! A lock has C = q − target = 0, and a limit C = ±(q − limit) ≥ 0. A motor and friction ask for a speed
+//! J·v, with a bounded impulse. The effective mass is `1 / (J·M⁻¹·Jᵀ)`.
 
-use crate::frame::{JointDef, JointImpulses, JointKind, Motor, Spring, SwingTwist};
-use crate::math::precise::{Matrix, Real, Vector};
+use crate::frame::{JointDef, JointImpulses, JointKind, Motor, Spring};
+use crate::math::Fx;
+use crate::math::precise::{Real, real};
 
-/// Coordinates 0 to 2 are linear, and 3 to 5 angular, the twist first. The last is the swing's whole angle.
-const TWIST: usize = 3;
-const SWING: usize = 6;
+/// Keeps a force over a mass within range.
+const MAX_STRENGTH: Real = real!(2000000000);
+
+/// 0 to 2 are linear, and 3 to 5 angular, the twist first. The last is the swing's whole angle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Coordinate(pub usize);
+
+impl Coordinate {
+    pub const TWIST: Self = Self(3);
+    pub const CONE: Self = Self(6);
+
+    #[inline(always)]
+    pub fn is_angular(self) -> bool {
+        self.0 >= Self::TWIST.0
+    }
+}
 
 /// The least and the greatest value. Either end may be open.
 pub type Limits = [Option<Real>; 2];
 
+/// A `strength` is the greatest force or torque over the joint's reduced mass.
 #[derive(Clone, Copy)]
 pub enum RowKind {
     Lock(Real),
     Limits(Limits),
-    /// `bias_rate` is the part of its error that the spring would undo in a sub-step, were nothing in its way.
     Spring {
         spring: Spring,
         target: Real,
-        bias_rate: Real,
-        compliance: Real,
     },
     Motor {
         motor: Motor,
         limits: Limits,
-        max_impulse: Real,
+        strength: Real,
     },
-    /// Damps the motion across a heavily loaded rod, by this c·h/m.
-    RodDamping(Real),
+    Friction {
+        strength: Real,
+    },
+    /// Damps the motion across a heavily loaded rod. The direct solver adds this itself.
+    RodDamping,
 }
 
 #[derive(Clone, Copy)]
 pub struct JointRow {
-    pub coordinate: usize,
+    pub coordinate: Coordinate,
     pub kind: RowKind,
-    /// The coordinate q, in metres or radians.
-    pub value: Real,
-    /// The direction of the row's force or torque, in world axes.
-    pub direction: Vector,
-    /// Whether the bodies' locks leave the row anything to do.
-    pub can_act: bool,
 }
 
 impl JointRow {
-    /// Reports the rows of a joint, in order.
-    #[inline]
-    pub fn each_of(def: &JointDef, is_direct: bool, mut report: impl FnMut(Self)) {
-        let mut add = |coordinate: usize, kind: RowKind| {
-            report(Self {
-                coordinate,
-                kind,
-                value: Real::ZERO,
-                direction: Vector::ZERO,
-                can_act: true,
-            });
-        };
-        for (axis, freedom) in def.freedoms.iter().enumerate() {
-            if let Some(lock) = freedom.lock() {
-                add(axis, RowKind::Lock(Real::from_fx(lock)));
+    /// Reports the rows of a joint whose reduced mass is `mass`, by their coordinates. An angle without
+    /// friction or a motor of its own gets friction of the strength `default_friction`.
+    pub fn each_of(def: &JointDef, mass: Real, default_friction: Real, report: impl FnMut(Self)) {
+        Self::each_from(0, def, mass, default_friction, report);
+    }
+
+    /// The same, for the angular coordinates alone.
+    #[inline(always)]
+    pub fn each_angular_of(
+        def: &JointDef,
+        mass: Real,
+        default_friction: Real,
+        report: impl FnMut(Self),
+    ) {
+        Self::each_from(Coordinate::TWIST.0, def, mass, default_friction, report);
+    }
+
+    #[inline(always)]
+    fn each_from(
+        first: usize,
+        def: &JointDef,
+        mass: Real,
+        default_friction: Real,
+        mut report: impl FnMut(Self),
+    ) {
+        let strength = |force: Fx| mass.divide_fx(force).min(MAX_STRENGTH);
+        for (axis, freedom) in def.freedoms.iter().enumerate().skip(first) {
+            let coordinate = Coordinate(axis);
+            let mut add = |kind: RowKind| report(Self { coordinate, kind });
+            // A cone without width has no side to push from.
+            let is_shut = axis > Coordinate::TWIST.0 && def.swing_limit == Some(Fx::ZERO);
+            if let Some(lock) = freedom.lock().or(is_shut.then_some(Fx::ZERO)) {
+                add(RowKind::Lock(Real::from_fx(lock)));
                 continue;
             }
             let mut limits = match freedom.limits {
@@ -81,90 +109,40 @@ impl JointRow {
                 limits[0] = None;
             }
             if limits != [None; 2] {
-                add(axis, RowKind::Limits(limits));
+                add(RowKind::Limits(limits));
             }
             if let Some(spring) = freedom.spring
                 && (spring.stiffness > 0 || spring.damping > 0)
             {
                 let target = Real::from_fx(spring.target.unwrap_or(def.rest_length));
-                add(
-                    axis,
-                    RowKind::Spring {
-                        spring,
-                        target,
-                        bias_rate: Real::ZERO,
-                        compliance: Real::ZERO,
-                    },
-                );
+                add(RowKind::Spring { spring, target });
             }
             if let Some(motor) = freedom.motor {
-                add(axis, RowKind::Motor { motor, limits, max_impulse: Real::ZERO });
+                add(RowKind::Motor { motor, limits, strength: strength(motor.max_force) });
+            }
+            let friction = match freedom.friction {
+                Some(force) => strength(force),
+                None if coordinate.is_angular() && freedom.motor.is_none() => default_friction,
+                None => Real::ZERO,
+            };
+            if friction.is_positive() {
+                add(RowKind::Friction { strength: friction });
             }
         }
-        if is_direct && def.kind == JointKind::Distance {
-            for axis in [1, 2] {
-                add(axis, RowKind::RodDamping(Real::ZERO));
-            }
-        }
-        match def.swing_limit.map(Real::from_fx) {
-            // A cone without width has no side to push from.
-            Some(Real::ZERO) => {
-                for axis in [TWIST + 1, TWIST + 2] {
-                    if def.freedoms[axis].limits.is_none() {
-                        add(axis, RowKind::Lock(Real::ZERO));
-                    }
-                }
-            }
-            Some(limit) => add(SWING, RowKind::Limits([None, Some(limit)])),
-            None => {}
+        if let Some(limit) = def.swing_limit.filter(|&limit| limit > 0) {
+            let kind = RowKind::Limits([None, Some(Real::from_fx(limit))]);
+            report(Self { coordinate: Coordinate::CONE, kind });
         }
     }
 
+    /// Which of its coordinate's stored impulses is the row's.
     #[inline(always)]
-    pub fn is_angular(&self) -> bool {
-        self.coordinate >= TWIST
-    }
-
-    /// Where the row's impulse is kept between steps.
-    #[inline]
-    pub fn stored_impulse<'a>(&self, impulses: &'a mut JointImpulses) -> &'a mut Real {
+    pub fn slot(&self) -> usize {
         match self.kind {
-            RowKind::Lock(_) | RowKind::Limits(_) => impulses.of_limits_mut(self.coordinate),
-            RowKind::Spring { .. } | RowKind::RodDamping(_) => {
-                &mut impulses.axes[self.coordinate][1]
-            }
-            RowKind::Motor { .. } => &mut impulses.axes[self.coordinate][2],
-        }
-    }
-
-    /// The gradient and the value of an angular row. `axes` are the joint's in its first body.
-    ///
-    /// An axle bears no torque about the heavier body's axis, so a lopsided rotor cannot speed itself up.
-    #[inline(always)]
-    pub fn angle(
-        &self,
-        swing_twist: &SwingTwist,
-        axes: &Matrix,
-        twist: Real,
-        is_axle: bool,
-    ) -> (Vector, Real) {
-        debug_assert!(self.is_angular());
-        let axis = self.coordinate - TWIST;
-        match self.coordinate {
-            TWIST => (axes * swing_twist.twist_gradient(), twist),
-            SWING => (axes * swing_twist.swing_axis, swing_twist.swing),
-            _ if is_axle => (axes.column(axis), swing_twist.swing_about(axis)),
-            _ => (axes * swing_twist.swing_gradient(axis), swing_twist.swing_about(axis)),
-        }
-    }
-
-    /// The nearer limit's side, as -1 or 1, and how far within that limit the coordinate is.
-    #[inline(always)]
-    pub fn room(&self, [min, max]: Limits) -> (i32, Real) {
-        match (min.map(|min| self.value - min), max.map(|max| max - self.value)) {
-            (Some(below), Some(above)) if below < above => (-1, below),
-            (_, Some(above)) => (1, above),
-            (below, None) => (-1, below.unwrap_or_default()),
+            RowKind::Lock(_) | RowKind::Limits(_) => JointImpulses::LIMITS,
+            RowKind::Spring { .. } | RowKind::RodDamping => JointImpulses::SPRING,
+            RowKind::Motor { .. } => JointImpulses::MOTOR,
+            RowKind::Friction { .. } => JointImpulses::FRICTION,
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::frame::{BodyKind, Frame, Locks};
 use crate::geometry::{Collider, SpinFrame};
 use crate::math::lanes::{Isa, Row, Sums};
 use crate::math::narrow::{DISTANCE, Narrow, Narrow3, SPEED};
-use crate::math::precise::{Real, Vector};
+use crate::math::precise::{Divisor, Real, Vector};
 use crate::step::bodies::{BodyIndex, Movement, StepBodies, StepBody};
 use crate::step::clock::Clock;
 use crate::step::solver::overlap::is_deep;
@@ -26,6 +26,8 @@ pub struct BodyConstants {
     pub gain: Row<SPEED>,
     /// Turns a torque arm in world axes into the spin part of a Jacobian.
     pub spin_axes: [Narrow3<INVERSE_LENGTH>; 3],
+    /// Zero unless the body is dynamic.
+    pub mass: Real,
     pub inner_radius: Real,
     pub locks: Locks,
     /// The velocity of a conveyor's surface, in world axes.
@@ -35,11 +37,15 @@ pub struct BodyConstants {
     is_pressed: bool,
     pub rotates_fast: bool,
     pub meets_fast_rotation: bool,
+    /// Whether a motor moves the body.
+    pub is_driven: bool,
 }
 
 #[derive(Default)]
 pub struct WideBodies {
     pub constants: Vec<BodyConstants>,
+    /// Each body's principal axes and radii, but for the first, which is still.
+    spin_frames: Vec<SpinFrame>,
     pub speeds: Vec<Row<SPEED>>,
     /// What the last sub-step's gravity, forces and contacts added. A warm start applies those
     /// same impulses again, so adding this does it without a pass over the contacts.
@@ -62,6 +68,7 @@ pub struct WideBodies {
     least_inner_radius: Real,
     by_step_index: Vec<u32>,
     sub_steps: i32,
+    per_sub_step: Divisor,
     sub_step: Narrow<TIME>,
 }
 
@@ -80,7 +87,7 @@ fn spin_frame(body: &StepBody, collider: &Collider) -> SpinFrame {
 
 impl WideBodies {
     pub fn reset(&mut self, step_bodies: &StepBodies, clock: &Clock) {
-        self.sub_steps = clock.sub_steps;
+        (self.sub_steps, self.per_sub_step) = (clock.sub_steps, clock.per_sub_step);
         self.sub_step = Narrow::new(Real::ONE / clock.sub_step_rate());
         self.have_moved = false;
         self.have_locks = false;
@@ -90,6 +97,7 @@ impl WideBodies {
         self.by_step_index.clear();
         self.by_step_index.resize(step_bodies.len(), STILL);
         self.constants.clear();
+        self.spin_frames.clear();
         self.speeds.clear();
         self.changes.clear();
         self.speeds_before.clear();
@@ -155,14 +163,15 @@ impl WideBodies {
                 spin.speed_of(body.motion.angular_velocity),
             ]),
             gain: Row::from_parts([
-                body.gain[0] / self.sub_steps,
+                body.gain[0] / self.per_sub_step,
                 if body.gain[1] == Vector::ZERO {
                     Vector::ZERO
                 } else {
-                    spin.speed_of(body.gain[1]) / self.sub_steps
+                    spin.speed_of(body.gain[1]) / self.per_sub_step
                 },
             ]),
             spin_axes: [spin_axis(0), spin_axis(1), spin_axis(2)],
+            mass: body.mass,
             inner_radius: collider.inner_radius,
             locks: body.locks,
             rotates_fast: body.rotates_fast,
@@ -173,7 +182,13 @@ impl WideBodies {
             },
             ..BodyConstants::default()
         });
+        self.spin_frames.push(spin);
         index
+    }
+
+    #[inline]
+    pub fn spin_frame(&self, body: u32) -> &SpinFrame {
+        &self.spin_frames[body as usize - 1]
     }
 
     /// Marks the bodies of a manifold that meet one which rotates fast.
@@ -211,14 +226,18 @@ impl WideBodies {
     /// Changes a body's speeds as of `time`, a fraction of the coming sub-step. The whole sub-step
     /// will run at the new speeds, so its travel is set back by the difference.
     pub fn apply_bounce(&mut self, body: u32, change: [Vector; 2], time: Real) {
-        let (body, [linear, angular]) = (body as usize, self.speeds[body as usize].parts());
-        let change = [self.constants[body].locks.restrict(change)[0], change[1]];
-        self.speeds[body] = Row::from_parts([linear + change[0], angular + change[1]]);
-        self.exact_travels[body]
-            .add(&Row::from_parts(change.map(|part| -part * time)), self.sub_step);
-        self.travels[body] = self.exact_travels[body].round();
-        self.have_moved = true;
+        let [linear, angular] = self.speeds[body as usize].parts();
+        self.speeds[body as usize] = Row::from_parts([linear + change[0], angular + change[1]]);
+        self.displace(body, change.map(|part| -part * time));
         self.has_bounced = true;
+    }
+
+    /// Moves a body as far as these speeds would in a sub-step.
+    pub fn displace(&mut self, body: u32, speeds: [Vector; 2]) {
+        let travel = &mut self.exact_travels[body as usize];
+        travel.add(&Row::from_parts(speeds), self.sub_step);
+        self.travels[body as usize] = travel.round();
+        self.have_moved = true;
     }
 
     /// Gives a body new speeds, which are no part of the next warm start.
@@ -293,13 +312,7 @@ impl WideBodies {
     /// Writes what the solve has done into a body's movement.
     /// Parts that no impulse reached keep their guard bits, so an idle contact changes nothing.
     #[inline(always)]
-    pub fn amend(
-        &self,
-        step_index: BodyIndex,
-        body: &StepBody,
-        collider: &Collider,
-        movement: &mut Movement,
-    ) {
+    pub fn amend(&self, step_index: BodyIndex, body: &StepBody, movement: &mut Movement) {
         let index = self.index_of(step_index) as usize;
         if index == STILL as usize || body.identity.kind != BodyKind::Dynamic {
             return;
@@ -322,10 +335,11 @@ impl WideBodies {
         movement.is_pushed = pushed.contains(&true);
         let BodyConstants { is_pressed, meets_fast_rotation, deep_overlaps, .. } =
             self.constants[index];
+        movement.is_driven = self.constants[index].is_driven;
         movement.is_pressed = is_pressed;
         movement.may_tunnel = is_pressed || meets_fast_rotation || deep_overlaps > 0;
         if (3..6).any(is_pushed) {
-            let frame = spin_frame(body, collider);
+            let frame = self.spin_frame(index as u32);
             movement.velocity[1] = frame.angular_velocity_of(spin);
             movement.travel[1] = frame.angular_velocity_of(turn);
             movement.is_pushed = true;

@@ -42,21 +42,24 @@ pub struct Coloring {
     sorted: Vec<Edge>,
     /// For each key, where its next edge goes in `sorted`.
     cursors: Vec<usize>,
-    /// Each batch's place in `sorted`, and each colour's place among the batches.
+    /// Each batch's place in `sorted`.
     batches: Vec<Range<usize>>,
-    colors: Vec<Range<usize>>,
 }
 
 impl Coloring {
-    pub fn reset(&mut self, body_count: usize) {
+    pub fn clear(&mut self) {
         self.taken.clear();
-        self.taken.resize(body_count, TakenColors::default());
         self.edges.clear();
     }
 
-    /// `sides` are below the count of bodies, and the first is dynamic.
+    /// `sides` are the edge's bodies, with a dynamic one first.
     #[inline]
-    pub fn add(&mut self, edge: Edge, sides: [usize; 2], size: usize) {
+    pub fn add(&mut self, edge: Edge, sides: [u32; 2], size: usize) {
+        let sides = sides.map(|body| body as usize);
+        if self.taken.len() <= sides[0].max(sides[1]) {
+            self.taken
+                .resize((sides[0].max(sides[1]) + 1).next_power_of_two(), TakenColors::default());
+        }
         let color = self.take_color(sides, edge.other_yields);
         self.edges.push((edge, color as usize * SIZES + size.min(SIZES - 1)));
     }
@@ -111,14 +114,11 @@ impl Coloring {
 
         // Each cursor now stands at the end of its key.
         self.batches.clear();
-        self.colors.clear();
         let mut start = 0;
         for &[.., end] in self.cursors.as_chunks::<SIZES>().0 {
-            let first_batch = self.batches.len();
             for first in (start..end).step_by(WIDTH) {
                 self.batches.push(first..end.min(first + WIDTH));
             }
-            self.colors.push(first_batch..self.batches.len());
             start = end;
         }
     }
@@ -130,11 +130,6 @@ impl Coloring {
     pub fn batch(&self, index: usize) -> &[Edge] {
         &self.sorted[self.batches[index].clone()]
     }
-
-    /// The batches of each colour.
-    pub fn colors(&self) -> &[Range<usize>] {
-        &self.colors
-    }
 }
 
 #[cfg(test)]
@@ -145,22 +140,22 @@ mod tests {
     use crate::math::FxRng;
 
     #[test]
-    fn no_body_stands_twice_in_a_colour_and_walls_come_last() {
+    fn no_body_stands_twice_in_a_batch_and_walls_come_last() {
         // Body 0 does not yield, and 12 bodies with 900 edges need more than 64 colours.
         let (mut rng, mut coloring) = (FxRng::new(1), Coloring::default());
-        coloring.reset(13);
+
         for index in 0..900 {
             let subject = 1 + rng.below(12) as u32;
             let bodies = [subject, (subject + 1 + rng.below(12) as u32) % 13];
             let edge = Edge { index, bodies, other_yields: bodies[1] != 0, is_deep: false };
-            coloring.add(edge, bodies.map(|body| body as usize), rng.below(4) as usize);
+            coloring.add(edge, bodies, rng.below(4) as usize);
         }
         coloring.arrange();
 
         let (mut seen, mut has_met_wall) = (BTreeSet::new(), false);
-        for color in coloring.colors() {
+        for batch in 0..coloring.batch_count() {
             let mut bodies = BTreeSet::new();
-            for edge in color.clone().flat_map(|batch| coloring.batch(batch)) {
+            for edge in coloring.batch(batch) {
                 assert!(seen.insert(edge.index));
                 assert!(edge.bodies.iter().all(|&body| body == 0 || bodies.insert(body)));
                 has_met_wall |= !edge.other_yields;

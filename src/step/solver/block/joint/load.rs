@@ -1,22 +1,26 @@
 //! What a joint bears: the stiffness that it gives its bodies, its result, and its breaking.
 
-use super::state::{Joint, LinearAxes};
-use crate::frame::{JointImpulses, JointReaction};
-use crate::math::precise::{Real, Vector, real};
+use super::state::Joint;
+use crate::frame::JointImpulses;
+use crate::math::precise::{Real, Vector};
+use crate::step::clock::Clock;
 use crate::step::solver::block::body::BlockBody;
-use crate::step::solver::block::constraint::{Constraint, ImpulseSum, MAX_IMPULSE, Row};
+use crate::step::solver::block::constraint::{Constraint, MAX_IMPULSE, Row};
 use crate::step::solver::block::timing::Timing;
-use crate::step::solver::joint_rows::{JointResult, in_newtons};
-use crate::step::tuning::{BEARABLE_ROD_STIFFNESS, MIN_ROD_LENGTH};
-
-/// Keeps the compliance across a rod above zero.
-const MAX_ROD_STIFFNESS: Real = real!(1000000);
+use crate::step::solver::joint_rows::JointResult;
+use crate::step::tuning::BEARABLE_ROD_STIFFNESS;
 
 impl Joint {
     /// Takes the present impulses as the joint's stress.
     pub fn note_stress(&mut self, rows: &[Row]) {
-        let [force, torque] = self.load(rows);
-        self.stress = [force.length_bound(), torque.length_bound()];
+        let impulses = self.impulses(rows);
+        self.stress =
+            [0, 1].map(|part| impulses[part].length_bound().max(self.correction_stress[part]));
+    }
+
+    /// Takes the present impulses as those of a correction.
+    pub fn note_correction(&mut self, rows: &[Row]) {
+        self.correction_stress = self.impulses(rows).map(Vector::length_bound);
     }
 
     /// Adds h²·(force × lever + torque) to each body's geometric stiffness.
@@ -29,44 +33,26 @@ impl Joint {
         let (force, torque) = (self.stress[0] * timing.time, self.stress[1] * timing.time);
         let is_excessive =
             self.rod_stiffness(timing) > (self.rod_damping + BEARABLE_ROD_STIFFNESS) * 2;
-        for (index, lever) in constraint.bodies.into_iter().zip(self.levers) {
+        for (index, lever) in self.frames.bodies.into_iter().zip(self.levers) {
             let (body, lever) = (&mut bodies[index], lever.length_bound());
             body.stiffness.add((force.times(lever).cap() + torque).times(constraint.mass), lever);
             body.stiffness.is_excessive |= is_excessive;
-            body.has_direct_joint |= self.is_direct;
         }
-    }
-
-    /// A taut rod draws its ends into line like a spring too, of stiffness force / length. This is as much
-    /// of that as the bodies cannot bear, as k·h²/m.
-    pub(super) fn rod_stiffness(&self, timing: &Timing) -> Real {
-        if self.linear_axes != LinearAxes::Line || !self.is_direct {
-            return Real::ZERO;
-        }
-        let stiffness = self.stress[0] * timing.time / self.span.max(MIN_ROD_LENGTH);
-        (stiffness - BEARABLE_ROD_STIFFNESS).clamp(Real::ZERO, MAX_ROD_STIFFNESS)
     }
 
     /// This sub-step's linear and angular impulse on the second body, over the constraint's mass.
     #[inline(always)]
-    fn load(&self, rows: &[Row]) -> [Vector; 2] {
-        let (mut force, mut torque) = (Vector::ZERO, Vector::ZERO);
-        for (joint_row, row) in self.rows.iter().zip(rows) {
-            if row.impulse == Real::ZERO {
-                continue;
-            }
-            if joint_row.is_angular() {
-                torque += joint_row.direction * row.impulse;
-            } else if self.linear_axes == LinearAxes::World {
-                force += Vector::from_fn(|axis| {
-                    if axis == joint_row.coordinate { row.impulse } else { Real::ZERO }
-                });
-            } else {
-                force += joint_row.direction * row.impulse;
-            }
+    fn impulses(&self, rows: &[Row]) -> [Vector; 2] {
+        let mut impulses = [Vector::ZERO; 2];
+        for (measured, row) in
+            self.rows.iter().zip(rows).filter(|(_, row)| row.impulse != Real::ZERO)
+        {
+            let impulse = within_range(row.impulse.times(measured.length).cap());
+            impulses[usize::from(measured.row.coordinate.is_angular())] +=
+                measured.direction * impulse;
         }
-        let limit = |impulse: Real| impulse.clamp(-MAX_IMPULSE, MAX_IMPULSE);
-        [force.map(limit), torque.map(|part| limit(part.times(self.length).cap()))]
+        let sign = self.gear.as_ref().map_or(1, |gear| gear.sign);
+        impulses.map(|impulse| impulse.map(within_range) * sign)
     }
 
     /// Adds up this sub-step's load. A joint that breaks takes back what was too much, and tells so.
@@ -75,62 +61,51 @@ impl Joint {
         constraint: &Constraint,
         rows: &mut [Row],
         bodies: &mut [BlockBody],
-        timing: &Timing,
+        (tick_rate, sub_steps_left): (i32, i32),
     ) -> bool {
-        if self.is_broken {
+        if self.load.is_broken {
             return false;
         }
-        let loads = self.load(rows);
-        self.totals = [self.totals[0] + loads[0], self.totals[1] + loads[1]];
-        // The part of this sub-step's force or torque that lies beyond the threshold.
-        let excess = |part: usize| {
-            let threshold = self.thresholds[part]?;
-            let size = |load: Vector| in_newtons(load, constraint.mass, timing.tick_rate).length();
-            let over = size(self.totals[part]) - threshold;
-            (over > 0)
-                .then(|| Real::ratio(over.to_bits().into(), size(loads[part]).to_bits().into()))
+        let impulses = self.impulses(rows);
+        let Some(excess) = self.load.add(impulses, constraint.mass, tick_rate, sub_steps_left)
+        else {
+            return false;
         };
-        let Some(excess) = excess(0).max(excess(1)) else { return false };
-
-        let mut sum = ImpulseSum::default();
-        for row in rows {
-            sum.set(row, row.impulse * (Real::ONE - excess.min(Real::ONE)));
+        for row in rows.iter_mut() {
+            row.impulse = row.impulse * (Real::ONE - excess);
             row.bounds = [row.impulse; 2];
         }
-        constraint.apply(&sum, bodies);
-        // Had the joint held, each later sub-step would have added as much again.
-        for (total, load) in self.totals.iter_mut().zip(loads) {
-            *total += load * timing.sub_steps_left;
-        }
-        self.is_broken = true;
+        constraint.apply(rows, bodies);
         true
     }
 
     /// Whether a motor of the joint moves its bodies.
-    pub fn is_driving(&self, rows: &[Row], timing: &Timing) -> bool {
-        self.rows
-            .iter()
-            .zip(rows)
-            .any(|(joint_row, row)| joint_row.is_driving(row, self.units(joint_row, timing)))
+    pub fn is_driving(&self, rows: &[Row]) -> bool {
+        self.rows.iter().zip(rows).any(|(measured, row)| measured.is_driving(row))
     }
 
-    pub fn result(&self, constraint: &Constraint, rows: &[Row], timing: &Timing) -> JointResult {
-        let mut impulses =
-            JointImpulses { mass: constraint.mass, stress: self.stress, ..JointImpulses::NONE };
-        for (joint_row, mut row) in self.rows.iter().zip(rows.iter().copied()) {
-            if joint_row.is_angular() {
-                row.rescale(self.length);
-            }
-            *joint_row.stored_impulse(&mut impulses) = row.impulse;
+    pub fn result(&self, constraint: &Constraint, rows: &[Row], clock: &Clock) -> JointResult {
+        let stored = |impulse: Real| within_range(impulse.times(clock.stored_sub_steps()).cap());
+        let (angles, twist) = match &self.gear {
+            Some(gear) => (gear.phase.unwrap_or_default(), Real::ZERO),
+            None => (self.frames.gauge.last, self.frames.gauge.counted_twist()),
+        };
+        let mut impulses = JointImpulses {
+            mass: constraint.mass,
+            stress: self.stress.map(stored),
+            angles,
+            solved_by: self.solved_by,
+            ..JointImpulses::NONE
+        };
+        for (measured, row) in self.rows.iter().zip(rows) {
+            let impulse = stored(row.impulse.times(measured.length).cap());
+            impulses.set(measured.row.coordinate.0, measured.row.slot(), impulse);
         }
-        let [force, torque] =
-            self.totals.map(|total| in_newtons(total, constraint.mass, timing.tick_rate));
-        let twist = if self.counts_turns { self.twist } else { Real::ZERO };
-        JointResult {
-            id: self.id,
-            reaction: JointReaction { twist, force, torque },
-            impulses,
-            is_broken: self.is_broken,
-        }
+        let reaction = self.load.reaction(twist, constraint.mass, clock.tick_rate);
+        JointResult { id: self.id, reaction, impulses, is_broken: self.load.is_broken }
     }
+}
+
+fn within_range(impulse: Real) -> Real {
+    impulse.clamp(-MAX_IMPULSE, MAX_IMPULSE)
 }

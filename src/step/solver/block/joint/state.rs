@@ -1,193 +1,147 @@
-//! A joint's state, its measurement, and its Jacobians. `joint_rows` derives those.
+//! A joint's state, and its rows.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 
-use super::row::Units;
-use crate::frame::{
-    Frame, Freedom, JointData, JointId, JointKind, JointReaction, Limiter, SwingTwist,
-};
-use crate::math::Fx;
-use crate::math::precise::{Real, Rotation, Vector, real};
-use crate::step::bodies::StepBodies;
+use super::frames::{Frames, LinearAxes, wrenches};
+use super::gear::Gear;
+use super::row::MeasuredRow;
+use crate::frame::{JointData, JointId, JointImpulses, JointSolver};
+use crate::math::precise::{Real, Vector};
 use crate::step::solver::block::body::BlockBody;
 use crate::step::solver::block::constraint::{Constraint, Row};
 use crate::step::solver::block::timing::Timing;
-use crate::step::solver::joint_rows::{JointRow, MAX_SPAN, RowKind, anchor_of};
-use crate::step::tuning::MIN_LENGTH_SHARE;
+use crate::step::solver::input::Input;
+use crate::step::solver::joint_rows::{
+    Coordinate, JointLoad, JointRow, RowKind, SpringRow, anchor_of, default_friction,
+    gyration_about, pivot_response,
+};
+use crate::step::solver::plan::PlannedJoint;
+use crate::step::tuning::{BEARABLE_ROD_STIFFNESS, MIN_LENGTH_SHARE, MIN_ROD_LENGTH};
 
-/// Keeps the response of a body that hardly resists a turn within range.
-const MAX_PIVOT_RESPONSE: Real = real!(100000000);
-
-/// What the linear coordinates are measured along.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum LinearAxes {
-    /// The world's axes serve, since all three are locked.
-    World,
-    /// The line between the anchors, and two directions across it.
-    Line,
-    /// The first body's axes. Its lever reaches out to the second's anchor.
-    FirstBody,
-}
+/// Keeps the compliance across a rod above zero.
+const MAX_ROD_STIFFNESS: Real = Real::from_int(1_000_000);
 
 pub struct Joint {
     pub(super) id: JointId,
     pub constraint: usize,
-    pub is_direct: bool,
+    pub(super) solved_by: JointSolver,
+    /// A gear's are those of its second joint.
+    pub(super) frames: Frames,
+    pub(super) gear: Option<Box<Gear>>,
     /// What each of the constraint's rows means.
-    pub(super) rows: SmallVec<[JointRow; 8]>,
-    pub(super) linear_axes: LinearAxes,
-    has_angles: bool,
-    has_no_swing: bool,
-    /// From each centre of mass, in the axes of its body's orientation, as are the `rotations`.
-    anchors: [Vector; 2],
-    rotations: [Rotation; 2],
-    /// From the first centre of mass to the second, at the start of the tick.
-    apart: Vector,
+    pub(super) rows: SmallVec<[MeasuredRow; 8]>,
     pub(super) levers: [Vector; 2],
     /// About the distance between the anchors.
-    pub(super) span: Real,
+    span: Real,
     /// The sizes of the linear and the angular impulse. A tick begins with the last one's, or the bodies'
     /// energy would leap with their inertia.
     pub(super) stress: [Real; 2],
+    /// The same of the last correction, which would turn a light link past straight just as a load does.
+    pub(super) correction_stress: [Real; 2],
     /// The damping across a rod that the rows were last built for.
     pub(super) rod_damping: Real,
-    /// What angular rows are multiplied by.
-    pub(super) length: Real,
-    /// The twist lies within half a turn of this, which follows it if the joint counts turns.
-    pub(super) twist: Real,
-    pub(super) counts_turns: bool,
-    /// The linear and the angular impulse, summed over the sub-steps so far.
-    pub(super) totals: [Vector; 2],
-    /// The force and the torque at which the joint breaks.
-    pub(super) thresholds: [Option<Fx>; 2],
-    pub(super) is_broken: bool,
+    pub(super) load: JointLoad,
 }
 
 impl Joint {
+    /// `sides` are the planned joint's `all_bodies`, and `constraint` the place of its constraint.
     pub fn new(
-        frame: &Frame,
-        step_bodies: &StepBodies,
-        JointData { id, def, local_frames, .. }: &JointData,
-        sides: [&BlockBody; 2],
-        constraint: usize,
-        is_direct: bool,
+        input: Input<'_>,
+        (planned, solved_by): (&PlannedJoint, JointSolver),
+        (constraint, mass): (usize, Real),
+        sides: &[usize],
+        bodies: &[BlockBody],
     ) -> Self {
+        let (frame, data) = (input.frame, planned.joint.data(input.frame));
+        let last = frame.caches.joint_impulses.get(data.id.slot());
+        let stored = last.unwrap_or(&JointImpulses::NONE);
+        let frames_of = |data: &JointData, stored: &JointImpulses, first: usize| {
+            Frames::new(input, data, stored, [sides[first], sides[first + 1]], bodies)
+        };
         let mut rows = SmallVec::new();
-        JointRow::each_of(def, is_direct, |row| rows.push(row));
-        let (mut anchors, mut rotations) = ([Vector::ZERO; 2], [Rotation::IDENTITY; 2]);
-        for side in 0..2 {
-            let body = &step_bodies[sides[side].index];
-            anchors[side] = anchor_of(frame, body, &local_frames[side]);
-            rotations[side] = local_frames[side].rotation;
-            if let Some(axes) = sides[side].axes_from_body(frame.collider_at(body.collider)) {
-                anchors[side] = axes.rotate(anchors[side]);
-                rotations[side] = axes * rotations[side];
+        let (frames, gear) = match data.geared.map(|ids| ids.map(|id| frame.joint_data(id))) {
+            Some([Ok(first), Ok(second)]) => {
+                let phase = last.map(|last| last.angles);
+                let gear = Gear::new(
+                    data,
+                    [first, second],
+                    frames_of(first, &JointImpulses::NONE, 0),
+                    phase,
+                );
+                rows.push(MeasuredRow::new(JointRow {
+                    coordinate: gear.coordinates[1],
+                    kind: RowKind::Lock(Real::ZERO),
+                }));
+                (frames_of(second, &JointImpulses::NONE, 2), Some(Box::new(gear)))
             }
-        }
-        let [from, to] = sides.map(|side| step_bodies[side.index].center());
-        let is_locked = |freedom: &Freedom| freedom.lock() == Some(Fx::ZERO);
-        let counts_turns = def.kind.counts_turns();
-        let last_twist =
-            if counts_turns { frame.state.reactions.value(id.slot()).twist } else { Real::ZERO };
-        let last_impulses = frame.caches.joint_impulses.get(id.slot());
+            _ => {
+                let friction = if planned.is_limp {
+                    default_friction(input.clock, size_of(input, planned))
+                } else {
+                    Real::ZERO
+                };
+                JointRow::each_of(&data.def, mass, friction, |row| {
+                    rows.push(MeasuredRow::new(row))
+                });
+                let mut frames = frames_of(data, stored, 0);
+                if frames.linear_axes == LinearAxes::Line && solved_by == JointSolver::Direct {
+                    let across =
+                        |axis| JointRow { coordinate: Coordinate(axis), kind: RowKind::RodDamping };
+                    rows.extend([1, 2].map(|axis| MeasuredRow::new(across(axis))));
+                }
+                frames.has_axes = frames.linear_axes == LinearAxes::FirstBody
+                    || rows
+                        .iter()
+                        .any(|measured: &MeasuredRow| measured.row.coordinate.is_angular());
+                (frames, None)
+            }
+        };
         Self {
-            id: *id,
+            id: data.id,
             constraint,
-            is_direct,
-            has_angles: rows.iter().any(JointRow::is_angular),
+            solved_by,
+            frames,
+            gear,
             rows,
-            linear_axes: match def.kind {
-                JointKind::Distance => LinearAxes::Line,
-                _ if def.freedoms[..3].iter().all(is_locked) => LinearAxes::World,
-                _ => LinearAxes::FirstBody,
-            },
-            has_no_swing: def.has_no_swing(),
-            anchors,
-            rotations,
-            apart: Limiter::default().clamp(to.half_way_from(from), MAX_SPAN) * 2,
             levers: [Vector::ZERO; 2],
             span: Real::ZERO,
-            stress: last_impulses.map_or([Real::ZERO; 2], |impulses| impulses.stress),
+            stress: stored.stress.map(|stress| stress / (1 << input.clock.refinement)),
+            correction_stress: [Real::ZERO; 2],
             rod_damping: Real::ZERO,
-            length: Real::ONE,
-            twist: def.twist_center(last_twist),
-            counts_turns,
-            totals: [Vector::ZERO; 2],
-            thresholds: [def.break_force, def.break_torque],
-            is_broken: false,
+            load: JointLoad::new(&data.def),
         }
     }
 
-    /// Adds the joint's rows, with the last tick's impulses. Returns the mass that is their unit.
-    pub fn load_impulses(&self, frame: &Frame, rows: &mut Vec<Row>) -> Real {
-        let mut impulses = frame.caches.joint_impulses.value(self.id.slot());
-        for joint_row in &self.rows {
-            let impulse = *joint_row.stored_impulse(&mut impulses);
-            let is_unbounded = matches!(joint_row.kind, RowKind::Lock(_) | RowKind::Spring { .. });
-            rows.push(Row {
-                impulse,
-                is_free: impulse != Real::ZERO || is_unbounded,
-                ..Row::default()
-            });
+    /// Adds the joint's rows, with the last tick's impulses in the unit `mass`.
+    pub fn add_rows(&self, input: Input<'_>, mass: Real, rows: &mut Vec<Row>) {
+        let stored =
+            input.frame.caches.joint_impulses.get(self.id.slot()).unwrap_or(&JointImpulses::NONE);
+        let factor = stored.mass / mass / (1 << input.clock.refinement);
+        for MeasuredRow { row, .. } in &self.rows {
+            let impulse = stored.get(row.coordinate.0, row.slot());
+            let is_unbounded = matches!(row.kind, RowKind::Lock(_) | RowKind::Spring { .. });
+            let mut row =
+                Row { impulse, is_free: impulse != Real::ZERO || is_unbounded, ..Row::default() };
+            row.rescale(factor);
+            rows.push(row);
         }
-        impulses.mass
-    }
-
-    #[inline(always)]
-    pub(super) fn units<'a>(&self, row: &JointRow, timing: &'a Timing) -> Units<'a> {
-        Units { timing, length: if row.is_angular() { self.length } else { Real::ONE } }
     }
 
     /// Finds each row's direction and value, and the levers, as the bodies now stand.
-    pub fn measure(&mut self, constraint: &Constraint, bodies: &[BlockBody]) {
-        let [a, b] = constraint.sides(bodies);
-        let levers = [&a.matrix * self.anchors[0], &b.matrix * self.anchors[1]];
-        let span = self.apart + b.travel[0] - a.travel[0] + levers[1] - levers[0];
-        let (mut swing_twist, mut axes, mut twist) = (SwingTwist::default(), a.matrix, Real::ZERO);
-        if self.has_angles || self.linear_axes == LinearAxes::FirstBody {
-            let rotations = [a.orientation * self.rotations[0], b.orientation * self.rotations[1]];
-            swing_twist = SwingTwist::between(rotations);
-            axes = rotations[0].to_matrix();
-            twist = swing_twist.twist.turned_towards(self.twist);
-        }
-        if self.counts_turns {
-            self.twist =
-                if twist.abs() < JointReaction::MAX_TWIST { twist } else { swing_twist.twist };
-        }
-        let line =
-            if self.linear_axes == LinearAxes::Line { span.direction_and_length() } else { None };
-        let (line, distance) = line.unwrap_or((Vector::Y, Real::ZERO));
-        let is_axle = self.has_no_swing && constraint.shares[0] <= constraint.shares[1];
+    pub fn measure(&mut self, bodies: &[BlockBody]) {
+        let measurement = self.frames.measure(bodies, |body| &body.pose);
+        self.frames.gauge.follow(&measurement.angles);
+        (self.levers, self.span) = (measurement.levers, measurement.span.length_bound());
         for row in &mut self.rows {
-            (row.direction, row.value) = match (row.coordinate, self.linear_axes) {
-                (axis @ 0..3, LinearAxes::World) => (Vector::AXES[axis], span[axis]),
-                (axis @ 0..3, LinearAxes::FirstBody) => {
-                    (axes.column(axis), axes.column(axis).dot(span))
-                }
-                (0, LinearAxes::Line) => (line, distance),
-                (1, LinearAxes::Line) => (line.perpendicular(), Real::ZERO),
-                (2, LinearAxes::Line) => (line.cross(line.perpendicular()), Real::ZERO),
-                _ => row.angle(&swing_twist, &axes, twist, is_axle),
-            };
+            row.direction = measurement.direction(row.row.coordinate);
+            row.value = measurement.value(row.row.coordinate);
         }
-
-        let [first, second] = match self.linear_axes {
-            // Bodies that circle each other are pushed at one point, which keeps their angular momentum
-            // despite any error. For a wheel that would be an axle off its centre.
-            LinearAxes::World => {
-                let circling = (b.speed[0] - a.speed[0]).length_squared();
-                let spinning = a.speed[1].length_squared() + b.speed[1].length_squared();
-                let span = if circling > spinning { span } else { span * circling.over(spinning) };
-                [levers[0] + span * constraint.shares[0], levers[1] - span * constraint.shares[1]]
-            }
-            LinearAxes::FirstBody => [levers[0] + span, levers[1]],
-            LinearAxes::Line => levers,
-        };
-        self.levers =
-            [Limiter::default().clamp(first, MAX_SPAN), Limiter::default().clamp(second, MAX_SPAN)];
-        self.span = span.length_bound();
+        if let Some(gear) = &mut self.gear {
+            self.rows[0].value = gear.follow(&measurement, bodies);
+        }
     }
 
     /// Writes the rows for what has been measured.
@@ -199,89 +153,104 @@ impl Joint {
         timing: &Timing,
     ) {
         debug_assert_eq!(rows.len(), self.rows.len());
-        let [a, b] = constraint.sides(bodies);
-        let has_new_inertia = a.has_new_inertia || b.has_new_inertia;
-        if has_new_inertia && self.has_angles {
-            self.choose_length(constraint, rows, bodies);
+        let has_new_inertia =
+            constraint.sides().iter().any(|side| bodies[side.body].has_new_inertia);
+        if has_new_inertia {
+            self.choose_lengths(constraint, rows, bodies);
         }
         self.rod_damping = self.rod_stiffness(timing);
-        let (levers, length) = (self.levers, self.length);
-        let world_arms = (self.linear_axes == LinearAxes::World)
-            .then(|| [a.arms_at(-levers[0]), b.arms_at(levers[1])]);
-        let mass_fraction = if self.is_direct { constraint.mass_fraction } else { Real::ZERO };
-        for (joint_row, row) in self.rows.iter_mut().zip(rows) {
-            let (direction, is_angular) = (joint_row.direction, joint_row.is_angular());
-            let units = Units { timing, length: if is_angular { length } else { Real::ONE } };
-            let jacobian = if is_angular {
-                let moment = direction * length;
-                [Vector::ZERO, -a.arm(moment), b.arm(moment)]
-            } else if let Some([first, second]) = &world_arms {
-                [direction, first[joint_row.coordinate], second[joint_row.coordinate]]
-            } else {
-                [direction, a.arm(direction.cross(levers[0])), b.arm(levers[1].cross(direction))]
+        let (sides, levers) = (self.frames.bodies, self.levers);
+        for (measured, row) in self.rows.iter_mut().zip(rows) {
+            let (coordinate, direction, length) =
+                (measured.row.coordinate, measured.direction, measured.length);
+            let [a, b] = wrenches(
+                sides,
+                levers,
+                coordinate,
+                if length == Real::ONE { direction } else { direction * length },
+            );
+            let can_act = match &self.gear {
+                None => constraint.build_row(row, &[a, b], bodies),
+                Some(gear) => {
+                    let [c, d] = gear.wrenches(length);
+                    constraint.build_row(row, &[a, b, c, d], bodies)
+                }
             };
-            if let RowKind::RodDamping(damping) = &mut joint_row.kind {
-                *damping = self.rod_damping;
+            match measured.row.kind {
+                RowKind::RodDamping => measured.resistance = self.rod_damping,
+                RowKind::Spring { spring, .. } if has_new_inertia => {
+                    let about_anchor = |side: usize| {
+                        let body = sides[side];
+                        pivot_response(&bodies[body].spin, levers[side], direction, length)
+                            * constraint.share_of(body)
+                    };
+                    let tuned = || {
+                        if coordinate.is_angular() {
+                            about_anchor(0) + about_anchor(1)
+                        } else {
+                            Real::ONE
+                        }
+                    };
+                    measured.set_spring(SpringRow::new(
+                        &spring,
+                        [constraint.mass, length],
+                        timing.rate,
+                        row.response,
+                        tuned,
+                    ));
+                }
+                _ => {}
             }
-            if has_new_inertia
-                && matches!(joint_row.kind, RowKind::Spring { .. } | RowKind::Motor { .. })
-            {
-                let response = constraint.response(&jacobian, &jacobian, bodies);
-                joint_row.take_mass(units, constraint.mass, response, || {
-                    if is_angular {
-                        pivot_response(direction, levers, length, constraint, bodies)
-                    } else {
-                        Real::ONE
-                    }
-                });
-            }
-            let compliance = joint_row.compliance(units, mass_fraction);
-            joint_row.can_act = constraint.build_row(row, jacobian, compliance, bodies);
-            if !self.is_broken {
-                row.bounds = joint_row.bounds();
+            row.compliance += measured.compliance(constraint.mass_fraction);
+            if !self.load.is_broken {
+                row.bounds = if can_act { measured.bounds(timing) } else { [Real::ZERO; 2] };
             }
         }
     }
 
-    /// Chooses a length for which no angular row has a response much below 1.
-    fn choose_length(&mut self, constraint: &Constraint, rows: &mut [Row], bodies: &[BlockBody]) {
-        let length_for = |side: usize| {
-            let body = constraint.sides(bodies)[side];
-            let (radius, share) =
-                (body.spin.radii.max_element(), constraint.shares[side].max(MIN_LENGTH_SHARE));
+    /// Chooses a length for which no angular row has a response much below 1. A gear's row is also divided
+    /// by any ratio above 1, so that its response stays within range.
+    fn choose_lengths(&mut self, constraint: &Constraint, rows: &mut [Row], bodies: &[BlockBody]) {
+        let lengths = constraint.sides().iter().filter_map(|side| {
+            let (body, share) = (&bodies[side.body], side.share.max(MIN_LENGTH_SHARE));
+            let radius = body.spin.radii.max_element();
             (body.yields() && radius.is_positive()).then(|| radius * share.widen().inverse_sqrt())
-        };
-        let length = (0..2).filter_map(length_for).min().unwrap_or(Real::ONE);
-        if length == self.length {
-            return;
-        }
-        let factor = self.length / length;
-        self.length = length;
-        for (joint_row, row) in self.rows.iter().zip(rows) {
-            if joint_row.is_angular() {
-                row.rescale(factor);
+        });
+        let angular = lengths.min().unwrap_or(Real::ONE);
+        for (measured, row) in self.rows.iter_mut().zip(rows) {
+            let mut length = if measured.row.coordinate.is_angular() { angular } else { Real::ONE };
+            if let Some(gear) = &self.gear {
+                let of_first = if gear.coordinates[0].is_angular() { angular } else { Real::ONE };
+                length = length.min(of_first / gear.ratio.abs());
+            }
+            if length != measured.length {
+                row.rescale(measured.length / length);
+                measured.length = length;
             }
         }
+    }
+
+    /// A taut rod draws its ends into line like a spring too, of stiffness force / length. This is as much
+    /// of that as the bodies cannot bear, as k·h²/m.
+    pub(super) fn rod_stiffness(&self, timing: &Timing) -> Real {
+        if self.frames.linear_axes != LinearAxes::Line || self.solved_by != JointSolver::Direct {
+            return Real::ZERO;
+        }
+        let stiffness = self.stress[0] * timing.time / self.span.max(MIN_ROD_LENGTH);
+        (stiffness - BEARABLE_ROD_STIFFNESS).clamp(Real::ZERO, MAX_ROD_STIFFNESS)
     }
 }
 
-/// The response of an angular row, were both bodies to turn about the anchor: Σ s·length² / (r² + d²),
-/// with r the radius of gyration about the axis and d the distance of the centre from it.
-fn pivot_response(
-    axis: Vector,
-    levers: [Vector; 2],
-    length: Real,
-    constraint: &Constraint,
-    bodies: &[BlockBody],
-) -> Real {
-    let mut response = Real::ZERO;
-    for (side, body) in constraint.sides(bodies).into_iter().enumerate() {
-        let moment =
-            body.spin.speed_of(axis).length_squared() + levers[side].cross(axis).length_squared();
-        if moment.is_positive() {
-            response +=
-                length.times(length).over(moment).min(MAX_PIVOT_RESPONSE) * constraint.shares[side];
-        }
-    }
-    response
+fn size_of(Input { frame, bodies, .. }: Input<'_>, planned: &PlannedJoint) -> Real {
+    let sides = planned
+        .joint
+        .bodies
+        .iter()
+        .map(|&body| &bodies[body])
+        .zip(&planned.joint.data(frame).local_frames);
+    let yielding = sides.filter(|(body, _)| body.mass.is_positive());
+    let squares = yielding.map(|(body, local_frame)| {
+        gyration_about(frame, body, anchor_of(frame, body, local_frame))
+    });
+    squares.min().unwrap_or_default().sqrt()
 }

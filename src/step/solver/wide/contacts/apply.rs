@@ -9,7 +9,7 @@ impl<I: Isa, const SIDES: usize> BodyPairs<I, SPEED, SIDES> {
     /// Each side's signed part of an impulse. The parts add up exactly, which keeps momentum.
     #[inline(always)]
     fn split(&self, impulse: Lanes<I, SPEED>, batch: &Batch) -> [Lanes<I, SPEED>; 2] {
-        let own = if SIDES == 2 { (batch.share.load(self.isa) * impulse).round() } else { impulse };
+        let own = if SIDES == 2 { impulse.fraction(batch.share.load(self.isa)) } else { impulse };
         [own, own - impulse]
     }
 
@@ -80,6 +80,18 @@ impl<I: Isa, const SIDES: usize> BodyPairs<I, SPEED, SIDES> {
             };
         }
     }
+
+    /// Applies impulses of rolling about both tangents, and of spinning.
+    #[inline(always)]
+    pub fn apply_rolling(&mut self, batch: &Batch, impulses: [Lanes<I, SPEED>; 3]) {
+        for (arms, impulse) in batch.rolling.arms.iter().zip(impulses) {
+            let parts = self.split(impulse, batch);
+            for side in 0..SIDES {
+                let angular = &mut self.sides[side].angular;
+                *angular = add_scaled(*angular, [(arms[side].load(self.isa), parts[side])]);
+            }
+        }
+    }
 }
 
 /// One side's new velocities, but the old ones along its locked axes.
@@ -107,11 +119,11 @@ fn add_scaled<I: Isa, const TERMS: usize>(
     terms: [(Lanes3<I, RATIO>, Lanes<I, SPEED>); TERMS],
 ) -> Lanes3<I, SPEED> {
     for axis in 0..3 {
-        let mut sum = speeds.0[axis].widen();
-        for (direction, amount) in &terms {
+        let mut sum = terms[0].0.0[axis] * terms[0].1;
+        for (direction, amount) in &terms[1..] {
             sum = sum + direction.0[axis] * *amount;
         }
-        speeds.0[axis] = sum.round();
+        speeds.0[axis] = speeds.0[axis] + sum.round();
     }
     speeds
 }

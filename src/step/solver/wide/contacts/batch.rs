@@ -4,6 +4,8 @@ use crate::frame::{Manifold, ManifoldPoint};
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::lanes::{Row, Row3, WIDTH};
 use crate::math::narrow::{DISTANCE, LEVER, Narrow, Narrow3, RATIO, SPEED};
+use crate::math::precise::Real;
+use crate::step::clock::Clock;
 use crate::step::solver::wide::bodies::{STILL, WideBodies};
 use crate::step::solver::wide::body_pairs::Arms;
 use crate::step::solver::wide::coloring::Edge;
@@ -44,6 +46,17 @@ pub struct FrictionRows {
     pub radius: Row<LEVER>,
 }
 
+/// The rows of rolling about both tangents, and of spinning. Unset unless any lane resists those.
+#[derive(Clone, Default)]
+pub struct RollingRows {
+    pub arms: [Arms; 3],
+    /// Each pair is of rolling, then of spinning.
+    pub masses: [Row<RATIO>; 2],
+    pub coefficients: [Row<RATIO>; 2],
+    pub impulses: [Row<SPEED>; 3],
+    pub radius: Row<LEVER>,
+}
+
 #[derive(Clone, Default)]
 pub struct Batch {
     /// 1, 2 or 4: at least as many as any lane has.
@@ -55,6 +68,7 @@ pub struct Batch {
     pub is_bouncy: bool,
     pub is_locked: bool,
     pub is_conveyed: bool,
+    pub resists_rolling: bool,
     lanes: usize,
     manifolds: [u32; WIDTH],
     pub bodies: [[u32; WIDTH]; 2],
@@ -71,7 +85,7 @@ pub struct Batch {
     pub points: [PointRow; MAX_POINTS],
     pub other_offset: Row3<LEVER>,
     pub restitution: Row<RATIO>,
-    /// What gravity and forces add to the normal velocity in each sub-step.
+    /// What gravity and forces add to the approach in each sub-step.
     pub pull: Row<SPEED>,
     /// The impulse of bounces in this sub-step, which friction may draw on.
     pub bounce_impulse: Row<SPEED>,
@@ -79,13 +93,20 @@ pub struct Batch {
     pub locks: [Row3<RATIO>; 2],
     /// The velocity of the subject's surface against the other's. Unset unless any moves.
     pub surface_velocity: Row3<SPEED>,
+    pub rolling: RollingRows,
 }
 
 impl Batch {
     /// Copies manifolds in. Lanes without one get a manifold without points, between still bodies.
-    pub fn load(&mut self, edges: &[Edge], manifolds: &[Manifold], bodies: &WideBodies) {
+    pub fn load(
+        &mut self,
+        edges: &[Edge],
+        manifolds: &[Manifold],
+        bodies: &WideBodies,
+        clock: &Clock,
+    ) {
         debug_assert!((1..=WIDTH).contains(&edges.len()));
-        debug_assert!(edges.iter().all(|edge| edge.other_yields == edges[0].other_yields));
+
         let empty = Manifold::default();
         let mut lanes = [&empty; WIDTH];
         self.bodies = [[STILL; WIDTH]; 2];
@@ -112,7 +133,7 @@ impl Batch {
 
         for (lane, manifold) in lanes.into_iter().enumerate() {
             self.normal.set(lane, manifold.normal);
-            self.share.set(lane, manifold.share);
+            self.share.set(lane, manifold.share.without_ties());
             self.other_offset.set(lane, manifold.other_offset);
             self.restitution.set(lane, manifold.restitution);
             let friction = &mut self.friction;
@@ -131,6 +152,34 @@ impl Batch {
                 row.separation.set(lane, point.separation);
                 row.impulse.set(lane, point.impulse);
             }
+        }
+        self.resists_rolling = lanes.iter().any(|manifold| manifold.rolling.is_some());
+        if self.resists_rolling {
+            self.load_rolling(lanes);
+        }
+        if clock.refinement > 0 {
+            self.scale_impulses(Real::ONE / clock.stored_sub_steps());
+        }
+    }
+
+    fn load_rolling(&mut self, lanes: [&Manifold; WIDTH]) {
+        for (lane, manifold) in lanes.into_iter().enumerate() {
+            let rolling = manifold.rolling.unwrap_or_default();
+            self.rolling.radius.set(lane, rolling.radius);
+            for (row, coefficient) in self.rolling.coefficients.iter_mut().zip(rolling.coefficients)
+            {
+                row.set(lane, coefficient);
+            }
+            for (row, impulse) in self.rolling.impulses.iter_mut().zip(rolling.impulses) {
+                row.set(lane, impulse);
+            }
+        }
+    }
+
+    fn scale_impulses(&mut self, factor: Real) {
+        let of_points = self.points.iter_mut().map(|point| &mut point.impulse);
+        for row in of_points.chain(&mut self.friction.impulses).chain(&mut self.rolling.impulses) {
+            row.scale(factor);
         }
     }
 
@@ -175,10 +224,17 @@ impl Batch {
         self.manifolds[..self.lanes].iter().map(|&index| index as usize).enumerate()
     }
 
-    pub fn store(&self, manifolds: &mut [Manifold]) {
+    pub fn store(&mut self, manifolds: &mut [Manifold], clock: &Clock) {
+        if clock.refinement > 0 {
+            self.scale_impulses(clock.stored_sub_steps());
+        }
         for (lane, index) in self.manifolds() {
             let manifold = &mut manifolds[index];
             manifold.friction_impulse = [0, 1, 2].map(|row| self.friction.impulses[row].get(lane));
+
+            if let Some(rolling) = &mut manifold.rolling {
+                rolling.impulses = self.rolling.impulses.map(|row| row.get(lane));
+            }
             for (point, row) in
                 manifold.points.iter_mut().zip(&self.points).take(manifold.point_count.into())
             {

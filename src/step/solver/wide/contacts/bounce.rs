@@ -1,187 +1,245 @@
-//! Restitution. Before each sub-step, manifolds that will close within it bounce one after another,
-//! until none does. So an impact travels down a row of balls, where solving all contacts at once
+//! Bounces. Before each sub-step, the manifolds that will close within it bounce in the order of their
+//! times, until none does. So an impact travels down a row of balls, where solving all contacts at once
 //! would share it out.
 //!
-//! Bounces are rare, so lanes only spot them. Each is then worked out alone, with guard bits.
+//! Bounces are rare, so lanes only spot them. They are then worked out with guard bits.
+
+use alloc::vec::Vec;
 
 use super::batch::Batch;
 use super::passes::{normal_velocities, separations};
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::lanes::{Isa, Lanes, Row, WIDTH};
 use crate::math::narrow::{Narrow, SPEED};
-use crate::math::precise::{Real, Vector, Wide};
-use crate::step::solver::restitution::{self, Bounce, time_of_impact};
+use crate::math::precise::{Real, Vector};
+use crate::step::islands::DisjointSets;
+use crate::step::solver::restitution::{self, Bounce, Impact, ImpactPoint, time_of_impact};
 use crate::step::solver::wide::bodies::WideBodies;
 use crate::step::solver::wide::body_pairs::BodyPairs;
 use crate::step::solver::wide::sub_step::SubStep;
-use crate::step::tuning::{BOUNCE_ROUNDS, SIMULTANEOUS_SEPARATION};
+use crate::step::tuning::SIMULTANEOUS_SEPARATION;
 
-/// Sweeps over batches that do not bounce change nothing, so islands do not affect each other.
+/// A manifold that will close within the sub-step.
+pub struct Strike {
+    batch: usize,
+    lane: usize,
+    bodies: [usize; 2],
+    /// Each point's separation as a speed, and its approach. Unused points never close.
+    closing: [Real; MAX_POINTS],
+    approach: [Real; MAX_POINTS],
+    /// The part of the sub-step after which the first point touches.
+    time: Real,
+}
+
+impl Strike {
+    /// The points that touch by the strike's time.
+    fn touching(&self, sub_step: &SubStep) -> impl Iterator<Item = usize> {
+        let margin = SIMULTANEOUS_SEPARATION * sub_step.rate.get();
+        (0..MAX_POINTS).filter(move |&i| self.closing[i] - self.approach[i] * self.time <= margin)
+    }
+
+    fn yielding_bodies(&self, bodies: &WideBodies) -> impl Iterator<Item = usize> {
+        self.bodies.into_iter().filter(|&body| bodies.constants[body].mass.is_positive())
+    }
+}
+
+/// Lists the lanes of a batch that will bounce. This changes nothing where none does, so islands do
+/// not affect each other.
 #[inline(always)]
-pub fn sweep<I: Isa, const POINTS: usize, const SIDES: usize>(
+pub fn spot<I: Isa, const POINTS: usize, const SIDES: usize>(
     isa: I,
     batch: &mut Batch,
-    bodies: &mut WideBodies,
+    index: usize,
+    bodies: &WideBodies,
     sub_step: &SubStep,
-    has_bounced: &mut bool,
+    strikes: &mut Vec<Strike>,
 ) {
-    if !batch.is_bouncy {
-        return;
-    }
     let separations = separations::<I, POINTS, SIDES>(isa, batch, bodies);
-    let speeds = normal_velocities::<I, POINTS, SIDES>(
-        isa,
-        batch,
-        &BodyPairs::gather(isa, &bodies.speeds, &batch.bodies),
-    );
-    let (pull, zero) = (batch.pull.load(isa), Lanes::zero(isa));
-    let mut rows = [[Row::ZERO; 2]; MAX_POINTS];
-    let mut strikes = 0;
+    let speeds = BodyPairs::gather(isa, &bodies.speeds, &batch.bodies);
+    let speeds = normal_velocities::<I, POINTS, SIDES>(isa, batch, &speeds);
+    let (pull, threshold) = (batch.pull.load(isa), Lanes::splat(isa, sub_step.bounce_threshold));
+    let mut rows = [[Row::ZERO; 2]; POINTS];
+    let mut lanes = 0;
     for i in 0..POINTS {
         let point = &mut batch.points[i];
         let closing: Lanes<I, SPEED> = (separations[i] * Lanes::splat(isa, sub_step.rate)).round();
-        let approach = -speeds[i] - pull.min(zero);
-        strikes |= restitution::strikes(approach, closing).bits()
-            & (-speeds[i]).is_positive().bits()
+        lanes |= restitution::strikes(-speeds[i], pull, closing, threshold).bits()
             & point.mass.load(isa).is_positive().bits();
         // What a later bounce has taken away is no longer owed.
-        point.rebound = point.rebound.load(isa).min(speeds[i].max(zero)).store();
-        rows[i] = [closing.store(), speeds[i].store()];
+        point.rebound = point.rebound.load(isa).min(speeds[i].max(Lanes::zero(isa))).store();
+        rows[i] = [closing.store(), (-speeds[i]).store()];
     }
-    strikes &= batch.restitution.load(isa).is_positive().bits();
-    for lane in (0..WIDTH).filter(|lane| strikes >> lane & 1 == 1) {
-        *has_bounced |= bounce(batch, lane, &rows[..POINTS], bodies, sub_step);
+    lanes &= batch.restitution.load(isa).is_positive().bits();
+    if lanes != 0 {
+        list(batch, index, lanes, &rows, strikes);
     }
 }
 
-/// Bounces one lane, from each point's separation as a speed, and its normal velocity. Tells whether it
-/// did anything.
 #[inline(never)]
-fn bounce(
-    batch: &mut Batch,
-    lane: usize,
+fn list(
+    batch: &Batch,
+    index: usize,
+    lanes: u8,
     rows: &[[Row<SPEED>; 2]],
-    bodies: &mut WideBodies,
-    sub_step: &SubStep,
-) -> bool {
-    let (restitution, pull) = (batch.restitution.get(lane).get(), batch.pull.get(lane).get());
-    let used = || (0..rows.len()).filter(|&i| batch.points[i].mass.get(lane) > Narrow::ZERO);
-    let (separation, approach) =
-        (|i: usize| rows[i][0].get(lane).get(), |i: usize| -rows[i][1].get(lane).get());
-    let is_closing = |&i: &usize| approach(i).is_positive();
-    let times = used().filter(is_closing).map(|i| time_of_impact(approach(i), separation(i)));
-    let Some(time) = times.min() else { return false };
-
-    let bounce = Bounce::new(restitution, -pull, time);
-    let together = SIMULTANEOUS_SEPARATION * sub_step.rate.get();
-    let mut is_touching = [false; MAX_POINTS];
-    for i in used() {
-        is_touching[i] = separation(i) - approach(i) * time <= together;
-    }
-
-    // Poisson's law: find the impulses that stop the points, and apply e times as much again.
-    let touching = used().filter(|&i| is_touching[i]);
-    let stopping =
-        Impact::of(batch, lane, touching, |i| bounce.impact_speed(approach(i))).stopping_impulses();
-    let impulses = stopping.map(|impulse| impulse + impulse * restitution);
-    let total: Real = impulses.into_iter().sum();
-    if !total.is_positive() {
-        return false;
-    }
-
-    for i in (0..rows.len()).filter(|&i| impulses[i].is_positive()) {
-        let rebound = bounce.rebound_speed(approach(i)).max(Real::ZERO);
-        batch.points[i].rebound.set(lane, Narrow::new(rebound));
-    }
-    let so_far = batch.bounce_impulse.get(lane);
-    batch.bounce_impulse.set(lane, so_far.saturating_add(Narrow::new(total)));
-    let share = batch.share.get(lane).get();
-    for (side, part) in [(0, share), (1, share - Real::ONE)] {
-        if part != Real::ZERO {
-            let spin: Vector =
-                (0..rows.len()).map(|i| batch.points[i].arms[side].get(lane) * impulses[i]).sum();
-            let change = [batch.normal.get(lane) * (total * part), spin * part];
-            bodies.apply_bounce(batch.bodies[side][lane], change, time);
+    strikes: &mut Vec<Strike>,
+) {
+    for lane in (0..WIDTH).filter(|lane| lanes >> lane & 1 == 1) {
+        let mut strike = Strike {
+            batch: index,
+            lane,
+            bodies: batch.bodies.map(|side| side[lane] as usize),
+            closing: [Narrow::<SPEED>::MAX.get(); MAX_POINTS],
+            approach: [Real::ZERO; MAX_POINTS],
+            time: Real::ONE,
+        };
+        for (i, [closing, approach]) in rows.iter().enumerate() {
+            if batch.points[i].mass.get(lane) > Narrow::ZERO {
+                let (closing, approach) = (closing.get(lane).get(), approach.get(lane).get());
+                (strike.closing[i], strike.approach[i]) = (closing, approach);
+                if approach.is_positive() {
+                    strike.time = strike.time.min(time_of_impact(approach, closing));
+                }
+            }
         }
+        strikes.push(strike);
     }
-    true
 }
 
-/// The points of one manifold that strike together. All others are zero throughout.
 #[derive(Default)]
-struct Impact {
-    approach: [Real; MAX_POINTS],
-    mass: [Real; MAX_POINTS],
-    /// The speed at each point from a unit of impulse at each.
-    response: [[Real; MAX_POINTS]; MAX_POINTS],
+pub struct Bounces {
+    pub strikes: Vec<Strike>,
+    /// For each body, the time of its earliest strike, and the first strike that is due.
+    earliest: Vec<Real>,
+    first_strikes: Vec<Option<usize>>,
+    sets: DisjointSets,
+    /// Each strike with the root of its set, sorted.
+    order: Vec<(usize, usize)>,
+    impact: Impact,
+    /// The strike and the point of each of the impact's points, and then their impulses.
+    places: Vec<(usize, usize)>,
+    impulses: Vec<Real>,
 }
 
-type Impulses = [Real; MAX_POINTS];
-
-impl Impact {
-    fn of(
-        batch: &Batch,
-        lane: usize,
-        points: impl Iterator<Item = usize> + Clone,
-        approach: impl Fn(usize) -> Real,
-    ) -> Self {
-        let share = batch.share.get(lane).get();
-        let sides =
-            [share, Real::ONE - share].into_iter().enumerate().filter(|side| side.1.is_positive());
-        let arm = |point: usize, side: usize| batch.points[point].arms[side].get(lane);
-        let (mut impact, mut linear) = (Self::default(), Real::ONE);
-        if batch.is_locked {
-            let normal = batch.normal.get(lane);
-            linear -= sides
-                .clone()
-                .map(|(side, share)| share * normal.scale(batch.locks[side].get(lane)).dot(normal))
-                .sum();
-        }
-        for i in points.clone() {
-            impact.approach[i] = approach(i);
-            impact.mass[i] = batch.points[i].mass.get(lane).get();
-            for j in points.clone() {
-                let by_spin =
-                    sides.clone().map(|(side, share)| share * arm(i, side).dot(arm(j, side)));
-                impact.response[i][j] = linear + by_spin.sum();
+impl Bounces {
+    /// Bounces the strikes that are due, and leaves the later ones to be spotted again. Only a
+    /// sub-step's first round is owed its rebounds. A later one's speeds are those of a light body that
+    /// rattles between heavy ones, and must not be forced on those.
+    pub fn resolve(
+        &mut self,
+        batches: &mut [Batch],
+        bodies: &mut WideBodies,
+        sub_step: &SubStep,
+        is_first_round: bool,
+    ) {
+        self.keep_earliest(bodies, sub_step);
+        self.group(bodies);
+        let order = core::mem::take(&mut self.order);
+        for group in order.chunk_by(|a, b| a.0 == b.0) {
+            self.impact.points.clear();
+            self.places.clear();
+            for &(_, index) in group {
+                let strike = &self.strikes[index];
+                for i in strike.touching(sub_step) {
+                    self.impact.points.push(impact_point(
+                        &batches[strike.batch],
+                        strike,
+                        i,
+                        bodies,
+                    ));
+                    self.places.push((index, i));
+                }
             }
+            self.apply_impact(batches, bodies, is_first_round);
         }
-        impact
+        self.order = order;
     }
 
-    /// Gauss-Seidel from an even spread, which is already the answer to a square landing.
-    fn stopping_impulses(&self) -> Impulses {
-        let mut impulses =
-            self.rescale(self.mass.map(|mass| if mass.is_positive() { Real::ONE } else { mass }));
-        for _ in 0..BOUNCE_ROUNDS {
-            let before = impulses;
-            for i in 0..MAX_POINTS {
-                let left = self.approach[i] - dot(&self.response[i], &impulses).round();
-                impulses[i] = bounded(impulses[i] + self.mass[i] * left);
-            }
-            if impulses == before {
-                break;
+    /// Drops the strikes that come after another of one of their bodies, and gives the others its time.
+    fn keep_earliest(&mut self, bodies: &WideBodies, sub_step: &SubStep) {
+        self.earliest.resize(bodies.constants.len(), Real::ONE);
+        for body in self.strikes.iter().flat_map(|strike| strike.bodies) {
+            self.earliest[body] = Real::ONE;
+        }
+        for strike in &self.strikes {
+            for body in strike.yielding_bodies(bodies) {
+                self.earliest[body] = self.earliest[body].min(strike.time);
             }
         }
-        self.rescale(impulses)
+        self.strikes.retain_mut(|strike| {
+            strike.time = self.earliest[strike.bodies[0]].min(self.earliest[strike.bodies[1]]);
+            strike.touching(sub_step).any(|i| strike.approach[i].is_positive())
+        });
     }
 
-    /// Scales impulses so that they take out the most energy. Twice as much then puts none in,
-    /// however far from converged they are.
-    fn rescale(&self, impulses: Impulses) -> Impulses {
-        let largest = impulses.into_iter().max().unwrap_or_default();
-        let unit = impulses.map(|impulse| impulse / largest);
-        let effect = self.response.map(|row| dot(&row, &unit).round());
-        let scale = bounded(dot(&unit, &self.approach) / dot(&unit, &effect).round());
-        unit.map(|part| part * scale)
+    /// Fills `order` with the strikes, so that those which dynamic bodies connect stand together.
+    fn group(&mut self, bodies: &WideBodies) {
+        self.first_strikes.resize(bodies.constants.len(), None);
+        for body in self.strikes.iter().flat_map(|strike| strike.bodies) {
+            self.first_strikes[body] = None;
+        }
+        self.sets.reset(self.strikes.len());
+        for (index, strike) in self.strikes.iter().enumerate() {
+            for body in strike.yielding_bodies(bodies) {
+                self.sets.unite(index, *self.first_strikes[body].get_or_insert(index));
+            }
+        }
+        self.sets.flatten();
+        self.order.clear();
+        self.order.extend((0..self.strikes.len()).map(|index| (self.sets.root(index), index)));
+        self.order.sort_unstable();
+    }
+
+    fn apply_impact(&mut self, batches: &mut [Batch], bodies: &mut WideBodies, is_owed: bool) {
+        self.impulses.clear();
+        self.impulses.extend(self.impact.resolve());
+        let mut points = self.impact.points.iter().zip(&self.impulses);
+        for of_strike in self.places.chunk_by(|a, b| a.0 == b.0) {
+            let strike = &self.strikes[of_strike[0].0];
+            let (batch, lane) = (&mut batches[strike.batch], strike.lane);
+            let (mut total, mut changes) = (Real::ZERO, [[Vector::ZERO; 2]; 2]);
+            for (&(_, i), (point, &impulse)) in of_strike.iter().zip(&mut points) {
+                total += impulse;
+                for (side, change) in changes.iter_mut().enumerate() {
+                    let [linear, spin] = point.effect(side, impulse);
+                    *change = [change[0] + linear, change[1] + spin];
+                }
+                if is_owed && impulse.is_positive() {
+                    let rebound = bounce(batch, strike).rebound_speed(strike.approach[i]);
+                    batch.points[i].rebound.set(lane, Narrow::new(rebound.max(Real::ZERO)));
+                }
+            }
+            let so_far = batch.bounce_impulse.get(lane);
+            batch.bounce_impulse.set(lane, so_far.saturating_add(Narrow::new(total)));
+            for (body, change) in strike.bodies.into_iter().zip(changes) {
+                if change != [Vector::ZERO; 2] {
+                    bodies.apply_bounce(body as u32, change, strike.time);
+                }
+            }
+        }
     }
 }
 
-fn dot(a: &Impulses, b: &Impulses) -> Wide {
-    a.iter().zip(b).map(|(a, &b)| a.times(b)).sum()
+fn bounce(batch: &Batch, strike: &Strike) -> Bounce {
+    let lane = strike.lane;
+    Bounce::new(batch.restitution.get(lane).get(), batch.pull.get(lane).get(), strike.time)
 }
 
-/// Not negative, and within the solver's range and precision.
-fn bounded(impulse: Real) -> Real {
-    Narrow::<SPEED>::new(impulse.max(Real::ZERO)).get()
+fn impact_point(batch: &Batch, strike: &Strike, i: usize, bodies: &WideBodies) -> ImpactPoint {
+    let (lane, constants) = (strike.lane, strike.bodies.map(|body| &bodies.constants[body]));
+    let share = batch.share.get(lane).get();
+    let shares = [share, Real::ONE - share];
+    let lighter = usize::from(shares[1] > shares[0]);
+    let jacobian = [(0, 1), (1, -1)].map(|(side, sign)| {
+        let [normal, _] = constants[side].locks.restrict([batch.normal.get(lane), Vector::ZERO]);
+        let arm = batch.points[i].arms[side].get(lane);
+        if shares[side].is_positive() { [normal * sign, arm * sign] } else { [Vector::ZERO; 2] }
+    });
+    ImpactPoint {
+        bodies: strike.bodies,
+        jacobian,
+        shares,
+        unit: constants[lighter].mass * shares[lighter],
+        approach: bounce(batch, strike).impact_speed(strike.approach[i]),
+        restitution: batch.restitution.get(lane).get(),
+    }
 }

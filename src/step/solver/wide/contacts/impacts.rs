@@ -17,18 +17,21 @@ pub fn forget<I: Isa, const POINTS: usize, const SIDES: usize>(
     out: &mut NewSpeeds,
 ) -> bool {
     let (is_impact, zero) = (batch.impact.load(isa).is_positive(), Lanes::zero(isa));
-    let (mut normal, mut friction) = ([zero; POINTS], [zero; 3]);
+    let (mut normal, mut tangential) = ([zero; POINTS], [[zero; 3]; 2]);
     for i in 0..POINTS {
         let impulse = batch.points[i].impulse.load(isa);
         normal[i] =
             is_impact.select((Lanes::splat(isa, IMPACT_WARM_START) - impulse).min(zero), zero);
         batch.points[i].impulse = (impulse + normal[i]).store();
     }
-    for row in 0..3 {
-        let impulse = batch.friction.impulses[row].load(isa);
-        friction[row] = is_impact.select(-impulse, zero);
-        batch.friction.impulses[row] = (impulse + friction[row]).store();
+    let kinds = [&mut batch.friction.impulses, &mut batch.rolling.impulses];
+    for (rows, changes) in kinds.into_iter().zip(&mut tangential) {
+        for row in 0..3 {
+            let impulse = rows[row].load(isa);
+            changes[row] = is_impact.select(-impulse, zero);
+            rows[row] = (impulse + changes[row]).store();
+        }
     }
-    add_to_warm_start::<I, POINTS, SIDES>(isa, batch, bodies, out, &normal, friction);
+    add_to_warm_start::<I, POINTS, SIDES>(isa, batch, bodies, out, &normal, tangential);
     true
 }

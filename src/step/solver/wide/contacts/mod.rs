@@ -8,6 +8,8 @@
 //! | A point | C = separation ≥ 0, λ ≥ 0 | (n, r₁×n, −n, −r₂×n) |
 //! | A tangent t, at the centre of friction | J·v = 0, ‖λ‖ ≤ μ·Σλₙ for both together | (t, r₁×t, −t, −r₂×t) |
 //! | Twist, at the friction radius ρ | J·v = 0, ‖λ‖ ≤ μ·Σλₙ | (0, ρ·n, 0, −ρ·n) |
+//! | Rolling about a tangent t, at the radius R | J·v = 0, ‖λ‖ ≤ c·Σλₙ for both together | (0, R·t, 0, −R·t) |
+//! | Spinning | J·v = 0, ‖λ‖ ≤ c·Σλₙ | (0, R·n, 0, −R·n) |
 //!
 //! In the solver's units the effective mass of a point is `1 / (1 + s₁·‖a₁‖² + s₂·‖a₂‖²)`, where the
 //! *arm* a is r×n along the body's principal axes, over each radius of gyration.
@@ -15,6 +17,7 @@
 mod apply;
 mod batch;
 mod bounce;
+mod friction;
 mod impacts;
 mod passes;
 mod prepare;
@@ -22,16 +25,21 @@ mod prepare;
 use alloc::vec::Vec;
 
 use self::batch::Batch;
+use self::bounce::Bounces;
 use super::bodies::WideBodies;
 use super::body_pairs::NewSpeeds;
 use super::coloring::{Coloring, Edge};
 use super::sub_step::SubStep;
-use crate::frame::{Contacts, Frame, Manifold};
-use crate::math::lanes::{Isa, Row};
+use crate::frame::Manifold;
+use crate::geometry::contact::MAX_POINTS;
+use crate::math::lanes::{Isa, Row, WIDTH};
 use crate::math::narrow::{Narrow, SPEED};
-use crate::step::bodies::StepBodies;
+use crate::math::precise::Real;
+use crate::step::clock::Clock;
+use crate::step::islands::ContactLink;
+use crate::step::solver::input::Input;
 use crate::step::threads::{Threads, at_least};
-use crate::step::tuning::{LOADED_BATCHES_PER_FORK, MAX_BOUNCE_SWEEPS, SOLVED_BATCHES_PER_FORK};
+use crate::step::tuning::{LOADED_BATCHES_PER_FORK, MAX_BOUNCE_SWEEPS};
 
 /// Calls `$pass::<_, POINTS, SIDES>` on a batch, with the constants that it needs. Each choice of them is
 /// a function of its own, or an unoptimised build would need megabytes of stack.
@@ -54,7 +62,7 @@ macro_rules! on_batch {
 }
 
 /// Works on one batch, and tells whether it has written new speeds for the batch's bodies.
-type Pass<'a> = &'a (dyn Fn(&mut Batch, &WideBodies, &mut NewSpeeds) -> bool + Sync);
+type Pass<'a> = &'a dyn Fn(&mut Batch, &WideBodies, &mut NewSpeeds) -> bool;
 
 /// Where a pass's new speeds go.
 #[derive(Clone, Copy)]
@@ -75,69 +83,81 @@ impl Target {
 #[derive(Default)]
 pub struct WideContacts {
     coloring: Coloring,
-    /// Only the first `coloring.batch_count()` are in use, so that none is cleared needlessly.
+    /// Only the first `batch_count` are in use, so that none is cleared needlessly. Those of the colours
+    /// come first, and then those of `bounce_only`.
     batches: Vec<Batch>,
-    /// What each batch of a colour has written, while threads work on that.
-    results: Vec<(NewSpeeds, bool)>,
+    batch_count: usize,
+    /// The manifolds that are solved directly and can bounce. They are here for their bounces alone.
+    bounce_only: Vec<Edge>,
+    bounces: Bounces,
 }
 
 impl WideContacts {
-    /// Takes in all manifolds but those that are `solved_elsewhere`, and adds their bodies to `bodies`.
+    /// Takes in the manifolds of some pairs, each with whether it is solved directly, and adds their
+    /// bodies to `bodies`.
     pub fn load(
         &mut self,
         threads: Threads,
-        frame: &Frame,
-        step_bodies: &StepBodies,
-        contacts: &Contacts,
+        Input { frame, bodies: step_bodies, manifolds, clock }: Input<'_>,
+        links: impl Iterator<Item = (ContactLink, bool)>,
         bodies: &mut WideBodies,
-        solved_elsewhere: impl Fn(usize) -> bool,
     ) {
-        let coloring = &mut self.coloring;
-        coloring.reset(step_bodies.len());
-        let mut end = 0;
-        for pair in contacts.pairs.iter().filter(|pair| pair.manifolds > 0) {
-            let start = end;
-            end += u32::from(pair.manifolds);
-            let Some(sides) = step_bodies.sides_of(pair.bodies) else { continue };
-            if solved_elsewhere(start as usize) {
+        let Self { coloring, bounce_only, .. } = self;
+        coloring.clear();
+        bounce_only.clear();
+        for (link, is_direct) in links {
+            let is_bouncy = |manifold: &Manifold| manifold.restitution > Narrow::ZERO;
+            if is_direct && !manifolds[link.manifolds()].iter().any(is_bouncy) {
                 continue;
             }
             let indices = [
-                bodies.find_or_add(frame, step_bodies, sides[0]),
-                bodies.find_or_add(frame, step_bodies, sides[1]),
+                bodies.find_or_add(frame, step_bodies, link.sides[0]),
+                bodies.find_or_add(frame, step_bodies, link.sides[1]),
             ];
-            let other_yields = step_bodies.flags(sides[1]).is_dynamic;
+            let other_yields = step_bodies.flags(link.sides[1]).is_dynamic;
             bodies.note_fast_rotation(indices);
-            for index in start..end {
-                let manifold = &contacts.manifolds[index as usize];
+            for index in link.manifolds() {
+                let manifold = &manifolds[index];
                 let is_deep =
                     bodies.note_overlap(indices, other_yields, -manifold.min_separation().get());
-                let size = usize::from(manifold.point_count).saturating_sub(1);
-                let edge = Edge { index, bodies: indices, other_yields, is_deep };
-                coloring.add(edge, [sides[0].get(), sides[1].get()], size);
+                let edge = Edge { index: index as u32, bodies: indices, other_yields, is_deep };
+                if is_direct {
+                    bounce_only.push(edge);
+                } else {
+                    coloring.add(
+                        edge,
+                        indices,
+                        usize::from(manifold.point_count).saturating_sub(1),
+                    );
+                }
             }
         }
         coloring.arrange();
-        let batches = at_least(&mut self.batches, coloring.batch_count());
-        threads.for_each(batches, LOADED_BATCHES_PER_FORK, |index, batch| {
-            batch.load(coloring.batch(index), &contacts.manifolds, bodies);
+        self.batch_count = coloring.batch_count() + bounce_only.len().div_ceil(WIDTH);
+        let batches = at_least(&mut self.batches, self.batch_count);
+        let (colored, uncolored) = batches.split_at_mut(coloring.batch_count());
+        threads.for_each(colored, LOADED_BATCHES_PER_FORK, |index, batch| {
+            batch.load(coloring.batch(index), manifolds, bodies, clock);
         });
+        for (batch, edges) in uncolored.iter_mut().zip(bounce_only.chunks(WIDTH)) {
+            batch.load(edges, manifolds, bodies, clock);
+        }
     }
 
-    fn batches(&self) -> &[Batch] {
-        &self.batches[..self.coloring.batch_count()]
-    }
-
-    fn batches_mut(&mut self) -> &mut [Batch] {
+    /// The batches that are solved here.
+    fn solved(&mut self) -> &mut [Batch] {
         &mut self.batches[..self.coloring.batch_count()]
     }
 
     /// Works out the rows, and the first warm start.
-    pub fn prepare<I: Isa>(&mut self, isa: I, threads: Threads, bodies: &mut WideBodies) {
-        self.run(threads, bodies, Target::WarmStart, &|batch, bodies, out| {
-            on_batch!(prepare::prepare(isa, batch, bodies, out))
-        });
-        bodies.may_bounce = self.batches().iter().any(|batch| batch.is_bouncy);
+    pub fn prepare<I: Isa>(&mut self, isa: I, bodies: &mut WideBodies) {
+        let pass: Pass<'_> =
+            &|batch, bodies, out| on_batch!(prepare::prepare(isa, batch, bodies, out));
+        self.run(bodies, Target::WarmStart, pass);
+        for batch in &mut self.batches[self.coloring.batch_count()..self.batch_count] {
+            pass(batch, bodies, &mut NewSpeeds::default());
+        }
+        bodies.may_bounce = self.batches[..self.batch_count].iter().any(|batch| batch.is_bouncy);
     }
 
     /// Bounces the manifolds that will close within the coming sub-step, until none does.
@@ -145,86 +165,83 @@ impl WideContacts {
         if !bodies.may_bounce {
             return;
         }
-        for _ in 0..MAX_BOUNCE_SWEEPS {
-            let mut has_bounced = false;
-            for batch in self.batches_mut() {
-                on_batch!(bounce::sweep(isa, batch, bodies, sub_step, &mut has_bounced));
+        let batches = &mut self.batches[..self.batch_count];
+        for round in 0..=MAX_BOUNCE_SWEEPS {
+            let strikes = &mut self.bounces.strikes;
+            strikes.clear();
+            for (index, batch) in
+                batches.iter_mut().enumerate().filter(|(_, batch)| batch.is_bouncy)
+            {
+                on_batch!(bounce::spot(isa, batch, index, bodies, sub_step, strikes));
             }
-            if !has_bounced {
+            if strikes.is_empty() || round == MAX_BOUNCE_SWEEPS {
                 break;
+            }
+            self.bounces.resolve(batches, bodies, sub_step, round == 0);
+        }
+    }
+
+    /// Reports each direct manifold that has just bounced: its index, the impulse, and each point's rebound.
+    pub fn take_direct_bounces(&mut self, mut report: impl FnMut(usize, Real, [Real; MAX_POINTS])) {
+        for batch in &mut self.batches[self.coloring.batch_count()..self.batch_count] {
+            let impulses = core::mem::take(&mut batch.bounce_impulse);
+            let rebounds = batch.points.each_mut().map(|point| core::mem::take(&mut point.rebound));
+            for (lane, index) in
+                batch.manifolds().filter(|&(lane, _)| impulses.get(lane) > Narrow::ZERO)
+            {
+                report(index, impulses.get(lane).get(), rebounds.map(|row| row.get(lane).get()));
             }
         }
     }
 
-    pub fn push<I: Isa>(
-        &mut self,
-        isa: I,
-        threads: Threads,
-        bodies: &mut WideBodies,
-        sub_step: &SubStep,
-    ) {
-        self.run(threads, bodies, Target::Speeds, &|batch, bodies, out| {
+    pub fn push<I: Isa>(&mut self, isa: I, bodies: &mut WideBodies, sub_step: &SubStep) {
+        self.run(bodies, Target::Speeds, &|batch, bodies, out| {
             on_batch!(passes::push(isa, batch, bodies, out, sub_step))
         });
     }
 
-    pub fn relax<I: Isa>(&mut self, isa: I, threads: Threads, bodies: &mut WideBodies) {
-        self.run(threads, bodies, Target::Speeds, &|batch, bodies, out| {
+    pub fn relax<I: Isa>(&mut self, isa: I, bodies: &mut WideBodies) {
+        self.run(bodies, Target::Speeds, &|batch, bodies, out| {
             on_batch!(passes::relax(isa, batch, bodies, out))
         });
     }
 
-    /// Takes this sub-step's impacts out of the warm start. They are rare, and not worth a fork.
+    /// Takes this sub-step's impacts out of the warm start.
     pub fn forget_impacts<I: Isa>(&mut self, isa: I, bodies: &mut WideBodies) {
-        self.run(Threads::ONE, bodies, Target::WarmStart, &|batch, bodies, out| {
+        self.run(bodies, Target::WarmStart, &|batch, bodies, out| {
             batch.has_impact && on_batch!(impacts::forget(isa, batch, bodies, out))
         });
     }
 
     /// Moves the separations on to the end of the tick.
-    pub fn finish<I: Isa>(&mut self, isa: I, threads: Threads, bodies: &WideBodies) {
-        threads.for_each(self.batches_mut(), LOADED_BATCHES_PER_FORK, |_, batch| {
+    pub fn finish<I: Isa>(&mut self, isa: I, bodies: &WideBodies) {
+        for batch in self.solved() {
             on_batch!(passes::finish(isa, batch, bodies));
-        });
+        }
     }
 
     /// Writes each manifold's normal impulse, summed over the tick.
     pub fn total_impulses(&self, impulses: &mut [Narrow<SPEED>]) {
-        for batch in self.batches() {
+        for batch in &self.batches[..self.coloring.batch_count()] {
             for (lane, index) in batch.manifolds() {
                 impulses[index] = batch.total_impulse.get(lane);
             }
         }
     }
 
-    pub fn store(&self, manifolds: &mut [Manifold]) {
-        for batch in self.batches() {
-            batch.store(manifolds);
+    pub fn store(&mut self, manifolds: &mut [Manifold], clock: &Clock) {
+        for batch in self.solved() {
+            batch.store(manifolds, clock);
         }
     }
 
-    /// Runs a pass over all batches, colour by colour. No dynamic body stands twice within a colour, so
-    /// it is all one whether its batches deliver their speeds one by one, or all at the end.
-    fn run(&mut self, threads: Threads, bodies: &mut WideBodies, target: Target, pass: Pass<'_>) {
+    /// Runs a pass over all batches, colour by colour. It takes one thread, since passing the bodies'
+    /// speeds between cores for each colour costs more than sharing the batches saves.
+    fn run(&mut self, bodies: &mut WideBodies, target: Target, pass: Pass<'_>) {
         let mut new_speeds = NewSpeeds::default();
-        for color in self.coloring.colors() {
-            let batches = &mut self.batches[color.clone()];
-            if threads.pieces(batches.len(), SOLVED_BATCHES_PER_FORK) == 1 {
-                for batch in batches {
-                    if pass(batch, bodies, &mut new_speeds) {
-                        new_speeds.deliver(target.of(bodies), batch.moving_sides());
-                    }
-                }
-                continue;
-            }
-            let results = at_least(&mut self.results, batches.len());
-            threads.for_each_zipped(batches, results, SOLVED_BATCHES_PER_FORK, |batch, result| {
-                result.1 = pass(batch, bodies, &mut result.0);
-            });
-            for (batch, (new_speeds, is_written)) in batches.iter().zip(&*results) {
-                if *is_written {
-                    new_speeds.deliver(target.of(bodies), batch.moving_sides());
-                }
+        for batch in self.solved() {
+            if pass(batch, bodies, &mut new_speeds) {
+                new_speeds.deliver(target.of(bodies), batch.moving_sides());
             }
         }
     }

@@ -2,13 +2,15 @@
 //! the bodies then move. *Relax* takes the speed of that pressing back out, and applies friction.
 
 use super::batch::Batch;
-use crate::math::lanes::{Isa, Lanes, Row};
+use super::friction::{solve_friction, solve_rolling};
+use crate::math::lanes::{Isa, Lanes, Mask};
 use crate::math::narrow::{DISTANCE, Narrow, RATIO, SPEED};
+use crate::step::solver::restitution::keep_rebound;
 use crate::step::solver::softness::contact_bias;
 use crate::step::solver::wide::bodies::WideBodies;
 use crate::step::solver::wide::body_pairs::{BodyPairs, NewSpeeds};
 use crate::step::solver::wide::sub_step::SubStep;
-use crate::step::tuning::{IMPACT_IMPULSE, IMPACT_POINT_ROUNDS, POINT_ROUNDS};
+use crate::step::tuning::{IMPACT_IMPULSE, IMPACT_POINT_ROUNDS};
 
 /// Positive in the lanes where `load` is an impact: an impulse that has come from nothing.
 #[inline(always)]
@@ -73,26 +75,29 @@ fn iterate<I: Isa, const POINTS: usize>(
     residuals: &[Lanes<I, SPEED>; POINTS],
     mass_scale: &Option<[Lanes<I, RATIO>; POINTS]>,
     mut changes: [Lanes<I, SPEED>; POINTS],
+    is_first: bool,
 ) -> [Lanes<I, SPEED>; POINTS] {
     for i in 0..POINTS {
         let point = &batch.points[i];
         let before = point.impulse.load(isa);
-        let mut rigid = before.widen() - point.mass.load(isa) * residuals[i];
+        let mut excess = point.mass.load(isa) * residuals[i];
         for j in 0..POINTS {
-            if j != i {
-                rigid = rigid - point.coupling[j].load(isa) * changes[j];
+            // In the first round, the later points have not changed yet.
+            if j < i || (j > i && !is_first) {
+                excess = excess + point.coupling[j].load(isa) * changes[j];
             }
         }
-        let mut impulse = rigid.round().max(Lanes::zero(isa));
+        let mut impulse = (before - excess.round()).max(Lanes::zero(isa));
         if let Some(mass_scale) = mass_scale {
-            impulse = (mass_scale[i] * impulse).round();
+            impulse = impulse.fraction(mass_scale[i]);
         }
         changes[i] = impulse - before;
     }
     changes
 }
 
-/// Solves and applies the impulses along the normal. A residual is J·v + bias: how much faster than
+/// Solves and applies the impulses along the normal, in all lanes or in `only` some.
+/// A residual is J·v + bias: how much faster than
 /// needed a point parts.
 #[inline(always)]
 fn solve_points<I: Isa, const POINTS: usize, const SIDES: usize>(
@@ -101,13 +106,13 @@ fn solve_points<I: Isa, const POINTS: usize, const SIDES: usize>(
     speeds: &mut BodyPairs<I, SPEED, SIDES>,
     residuals: [Lanes<I, SPEED>; POINTS],
     mass_scale: Option<[Lanes<I, RATIO>; POINTS]>,
+    only: Option<Mask<I>>,
 ) {
-    let mut changes = [Lanes::zero(isa); POINTS];
-    let rounds = if POINTS > 1 { POINT_ROUNDS } else { 1 };
-    for _ in 0..rounds {
-        changes = iterate(isa, batch, &residuals, &mass_scale, changes);
-    }
+    let mut changes =
+        iterate(isa, batch, &residuals, &mass_scale, [Lanes::zero(isa); POINTS], true);
     if POINTS > 1 {
+        // A second round costs little, and stops boxes from walking.
+        changes = iterate(isa, batch, &residuals, &mass_scale, changes, false);
         let mut load = load::<I, POINTS>(isa, batch);
         for change in changes {
             load = load + change;
@@ -115,13 +120,16 @@ fn solve_points<I: Isa, const POINTS: usize, const SIDES: usize>(
         let is_impact = impact(isa, batch, load).is_positive();
         let more_rounds = if is_impact.bits() == 0 { 0 } else { IMPACT_POINT_ROUNDS };
         for _ in 0..more_rounds {
-            let refined = iterate(isa, batch, &residuals, &mass_scale, changes);
+            let refined = iterate(isa, batch, &residuals, &mass_scale, changes, false);
             for i in 0..POINTS {
                 changes[i] = is_impact.select(refined[i], changes[i]);
             }
         }
     }
     for i in 0..POINTS {
+        if let Some(lanes) = only {
+            changes[i] = lanes.select(changes[i], Lanes::zero(isa));
+        }
         batch.points[i].impulse = (batch.points[i].impulse.load(isa) + changes[i]).store();
     }
     speeds.apply_normal(batch, &changes);
@@ -149,12 +157,13 @@ pub fn push<I: Isa, const POINTS: usize, const SIDES: usize>(
             closing.is_positive().select(mass_scale[i], Lanes::splat(isa, softness.mass_scale));
         allowances[i] = closing.max(zero);
         if batch.is_bouncy {
-            allowed = keep_rebound(isa, batch, i, allowed);
+            allowed =
+                keep_rebound(allowed, batch.points[i].rebound.load(isa), batch.pull.load(isa));
         }
         residuals[i] = residuals[i] + allowed;
     }
     batch.load_before = load::<I, POINTS>(isa, batch).store();
-    solve_points(isa, batch, &mut speeds, residuals, Some(mass_scale));
+    solve_points(isa, batch, &mut speeds, residuals, Some(mass_scale), None);
     speeds.scatter(out);
     for i in 0..POINTS {
         // A point that had to be held back has arrived.
@@ -162,19 +171,6 @@ pub fn push<I: Isa, const POINTS: usize, const SIDES: usize>(
         point.allowance = point.impulse.load(isa).is_positive().select(zero, allowances[i]).store();
     }
     true
-}
-
-/// A point that has just bounced keeps parting, also if what it struck is stopped by its support.
-#[inline(always)]
-fn keep_rebound<I: Isa>(
-    isa: I,
-    batch: &Batch,
-    point: usize,
-    allowed: Lanes<I, SPEED>,
-) -> Lanes<I, SPEED> {
-    let rebound = batch.points[point].rebound.load(isa);
-    let needed = rebound + batch.pull.load(isa).min(Lanes::zero(isa));
-    rebound.is_positive().select(allowed.min(-needed), allowed)
 }
 
 #[inline(always)]
@@ -185,67 +181,42 @@ pub fn relax<I: Isa, const POINTS: usize, const SIDES: usize>(
     out: &mut NewSpeeds,
 ) -> bool {
     let mut speeds = BodyPairs::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, &batch.bodies);
-    let mut residuals = normal_velocities::<I, POINTS, SIDES>(isa, batch, &speeds);
+    let (mut allowed, mut bounces) = ([Lanes::zero(isa); POINTS], Lanes::zero(isa));
     for i in 0..POINTS {
-        let mut allowed = batch.points[i].allowance.load(isa);
-        if batch.is_bouncy {
-            allowed = keep_rebound(isa, batch, i, allowed);
-            batch.points[i].rebound = Row::ZERO;
-        }
-        residuals[i] = residuals[i] + allowed;
+        allowed[i] = batch.points[i].allowance.load(isa);
     }
-    solve_points(isa, batch, &mut speeds, residuals, None);
-
-    let mut load = load::<I, POINTS>(isa, batch);
     if batch.is_bouncy {
-        load = load + core::mem::take(&mut batch.bounce_impulse).load(isa);
+        for i in 0..POINTS {
+            let rebound = core::mem::take(&mut batch.points[i].rebound).load(isa);
+            allowed[i] = keep_rebound(allowed[i], rebound, batch.pull.load(isa));
+        }
+        bounces = core::mem::take(&mut batch.bounce_impulse).load(isa);
     }
+    let mut only = None;
+    let load = loop {
+        let mut residuals = normal_velocities::<I, POINTS, SIDES>(isa, batch, &speeds);
+        for i in 0..POINTS {
+            residuals[i] = residuals[i] + allowed[i];
+        }
+        solve_points(isa, batch, &mut speeds, residuals, None, only);
+        let load = load::<I, POINTS>(isa, batch) + bounces;
+        let unsettled = solve_friction::<I, POINTS, SIDES>(isa, batch, &mut speeds, load, only);
+        if POINTS == 1 || only.is_some() || unsettled.bits() == 0 {
+            break load;
+        }
+        // A lone point in a batch of more gets no second round either.
+        only =
+            Some(unsettled.select(batch.points[1].mass.load(isa), Lanes::zero(isa)).is_positive());
+    };
     let impact = impact(isa, batch, load);
     batch.impact = impact.store();
     batch.has_impact = impact.is_positive().bits() != 0;
     batch.total_impulse = (batch.total_impulse.load(isa) + load).store();
-    solve_friction::<I, POINTS, SIDES>(isa, batch, &mut speeds, load);
+    if batch.resists_rolling {
+        solve_rolling(isa, batch, &mut speeds, load);
+    }
     speeds.scatter(out);
     true
-}
-
-/// Solves both tangents together, within the cone ‖λ‖ ≤ μ·load, and then the twist.
-#[inline(always)]
-fn solve_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
-    isa: I,
-    batch: &mut Batch,
-    speeds: &mut BodyPairs<I, SPEED, SIDES>,
-    load: Lanes<I, SPEED>,
-) {
-    let rows = &batch.friction;
-    let limit: Lanes<I, SPEED> = (rows.coefficient.load(isa) * load).round();
-    let before =
-        [rows.impulses[0].load(isa), rows.impulses[1].load(isa), rows.impulses[2].load(isa)];
-    let mut after = before;
-    for row in 0..2 {
-        after[row] =
-            (before[row].widen() - rows.slide_mass.load(isa) * speeds.slip(batch, row)).round();
-    }
-    let [u, v, _] = after;
-    let slips = (u * u + v * v - limit * limit).is_positive();
-    if slips.bits() != 0 {
-        let direction = u.direction(v);
-        after[0] = slips.select((direction[0] * limit).round(), u);
-        after[1] = slips.select((direction[1] * limit).round(), v);
-    }
-    let mut changes = [after[0] - before[0], after[1] - before[1], Lanes::zero(isa)];
-    if POINTS > 1 {
-        let slip: Lanes<I, SPEED> = speeds.about(&rows.arms[2]).round();
-        let coupled = rows.twist_coupling[0].load(isa) * changes[0]
-            + rows.twist_coupling[1].load(isa) * changes[1];
-        after[2] = (before[2].widen() - rows.twist_mass.load(isa) * slip - coupled)
-            .round()
-            .min(limit)
-            .max(-limit);
-        changes[2] = after[2] - before[2];
-    }
-    batch.friction.impulses = [after[0].store(), after[1].store(), after[2].store()];
-    speeds.apply_friction::<POINTS>(batch, changes);
 }
 
 #[inline(always)]
@@ -255,11 +226,14 @@ pub fn add_to_warm_start<I: Isa, const POINTS: usize, const SIDES: usize>(
     bodies: &WideBodies,
     out: &mut NewSpeeds,
     normal: &[Lanes<I, SPEED>; POINTS],
-    friction: [Lanes<I, SPEED>; 3],
+    [friction, rolling]: [[Lanes<I, SPEED>; 3]; 2],
 ) {
     let mut changes = BodyPairs::<I, SPEED, SIDES>::gather(isa, &bodies.changes, &batch.bodies);
     changes.apply_normal(batch, normal);
     changes.apply_friction::<POINTS>(batch, friction);
+    if batch.resists_rolling {
+        changes.apply_rolling(batch, rolling);
+    }
     changes.scatter(out);
 }
 

@@ -8,6 +8,9 @@ use crate::step::solver::friction::sticking_speed;
 use crate::step::solver::wide::bodies::{INVERSE_LENGTH, WideBodies};
 use crate::step::solver::wide::body_pairs::{Arms, BodyPairs, NewSpeeds};
 
+/// What a unit of a row's impulse adds to each side's spin speeds: its arms times its share.
+type SpinChanges<I> = [Lanes3<I, RATIO>; 2];
+
 /// What turns levers into Jacobians, and Jacobians into masses.
 struct Inertia<I: Isa, const SIDES: usize> {
     isa: I,
@@ -79,17 +82,38 @@ impl<I: Isa, const SIDES: usize> Inertia<I, SIDES> {
         }
     }
 
+    #[inline(always)]
+    fn spin_changes(&self, arms: &Arms) -> SpinChanges<I> {
+        let mut changes = [arms[0].load(self.isa); 2];
+        if SIDES == 2 {
+            changes[1] = arms[1].load(self.isa);
+            for side in 0..2 {
+                for axis in 0..3 {
+                    changes[side].0[axis] = changes[side].0[axis].fraction(self.shares[side]);
+                }
+            }
+        }
+        changes
+    }
+
+    /// The row that turns about `moment`.
+    #[inline(always)]
+    fn write_turning_arms(&self, arms: &mut Arms, moment: Lanes3<I, LEVER>) {
+        for side in 0..SIDES {
+            arms[side] = self.arm(side, moment);
+        }
+    }
+
     /// The speed in one row from the spin that a unit of impulse in another gives. It has the
     /// format of a speed, for its range.
     #[inline(always)]
-    fn response(&self, a: &Arms, b: &Arms) -> Lanes<I, SPEED> {
+    fn response(&self, a: &SpinChanges<I>, b: &Arms) -> Lanes<I, SPEED> {
         let isa = self.isa;
-        let own = a[0].load(isa).dot(b[0].load(isa)).round();
-        if SIDES == 1 {
-            return own;
+        let mut sum = a[0].dot(b[0].load(isa));
+        if SIDES == 2 {
+            sum = sum + a[1].dot(b[1].load(isa));
         }
-        let other: Lanes<I, SPEED> = a[1].load(isa).dot(b[1].load(isa)).round();
-        (self.shares[0] * own + self.shares[1] * other).round()
+        sum.round()
     }
 }
 
@@ -103,6 +127,9 @@ pub fn prepare<I: Isa, const POINTS: usize, const SIDES: usize>(
     let inertia = Inertia::<I, SIDES>::gather(isa, batch, bodies);
     prepare_points::<I, POINTS, SIDES>(isa, batch, &inertia);
     prepare_friction::<I, POINTS, SIDES>(isa, batch, &inertia);
+    if batch.resists_rolling {
+        prepare_rolling(isa, batch, &inertia);
+    }
 
     choose_friction::<I, POINTS, SIDES>(isa, batch, bodies, load::<I, POINTS>(isa, batch));
     batch.total_impulse = Row::ZERO;
@@ -115,15 +142,12 @@ pub fn prepare<I: Isa, const POINTS: usize, const SIDES: usize>(
     for point in 0..POINTS {
         impulses[point] = batch.points[point].impulse.load(isa);
     }
-    let [u, v, twist] = &batch.friction.impulses;
-    add_to_warm_start::<I, POINTS, SIDES>(
-        isa,
-        batch,
-        bodies,
-        out,
-        &impulses,
-        [u.load(isa), v.load(isa), twist.load(isa)],
-    );
+    let mut tangential = [[Lanes::zero(isa); 3]; 2];
+    for row in 0..3 {
+        tangential[0][row] = batch.friction.impulses[row].load(isa);
+        tangential[1][row] = batch.rolling.impulses[row].load(isa);
+    }
+    add_to_warm_start::<I, POINTS, SIDES>(isa, batch, bodies, out, &impulses, tangential);
     true
 }
 
@@ -139,12 +163,13 @@ fn prepare_points<I: Isa, const POINTS: usize, const SIDES: usize>(
     for i in 0..POINTS {
         let point = &mut points[i];
         inertia.write_arms(&mut point.arms, point.lever.load(isa), normal);
-        let mass = (linear + inertia.response(&point.arms, &point.arms)).reciprocal();
+        let spins = inertia.spin_changes(&point.arms);
+        let mass = (linear + inertia.response(&spins, &point.arms)).reciprocal();
         let is_used = Lanes::splat(isa, Narrow::MAX).exceeds(point.separation.load(isa));
         let mass = is_used.select(mass, Lanes::zero(isa));
         point.mass = mass.store();
         for j in 0..i {
-            let response = linear + inertia.response(&points[i].arms, &points[j].arms);
+            let response = linear + inertia.response(&spins, &points[j].arms);
             points[i].coupling[j] = (mass * response).round().store();
             points[j].coupling[i] = (points[j].mass.load(isa) * response).round().store();
         }
@@ -164,22 +189,57 @@ fn prepare_friction<I: Isa, const POINTS: usize, const SIDES: usize>(
     let [u, v, twist] = &mut rows.arms;
     inertia.write_arms(u, lever, tangent);
     inertia.write_arms(v, lever, bitangent);
-    // Gershgorin's bound on the greater eigenvalue, so that no direction overshoots.
-    let along_u = inertia.linear_response(Narrow::ONE, tangent, tangent) + inertia.response(u, u);
-    let along_v =
-        inertia.linear_response(Narrow::ONE, bitangent, bitangent) + inertia.response(v, v);
-    let across = inertia.linear_response(Narrow::ZERO, tangent, bitangent) + inertia.response(u, v);
-    rows.slide_mass = (along_u.max(along_v) + across.abs()).reciprocal().store();
+    let (by_u, by_v) = (inertia.spin_changes(u), inertia.spin_changes(v));
+    rows.slide_mass = common_mass(
+        inertia.linear_response(Narrow::ONE, tangent, tangent) + inertia.response(&by_u, u),
+        inertia.linear_response(Narrow::ONE, bitangent, bitangent) + inertia.response(&by_v, v),
+        inertia.linear_response(Narrow::ZERO, tangent, bitangent) + inertia.response(&by_u, v),
+    );
     if POINTS > 1 {
-        let moment = normal.scale(rows.radius.load(isa));
-        for side in 0..SIDES {
-            twist[side] = inertia.arm(side, moment);
-        }
-        let mass = inertia.response(twist, twist).reciprocal();
+        inertia.write_turning_arms(twist, normal.scale(rows.radius.load(isa)));
+        let mass = inertia.response(&inertia.spin_changes(twist), twist).reciprocal();
         rows.twist_mass = mass.store();
-        rows.twist_coupling[0] = (mass * inertia.response(twist, u)).round().store();
-        rows.twist_coupling[1] = (mass * inertia.response(twist, v)).round().store();
+        rows.twist_coupling[0] = (mass * inertia.response(&by_u, twist)).round().store();
+        rows.twist_coupling[1] = (mass * inertia.response(&by_v, twist)).round().store();
     }
+}
+
+/// One effective mass for two rows, from their responses and their coupling. It is that of Gershgorin's
+/// bound on the greater eigenvalue, so that no direction overshoots.
+#[inline(always)]
+fn common_mass<I: Isa>(
+    first: Lanes<I, SPEED>,
+    second: Lanes<I, SPEED>,
+    coupling: Lanes<I, SPEED>,
+) -> Row<RATIO> {
+    (first.max(second) + coupling.abs()).reciprocal().store()
+}
+
+#[inline(always)]
+fn prepare_rolling<I: Isa, const SIDES: usize>(
+    isa: I,
+    batch: &mut Batch,
+    inertia: &Inertia<I, SIDES>,
+) {
+    let axes = [&batch.friction.tangents[0], &batch.friction.tangents[1], &batch.normal];
+    let rows = &mut batch.rolling;
+    for (arms, axis) in rows.arms.iter_mut().zip(axes) {
+        inertia.write_turning_arms(arms, axis.load(isa).scale(rows.radius.load(isa)));
+    }
+    // The three are solved at once, so each mass leaves room for its couplings with the others.
+    let [u, v, spin] = &rows.arms;
+    let (by_u, by_v) = (inertia.spin_changes(u), inertia.spin_changes(v));
+    let (uv, us, vs) =
+        (inertia.response(&by_u, v), inertia.response(&by_u, spin), inertia.response(&by_v, spin));
+    let of_spin = inertia.response(&inertia.spin_changes(spin), spin) + us.abs() + vs.abs();
+    rows.masses = [
+        common_mass(
+            inertia.response(&by_u, u) + us.abs(),
+            inertia.response(&by_v, v) + vs.abs(),
+            uv,
+        ),
+        of_spin.reciprocal().store(),
+    ];
 }
 
 /// Chooses static or dynamic friction for the whole tick, by the slip at its start.
@@ -210,7 +270,7 @@ fn prepare_bounces<const POINTS: usize>(batch: &mut Batch, bodies: &WideBodies) 
     for lane in 0..WIDTH {
         let [own, other] =
             batch.bodies.map(|side| bodies.constants[side[lane] as usize].gain.parts()[0]);
-        batch.pull.set(lane, Narrow::new(batch.normal.get(lane).dot(own - other)));
+        batch.pull.set(lane, Narrow::new(batch.normal.get(lane).dot(other - own)));
     }
     batch.bounce_impulse = Row::ZERO;
     for point in &mut batch.points[..POINTS] {

@@ -1,129 +1,23 @@
-//! The work on a batch of joints. Each one's locks are solved exactly as a block, by L·D·Lᵀ, and its
-//! limits by one sweep over what the locks leave free.
+//! The passes over a batch of joints. Each one's locks are solved exactly as a block, and its other rows
+//! by one sweep over what the locks leave free.
 
-use super::batch::{Batch, COUPLING, MAX_ROWS};
+use super::batch::{Batch, MAX_ROWS};
+use super::factor::{constant, in_world};
 use crate::math::lanes::{Isa, Lanes, Lanes3};
-use crate::math::narrow::{DISTANCE, Narrow, RATIO, SPEED};
-use crate::math::precise::{Real, real};
+use crate::math::narrow::{RATIO, SPEED};
 use crate::step::solver::wide::bodies::WideBodies;
 use crate::step::solver::wide::body_pairs::{BodyPairs, NewSpeeds};
 use crate::step::solver::wide::sub_step::SubStep;
-use crate::step::tuning::{JOINT_BIAS_RATE, JOINT_CORRECTION_SPEED, JOINT_IMPULSE_SCALE};
+use crate::step::tuning::{JOINT_BIAS_RATE, JOINT_CORRECTION_SPEED};
 
 type Impulses<I> = [Lanes<I, SPEED>; MAX_ROWS];
 
-#[inline(always)]
-fn constant<I: Isa, const F: u32>(isa: I, value: Real) -> Lanes<I, F> {
-    Lanes::splat(isa, Narrow::new(value))
-}
-
-#[inline(always)]
-pub fn prepare<I: Isa>(isa: I, batch: &mut Batch) {
-    for row in 3..batch.row_count {
-        let moment = batch.moments[row - 3].load(isa);
-        for side in 0..2 {
-            let [x, y, z] = &batch.spin_axes[side];
-            batch.rows[row].arms[side] = Lanes3([
-                x.load(isa).dot(moment).round(),
-                y.load(isa).dot(moment).round(),
-                z.load(isa).dot(moment).round(),
-            ])
-            .store();
-        }
-    }
-    factorise(isa, batch, [batch.levers[0].load(isa), batch.levers[1].load(isa)]);
-}
-
-/// Builds the linear rows for these levers, and factorises J·M⁻¹·Jᵀ.
-#[inline(always)]
-fn factorise<I: Isa>(isa: I, batch: &mut Batch, levers: [Lanes3<I, DISTANCE>; 2]) {
-    for side in 0..2 {
-        let mut arms = [Lanes3([Lanes::zero(isa); 3]); 3];
-        for principal in 0..3 {
-            let along: Lanes3<I, RATIO> =
-                batch.spin_axes[side][principal].load(isa).cross_into(levers[side]);
-            for axis in 0..3 {
-                arms[axis].0[principal] = along.0[axis];
-            }
-        }
-        for axis in 0..3 {
-            batch.rows[axis].arms[side] = arms[axis].store();
-        }
-    }
-
-    let (share, zero) = (batch.share.load(isa), Lanes::zero(isa));
-    let shares = [share, constant(isa, Real::ONE) - share];
-    // Each row's coupling with each later one if it is a lock.
-    let mut eliminated = [[Lanes::<I, COUPLING>::zero(isa); MAX_ROWS]; MAX_ROWS];
-    for i in 0..batch.row_count {
-        let own = [
-            batch.rows[i].arms[0].load(isa).scale(shares[0]),
-            batch.rows[i].arms[1].load(isa).scale(shares[1]),
-        ];
-        let mut responses: Impulses<I> = [zero; MAX_ROWS];
-        for j in 0..=i {
-            let theirs = &batch.rows[j].arms;
-            let mut response: Lanes<I, SPEED> =
-                (own[0].dot(theirs[0].load(isa)) + own[1].dot(theirs[1].load(isa))).round();
-            if i == j && i < 3 {
-                response = response + constant(isa, Real::ONE);
-            }
-            if j > 0 {
-                let mut left = response.widen();
-                for k in 0..j {
-                    left = left - eliminated[k][j] * responses[k];
-                }
-                response = left.round();
-            }
-            responses[j] = response;
-            let row = &mut batch.rows[j];
-            if j < i {
-                let coupling = (row.mass.load(isa) * response).round();
-                row.coupling[i] = coupling.store();
-                eliminated[j][i] =
-                    row.is_lock.load(isa).is_positive().select(coupling, Lanes::zero(isa));
-            } else {
-                row.mass = response.reciprocal().widen::<2>().round().store();
-            }
-        }
-    }
-}
-
-/// How far a lever's end has moved, by Cayley's formula: that is a rotation however large the turn.
-#[inline(always)]
-fn swing<I: Isa>(
-    isa: I,
-    turn: Lanes3<I, RATIO>,
-    lever: Lanes3<I, DISTANCE>,
-) -> Lanes3<I, DISTANCE> {
-    // tan(θ/2) ≈ θ·(1/2 + θ²/24)
-    let square: Lanes<I, SPEED> = turn.dot(turn).round();
-    let factor: Lanes<I, RATIO> =
-        constant(isa, real!(0.5)) + (constant::<I, RATIO>(isa, real!(0.0416667)) * square).round();
-    let tangent = turn.scale(factor);
-    let half = (tangent.dot(tangent).round::<SPEED>() + constant(isa, Real::ONE)).reciprocal();
-    let across: Lanes3<I, DISTANCE> = tangent.cross_into(lever);
-    let (Lanes3([x, y, z]), whole) = (across + tangent.cross_into(across), half + half);
-    Lanes3([(x * whole).round(), (y * whole).round(), (z * whole).round()])
-}
-
-/// Finds how far the rows have moved, and makes them fit the levers as they now are.
-#[inline(always)]
-fn follow<I: Isa>(isa: I, batch: &mut Batch, bodies: &WideBodies) {
-    let travels = BodyPairs::<I, DISTANCE, 2>::gather(isa, &bodies.travels, &batch.bodies);
-    let mut levers = [batch.levers[0].load(isa), batch.levers[1].load(isa)];
-    let mut ways = [travels.sides[0].linear, travels.sides[1].linear];
-    for side in 0..2 {
-        let turn = in_world(isa, batch, side, travels.sides[side].angular);
-        let swing = swing(isa, turn, levers[side]);
-        (levers[side], ways[side]) = (levers[side] + swing, ways[side] + swing);
-    }
-    let parted = ways[0] - ways[1];
-    for (index, row) in batch.rows[..batch.row_count].iter_mut().enumerate() {
-        row.moved =
-            if index < 3 { parted.0[index] } else { travels.about(&row.arms).round() }.store();
-    }
-    factorise(isa, batch, levers);
+/// What a pass asks of each row.
+struct Goals<I: Isa> {
+    /// The least and the greatest speed. A lock has only the first.
+    ranges: [[Lanes<I, SPEED>; 2]; MAX_ROWS],
+    /// The part of its lock's or its limit's impulse that a row lets go, in a soft pass.
+    impulse_scales: Option<[Lanes<I, RATIO>; MAX_ROWS]>,
 }
 
 /// The mean velocity at which the anchors will part within a sub-step, because their paths are arcs.
@@ -147,70 +41,86 @@ fn arc_velocity<I: Isa>(
     Lanes3([(x * time).round(), (y * time).round(), (z * time).round()])
 }
 
-/// One side's spin speeds or turns, in radians about the world's axes.
+/// The speed at which a row would reach its lower limit within a sub-step, or with a side of 1 its upper.
 #[inline(always)]
-fn in_world<I: Isa, const F: u32, const G: u32>(
+fn closing<I: Isa>(
     isa: I,
     batch: &Batch,
+    row: usize,
     side: usize,
-    Lanes3([u, v, w]): Lanes3<I, F>,
-) -> Lanes3<I, G> {
-    let [x, y, z] = &batch.spin_axes[side];
-    let (x, y, z) = (x.load(isa), y.load(isa), z.load(isa));
-    let mut turn = Lanes3([Lanes::zero(isa); 3]);
-    for axis in 0..3 {
-        turn.0[axis] = (x.0[axis] * u + y.0[axis] * v + z.0[axis] * w).round();
-    }
-    turn
+    sub_step: &SubStep,
+) -> Lanes<I, SPEED> {
+    let state = &batch.rows[row].state;
+    let (room, moved) = (state.rooms[side].load(isa), state.moved.load(isa));
+    ((if side == 0 { room + moved } else { room - moved }) * Lanes::splat(isa, sub_step.rate))
+        .round()
 }
 
-/// The speeds at which a row would reach its lower and its upper limit within a sub-step.
+/// The speed at which to undo an error, which is given as a speed too.
 #[inline(always)]
-fn closing<I: Isa>(isa: I, batch: &Batch, row: usize, sub_step: &SubStep) -> [Lanes<I, SPEED>; 2] {
-    let (row, rate) = (&batch.rows[row], Lanes::splat(isa, sub_step.rate));
-    let moved = row.moved.load(isa);
-    [
-        ((row.rooms[0].load(isa) + moved) * rate).round(),
-        ((row.rooms[1].load(isa) - moved) * rate).round(),
-    ]
+fn correction<I: Isa>(isa: I, error: Lanes<I, SPEED>) -> Lanes<I, SPEED> {
+    let fastest = constant(isa, JOINT_CORRECTION_SPEED);
+    error.fraction(constant(isa, JOINT_BIAS_RATE)).clamp(-fastest, fastest)
 }
 
-/// The changes of impulse that bring each row's speed within its `ranges`, which for a lock is one speed.
+/// Finds the impulses that meet the goals, and returns their changes.
 #[inline(always)]
 fn solve<I: Isa>(
     isa: I,
-    batch: &Batch,
+    batch: &mut Batch,
     speeds: &BodyPairs<I, SPEED, 2>,
-    ranges: &[[Lanes<I, SPEED>; 2]; MAX_ROWS],
+    goals: &Goals<I>,
 ) -> Impulses<I> {
     let (zero, relative) = (Lanes::zero(isa), speeds.sides[0].linear - speeds.sides[1].linear);
+    // Forwards: each row's speed once the locks before it have been met.
     let (mut actual, mut excesses) = ([zero; MAX_ROWS], [zero; MAX_ROWS]);
     for i in 0..batch.row_count {
         let spin: Lanes<I, SPEED> = speeds.about(&batch.rows[i].arms).round();
         actual[i] = if i < 3 { spin + relative.0[i] } else { spin };
         if i > 0 {
-            let mut left = actual[i].widen();
-            for j in 0..i {
-                left = left - batch.rows[j].coupling[i].load(isa) * excesses[j];
+            let mut taken = batch.rows[0].coupling[i].load(isa) * excesses[0];
+            for j in 1..i {
+                taken = taken + batch.rows[j].coupling[i].load(isa) * excesses[j];
             }
-            actual[i] = left.round();
+            actual[i] = actual[i] - taken.round();
         }
-        excesses[i] =
-            batch.rows[i].is_lock.load(isa).is_positive().select(actual[i] - ranges[i][0], zero);
+        excesses[i] = actual[i] - goals.ranges[i][0];
+        if i >= batch.lock_count {
+            excesses[i] =
+                batch.rows[i].state.is_lock.load(isa).is_positive().select(excesses[i], zero);
+        }
     }
+    // Backwards: each row's impulse, given the changes of those after it.
     let mut changes = [zero; MAX_ROWS];
+    let mut driven = [zero; MAX_ROWS];
     for i in (0..batch.row_count).rev() {
-        let (row, [least, most]) = (&batch.rows[i], ranges[i]);
-        let (before, mass) = (row.impulse.load(isa), row.mass.load(isa));
-        let mut kept = before.widen();
+        let (row, [least, most]) = (&batch.rows[i], goals.ranges[i]);
+        let (before, mass) = (row.state.impulse.load(isa), row.mass.load(isa));
+        let mut excess = mass * if i < batch.lock_count { excesses[i] } else { actual[i] };
         for j in i + 1..batch.row_count {
-            kept = kept - row.coupling[j].load(isa) * changes[j];
+            excess = excess + row.coupling[j].load(isa) * changes[j];
         }
-        let mut impulse = (kept + mass * (least - actual[i])).round();
-        if i >= 3 {
-            impulse = impulse.max(zero) + (kept + mass * (most - actual[i])).round().min(zero);
+        if i < batch.lock_count {
+            changes[i] = -excess.round();
+            continue;
         }
-        changes[i] = impulse - before;
+        let drives = &mut batch.drives[i - 3];
+        if !drives.is_empty() {
+            let held = before - drives.impulse(isa);
+            driven[i] = drives.solve(isa, row, before - excess.round() - held);
+        }
+        let unheld = before - driven[i];
+        let (lower, upper) =
+            (unheld + (mass * least - excess).round(), unheld + (mass * most - excess).round());
+        changes[i] = lower.max(zero) + upper.min(zero) - unheld;
+    }
+    for i in 0..batch.row_count {
+        let state = &mut batch.rows[i].state;
+        let before = state.impulse.load(isa);
+        if let Some(scales) = &goals.impulse_scales {
+            changes[i] = changes[i] - (before + changes[i] - driven[i]).fraction(scales[i]);
+        }
+        state.impulse = (before + changes[i]).store();
     }
     changes
 }
@@ -225,17 +135,22 @@ fn apply<I: Isa>(
 ) {
     let mut parts = [*impulses; 2];
     for i in 0..batch.row_count {
-        parts[0][i] = (batch.share.load(isa) * impulses[i]).round();
+        parts[0][i] = impulses[i].fraction(batch.share.load(isa));
         parts[1][i] = parts[0][i] - impulses[i];
     }
     for side in 0..2 {
+        let arms = batch.rows[0].arms[side].load(isa).0;
+        let mut spins =
+            [arms[0] * parts[side][0], arms[1] * parts[side][0], arms[2] * parts[side][0]];
+        for i in 1..batch.row_count {
+            let arms = batch.rows[i].arms[side].load(isa).0;
+            for axis in 0..3 {
+                spins[axis] = spins[axis] + arms[axis] * parts[side][i];
+            }
+        }
         let twist = &mut speeds.sides[side];
         for axis in 0..3 {
-            let mut spin = twist.angular.0[axis].widen();
-            for i in 0..batch.row_count {
-                spin = spin + batch.rows[i].arms[side].load(isa).0[axis] * parts[side][i];
-            }
-            twist.angular.0[axis] = spin.round();
+            twist.angular.0[axis] = twist.angular.0[axis] + spins[axis].round();
             twist.linear.0[axis] = twist.linear.0[axis] + parts[side][axis];
         }
     }
@@ -248,7 +163,7 @@ fn apply<I: Isa>(
 pub fn warm_start<I: Isa>(isa: I, batch: &Batch, bodies: &mut WideBodies) {
     let mut impulses = [Lanes::zero(isa); MAX_ROWS];
     for i in 0..batch.row_count {
-        impulses[i] = batch.rows[i].impulse.load(isa);
+        impulses[i] = batch.rows[i].state.impulse.load(isa);
     }
     apply(isa, batch, BodyPairs::gather(isa, &bodies.speeds, &batch.bodies), &impulses, bodies);
 }
@@ -256,58 +171,52 @@ pub fn warm_start<I: Isa>(isa: I, batch: &Batch, bodies: &mut WideBodies) {
 /// Open room may be used up within the sub-step. An error is undone gently, by a soft row.
 #[inline(always)]
 pub fn push<I: Isa>(isa: I, batch: &mut Batch, bodies: &mut WideBodies, sub_step: &SubStep) {
-    let (zero, fastest) = (Lanes::zero(isa), constant(isa, JOINT_CORRECTION_SPEED));
-    let (mut ranges, mut impulse_scales) =
-        ([[zero; 2]; MAX_ROWS], [Lanes::<I, RATIO>::zero(isa); MAX_ROWS]);
+    let (zero, impulse_scale) = (Lanes::zero(isa), batch.impulse_scale.load(isa));
+    let speeds = BodyPairs::gather(isa, &bodies.speeds, &batch.bodies);
+    let arc_velocity = arc_velocity(isa, batch, &speeds, sub_step);
+    let (mut ranges, mut scales) = ([[zero; 2]; MAX_ROWS], [impulse_scale; MAX_ROWS]);
     for i in 0..batch.row_count {
-        let ([below, above], is_lock) =
-            (closing(isa, batch, i, sub_step), batch.rows[i].is_lock.load(isa).is_positive());
-        let error = is_lock.select(-below, (-below).max(zero) + above.min(zero));
-        let bias =
-            (constant::<I, RATIO>(isa, JOINT_BIAS_RATE) * error).round().min(fastest).max(-fastest);
+        let below = closing(isa, batch, i, 0, sub_step);
+        if i < batch.lock_count {
+            let arc = if i < 3 { arc_velocity.0[i] } else { zero };
+            ranges[i][0] = correction(isa, -below) - arc;
+            continue;
+        }
+        let (row, above) = (&batch.rows[i], closing(isa, batch, i, 1, sub_step));
+        let is_lock = row.state.is_lock.load(isa).is_positive();
+        let bias = correction(isa, is_lock.select(-below, (-below).max(zero) + above.min(zero)));
         ranges[i] = [
             is_lock.select(bias, below.is_positive().select(-below, bias)),
             is_lock.select(bias, above.is_positive().select(above, bias)),
         ];
-        impulse_scales[i] = below
-            .min(above)
-            .is_positive()
-            .select(impulse_scales[i], constant(isa, JOINT_IMPULSE_SCALE));
+        scales[i] = below.min(above).is_positive().select(Lanes::zero(isa), impulse_scale);
+        batch.drives[i - 3].aim(isa, row, ranges[i], impulse_scale, sub_step);
     }
-    let speeds = BodyPairs::gather(isa, &bodies.speeds, &batch.bodies);
-    let arc_velocity = arc_velocity(isa, batch, &speeds, sub_step);
-    for axis in 0..3 {
-        ranges[axis] = [ranges[axis][0] - arc_velocity.0[axis]; 2];
-    }
-    let mut changes = solve(isa, batch, &speeds, &ranges);
-    for i in 0..batch.row_count {
-        let before = batch.rows[i].impulse.load(isa);
-        changes[i] = changes[i] - (impulse_scales[i] * (before + changes[i])).round();
-        batch.rows[i].impulse = (before + changes[i]).store();
-    }
+    let changes = solve(isa, batch, &speeds, &Goals { ranges, impulse_scales: Some(scales) });
     apply(isa, batch, speeds, &changes, bodies);
 }
 
-/// A row that bears a load must not move on, and any other may use up its room.
+/// A limit that bears a load must not move on, and any other may use up its room.
 #[inline(always)]
 pub fn relax<I: Isa>(isa: I, batch: &mut Batch, bodies: &mut WideBodies, sub_step: &SubStep) {
-    follow(isa, batch, bodies);
     let zero = Lanes::zero(isa);
     let mut ranges = [[zero; 2]; MAX_ROWS];
-    for i in 3..batch.row_count {
-        let ([below, above], row) = (closing(isa, batch, i, sub_step), &batch.rows[i]);
-        let (impulse, is_lock) = (row.impulse.load(isa), row.is_lock.load(isa).is_positive());
+    for i in batch.lock_count..batch.row_count {
+        let (below, above) =
+            (closing(isa, batch, i, 0, sub_step), closing(isa, batch, i, 1, sub_step));
+        let state = &batch.rows[i].state;
+        let held = state.impulse.load(isa) - batch.drives[i - 3].impulse(isa);
+        let is_lock = state.is_lock.load(isa).is_positive();
         ranges[i] = [
-            is_lock.select(zero, impulse.is_positive().select(zero, -below.max(zero))),
-            is_lock.select(zero, (-impulse).is_positive().select(zero, above.max(zero))),
+            is_lock.select(zero, held.is_positive().select(zero, -below.max(zero))),
+            is_lock.select(zero, (-held).is_positive().select(zero, above.max(zero))),
         ];
     }
     let speeds = BodyPairs::gather(isa, &bodies.speeds, &batch.bodies);
-    let changes = solve(isa, batch, &speeds, &ranges);
-    for (row, &change) in batch.rows[..batch.row_count].iter_mut().zip(&changes) {
-        let impulse = row.impulse.load(isa) + change;
-        row.impulse = impulse.store();
-        row.total_impulse = (row.total_impulse.load(isa) + impulse).store();
+    let changes = solve(isa, batch, &speeds, &Goals { ranges, impulse_scales: None });
+    for row in &mut batch.rows[..batch.row_count] {
+        row.state.total_impulse =
+            (row.state.total_impulse.load(isa) + row.state.impulse.load(isa)).store();
     }
     apply(isa, batch, speeds, &changes, bodies);
 }

@@ -1,14 +1,16 @@
 //! The law of a bounce, within a sub-step.
 
-use super::speed::Speed;
+use crate::math::narrow::Narrow;
 use crate::math::precise::{Real, real};
-use crate::step::tuning::BOUNCE_THRESHOLD;
+use crate::step::solver::speed::Speed;
 
-/// Whether a point bounces in this sub-step. `approach` is its speed with what gravity adds, and
-/// `closing` its separation over the sub-step's time.
+/// Whether a point bounces in this sub-step. It approaches at `approach`, gravity and forces add `pull`
+/// to that, and `closing` is its separation over the sub-step's time. What the pull of one sub-step could
+/// have set going is resting, whatever the `threshold`.
 #[inline(always)]
-pub fn strikes<S: Speed>(approach: S, closing: S) -> S::Mask {
-    approach.exceeds(closing.at_least(closing.constant(BOUNCE_THRESHOLD)))
+pub fn strikes<S: Speed>(approach: S, pull: S, closing: S, threshold: S) -> S::Mask {
+    let pull = pull.at_least(pull.constant(Narrow::ZERO));
+    (approach + pull).exceeds(closing.at_least(threshold).at_least(pull + pull))
 }
 
 /// The part of the sub-step after which a point that approaches touches.
@@ -18,7 +20,15 @@ pub fn time_of_impact(approach: Real, closing: Real) -> Real {
     (closing / approach).clamp(Real::ZERO, Real::ONE)
 }
 
-/// One impact.
+/// The bias of a point, which must keep J·v + bias ≥ 0. One that has just bounced keeps parting at its
+/// `rebound` speed, also if what it struck is stopped by its support.
+#[inline(always)]
+pub fn keep_rebound<S: Speed>(bias: S, rebound: S, pull: S) -> S {
+    let allowed = pull.at_least(pull.constant(Narrow::ZERO)) + -rebound;
+    S::select(rebound.is_above_zero(), bias.at_most(allowed), bias)
+}
+
+/// One bounce.
 #[derive(Clone, Copy)]
 pub struct Bounce {
     restitution: Real,
@@ -54,8 +64,15 @@ mod tests {
 
     #[test]
     fn a_point_strikes_if_it_is_fast_and_arrives() {
+        let strikes = |approach, closing| strikes(approach, Real::ZERO, closing, real!(0.499));
         assert!(strikes(real!(0.5), real!(0.2)) && strikes(real!(3), real!(-1)));
         assert!(!strikes(real!(0.4), real!(0.2)) && !strikes(real!(3), real!(3.1)));
+    }
+
+    #[test]
+    fn a_resting_point_does_not_strike_at_any_threshold() {
+        assert!(!strikes(real!(0.03), real!(0.04), Real::ZERO, Real::ZERO));
+        assert!(strikes(real!(0.05), real!(0.04), Real::ZERO, Real::ZERO));
     }
 
     #[test]
