@@ -127,6 +127,9 @@ pub const FIGURE_SAG: [Real; 2] = [real!(0.25), real!(0.4)];
 pub const MAX_JOINT_MASS_RATIO: i32 = 32;
 /// A contact is solved directly if a body that cannot give way takes more than this share of it.
 pub const MAX_HELD_SHARE: Real = real!(0.875);
+/// A contact of a jointed body is solved directly if it has more restitution than this. Only there is the
+/// energy of a rebound bounded, which joints and friction together could raise.
+pub const MAX_JOINTED_RESTITUTION: Narrow<RATIO> = Narrow::new(real!(0.75));
 /// A contact of a body with direct joints is solved directly if it would sink by more inner radii than
 /// this. The mass behind it counts up to the second constant times its own.
 pub const MAX_BACKED_DEPTH: Real = real!(0.05);
@@ -139,6 +142,10 @@ pub const BUCKLING_STRAIN: Real = real!(0.5);
 /// The strain that any island may have, and that which none may.
 pub const MIN_STRAIN: Real = real!(0.005);
 pub const MAX_STRAIN: Real = real!(0.08);
+/// The strain of a contact counts this many times if one body takes more than the second constant's share
+/// of it, since a heavy body tips over on a light one long before it has sunk far.
+pub const LOPSIDED_STRAIN_WEIGHT: i32 = 8;
+pub const LOPSIDED_SHARE: Real = real!(0.98);
 /// An island with more constraints than this may have more strain, in proportion.
 pub const MANIFOLDS_PER_STRAIN: i32 = 128;
 /// The most times that an island's sub-steps are halved.

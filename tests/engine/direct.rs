@@ -295,7 +295,8 @@ fn a_contact_is_direct_only_if_both_ask_and_the_solvers_act_on_each_other() {
     let [iterative, direct] = SOLVERS;
     assert!(sinking([direct, direct], 1000.0) < 0.0005);
     for mixed in [[direct, iterative], [iterative, direct]] {
-        assert!(sinking(mixed, 1000.0) > 0.01 && sinking(mixed, 10.0) < 0.003);
+        // More sub-steps carry the load, but stay softer than the direct solver.
+        assert!((0.001..0.03).contains(&sinking(mixed, 1000.0)) && sinking(mixed, 10.0) < 0.003);
     }
 
     let mut setup = Setup::weightless().made_of(elastic());

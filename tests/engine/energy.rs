@@ -103,3 +103,17 @@ fn a_cube_slides_without_hopping_while_its_friction_cannot_tip_it() {
         assert_near!(sim.velocity(slider).0, 10.0 - coefficient * G, 0.1);
     }
 }
+
+#[test]
+fn a_bouncy_box_on_a_rod_never_rises_above_its_release() {
+    for (seed, restitution) in (0..12).zip([0.9, 0.95, 1.0].into_iter().cycle()) {
+        let place = fx3!(1.25, 1.5, 0) + scene_rng(seed).direction() * fx!(0.3);
+        let mut setup = Setup::new().made_of(friction(0.5).restitution(fx(restitution))).ground();
+        let post = setup.anchor();
+        let load = setup.dynamic(Shape::cuboid(fx3!(0.6, 0.59, 0.47)), |body| body.position(place));
+        let mut sim = setup.start();
+        sim.join(post, load, Joint::rod(FxVec3::ZERO, place));
+        let most = sim.energy(load) + 0.05 * G * sim.mass(load);
+        sim.watch(3.0, |sim| assert!(sim.energy(load) < most, "seed {seed}"));
+    }
+}

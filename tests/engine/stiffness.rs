@@ -20,7 +20,7 @@ fn link(sim: &mut Sim, bodies: &[usize], step: V, joint: impl Fn(FxVec3) -> Join
 }
 
 #[test]
-fn a_bridge_of_planks_carries_a_walker() {
+fn a_bridge_of_planks_carries_a_walker_and_comes_to_rest() {
     let (mut setup, step) = (Setup::new(), V(0.5, 0.0, 0.0));
     let bank = setup.anchor();
     let planks = row(&mut setup, 20, &Shape::cuboid(fx3!(0.48, 0.05, 1)), step, 5.0);
@@ -30,6 +30,8 @@ fn a_bridge_of_planks_carries_a_walker() {
     link(&mut sim, &bodies, step, |anchor| Joint::hinge(anchor, FxVec3::Z));
     sim.watch(3.0, |sim| assert!(sim.position(planks[10]).1 > -0.1));
     assert!(sim.position(walker).1 > sim.position(planks[10]).1 + 0.2);
+    sim.run(5.0);
+    assert!(sim.body(walker).is_asleep(), "it moves at {:?}", sim.velocity(planks[10]));
 }
 
 #[test]
@@ -100,6 +102,18 @@ fn a_stack_stands_under_a_box_300_times_as_heavy() {
     let mut sim = setup.start();
     sim.run(6.0);
     assert_near!((sim.position(top) - V(0.05, 4.5, 0.0)).length(), 0.0, 0.1);
+}
+
+#[test]
+fn one_box_carries_another_up_to_1000_times_as_heavy() {
+    for mass in [100.0, 300.0, 800.0, 1000.0] {
+        let mut setup = Setup::new().ground();
+        row(&mut setup, 1, &cube(1.0), V(0.0, 1.0, 0.0), 1.0);
+        let top = setup.dynamic(cube(1.0), |body| body.position(fx3!(0, 1.5, 0)).mass(fx(mass)));
+        let mut sim = setup.start();
+        sim.run(20.0);
+        assert_near!((sim.position(top) - V(0.0, 1.5, 0.0)).length(), 0.0, 0.03, "{mass} kg");
+    }
 }
 
 #[test]

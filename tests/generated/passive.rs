@@ -121,7 +121,7 @@ pub fn scene(seed: u64) -> Frame {
         let mut pick = |choices: [Fx; 4]| choices[rng.below(4) as usize];
         let material = PhysicsMaterial::new()
             .friction(pick([fx!(0), fx!(0.5), fx!(1), fx!(2)]))
-            .restitution(pick([fx!(0), fx!(0), fx!(0.5), fx!(0.95)]))
+            .restitution(pick([fx!(0), fx!(0), fx!(0.5), fx!(1)]))
             .rolling_resistance(pick([fx!(0), fx!(0), fx!(0), fx!(0.1)]));
         assets.material(name, material).unwrap();
     }

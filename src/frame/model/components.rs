@@ -22,7 +22,7 @@ pub(crate) struct Identity {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Pose {
-    /// Of the body's origin.
+    /// The position of the body's origin.
     pub position: Vector,
     pub rotation: Rotation,
     pub placement: Placement,
@@ -68,7 +68,7 @@ pub(crate) struct Disabled {
 /// A body has this while it is awake.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Motion {
-    /// Of the centre of mass.
+    /// The velocity of the centre of mass.
     pub velocity: Vector,
     /// In world axes.
     pub angular_velocity: Vector,

@@ -63,7 +63,7 @@ pub(crate) struct Manifold {
 pub(crate) struct Rolling {
     /// The lever of the torques.
     pub radius: Narrow<LEVER>,
-    /// Of rolling and of spinning.
+    /// The coefficients of rolling and of spinning.
     pub coefficients: [Narrow<RATIO>; 2],
     /// About the tangent, about normal × tangent, and about the normal.
     pub impulses: [Narrow<SPEED>; 3],
@@ -94,7 +94,7 @@ pub(crate) struct ChildContact {
     pub children: [Option<ChildKey>; 2],
     /// Which of the pair's manifolds it went into.
     pub manifold: u8,
-    /// Of its deepest point.
+    /// The lever of its deepest point.
     pub lever: Narrow3<LEVER>,
     pub separation: Narrow<DISTANCE>,
     pub is_touching: bool,

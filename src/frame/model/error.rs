@@ -86,7 +86,9 @@ pub enum FrameError {
         axis: JointAxis,
     },
     /// A gear was given a joint that is no hinge or slider, or that does not hold the gear's body.
-    #[error("a gear needs a hinge or a slider on {body}, and {joint} is none")]
+    #[error(
+        "{joint} is no hinge or slider on {body}: give a gear its joints in the order of its bodies"
+    )]
     NotGearable {
         /// The joint.
         joint: JointId,
@@ -94,7 +96,7 @@ pub enum FrameError {
         body: BodyId,
     },
     /// A gear was given the same joint twice, or none.
-    #[error("a gear needs two different joints: make it by `Joint::gear`")]
+    #[error("a gear needs two different joints to couple")]
     GearWithoutJoints,
     /// A joint of another kind was given a ratio.
     #[error("a {0} joint has no ratio: only a gear does")]

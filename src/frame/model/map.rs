@@ -68,7 +68,7 @@ pub struct SpatialMap {
     cell_width: Fx,
     cell_counts: [u32; 3],
     seed: u64,
-    /// Those in use come first.
+    /// The tiers in use come first.
     pub(in crate::frame) tiers: [Option<Tier>; 4],
 }
 

@@ -89,7 +89,7 @@ pub(crate) struct Confinement {
 impl Confinement {
     const PLANAR: Locks = Locks::TRANSLATION_Z.union(Locks::ROTATION_X).union(Locks::ROTATION_Y);
 
-    /// With those of a planar body.
+    /// The locks, with those of a planar body.
     pub fn all_locks(self) -> Locks {
         if self.planar_tolerance.is_some() { self.locks | Self::PLANAR } else { self.locks }
     }

@@ -90,7 +90,7 @@ impl Settings {
         Self { tick_rate, ..self }.checked()
     }
 
-    /// Sets the solver's passes in a step. More make contacts stiffer, and cost time. The default
+    /// Sets the solver's sub-steps in a tick. More make contacts stiffer, and cost time. The default
     /// is at least 4, and at least 240 a second. An island under a heavy load takes more by itself.
     ///
     /// # Errors
@@ -144,7 +144,7 @@ impl Settings {
         self.tick_rate
     }
 
-    /// The solver's passes in a step.
+    /// The solver's sub-steps in a tick.
     pub fn sub_steps(&self) -> u32 {
         self.sub_steps.unwrap_or(240u32.div_ceil(self.tick_rate.max(1)).max(4))
     }

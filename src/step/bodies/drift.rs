@@ -18,9 +18,9 @@ pub fn drift_tolerance(collider: &Collider) -> Real {
 /// What this tick's motion does to a body's manifolds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reuse {
-    /// All stay good.
+    /// All manifolds stay good.
     All,
-    /// Those with bodies that move along with this one stay good.
+    /// The manifolds with bodies that move along with this one stay good.
     Shifted,
     /// All must be made anew.
     Stale,

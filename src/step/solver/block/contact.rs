@@ -82,8 +82,6 @@ pub struct Contact {
     closing: [Real; MAX_POINTS],
     /// The speed at which each point must part, in the sub-step of a bounce.
     pub rebounds: [Real; MAX_POINTS],
-    /// The greatest impulse of each point. Only a rebound sets a bound.
-    max_impulses: [Real; MAX_POINTS],
     sliding: Tangential,
     rolling: Tangential,
     /// The velocity of the subject's surface against the other's.
@@ -115,7 +113,6 @@ impl Contact {
             manifold: *manifold,
             closing: [Real::ZERO; MAX_POINTS],
             rebounds: [Real::ZERO; MAX_POINTS],
-            max_impulses: [MAX_IMPULSE; MAX_POINTS],
             sliding: tangential,
             rolling: tangential,
             surface_velocity,
@@ -188,13 +185,11 @@ impl Contact {
     pub fn build_rows(&mut self, constraint: &Constraint, rows: &mut [Row], bodies: &[BlockBody]) {
         let normal = self.sliding.normal;
         let (points, rest) = rows.split_at_mut(self.point_count());
-        for ((row, point), most) in
-            points.iter_mut().zip(&self.manifold.points).zip(self.max_impulses)
-        {
+        for (row, point) in points.iter_mut().zip(&self.manifold.points) {
             let can_act =
                 constraint.build_row(row, &self.pushing(point.lever.get(), normal), bodies);
             row.compliance += constraint.mass_fraction * DIRECT_CONTACT_COMPLIANCE;
-            row.bounds = [Real::ZERO, if can_act { most } else { Real::ZERO }];
+            row.bounds = [Real::ZERO, if can_act { MAX_IMPULSE } else { Real::ZERO }];
         }
         let ([slip, roll], (sliding, rolling)) = (self.slips(bodies), rest.split_at_mut(3));
         self.sliding.turn(sliding, slip);
@@ -231,12 +226,6 @@ impl Contact {
         separation.cap().clamp(-MAX_SEPARATION, MAX_SEPARATION)
     }
 
-    /// The bias of a point that may approach at `allowed`, unless it has bounced.
-    fn bias(&self, point: usize, allowed: Real, bodies: &[BlockBody]) -> Real {
-        let [subject, other] = self.bodies.map(|body| bodies[body].gain[0]);
-        keep_rebound(allowed, self.rebounds[point], self.sliding.normal.dot(other - subject))
-    }
-
     /// Lets open separations close.
     pub fn aim_push(&mut self, rows: &mut [Row], bodies: &[BlockBody], timing: &Timing) {
         for (point, row) in rows[..self.point_count()].iter_mut().enumerate() {
@@ -250,7 +239,7 @@ impl Contact {
     /// are any. By Poisson's law that takes no more than e times the impulse that stopped them, and so joints
     /// that forbid it are not fought.
     pub fn aim_rebounds(
-        &mut self,
+        &self,
         constraint: &Constraint,
         rows: &mut [Row],
         bodies: &[BlockBody],
@@ -258,16 +247,31 @@ impl Contact {
         if self.rebounds == [Real::ZERO; MAX_POINTS] {
             return false;
         }
+        let [subject, other] = self.bodies.map(|body| bodies[body].gain[0]);
+        let pull = self.sliding.normal.dot(other - subject);
         for (point, row) in rows[..self.point_count()].iter_mut().enumerate() {
             if self.rebounds[point].is_positive() {
                 let more =
                     (row.impulse + constraint.bounce_impulse) * self.manifold.restitution.get();
-                self.max_impulses[point] = (row.impulse + more).min(MAX_IMPULSE);
-                row.bounds[1] = row.bounds[1].min(self.max_impulses[point]);
-                row.bias = self.bias(point, row.bias, bodies);
+                row.bounds[1] = row.bounds[1].min(row.impulse + more);
+                row.bias = keep_rebound(row.bias, self.rebounds[point], pull);
             }
         }
         true
+    }
+
+    /// Takes the impulses of the points that have bounced out of their rows, so that no later solve takes them
+    /// back. Those solves ask for no rebound, and so can only lose energy.
+    pub fn end_rebounds(&mut self, constraint: &mut Constraint, rows: &mut [Row]) {
+        for (point, row) in rows[..self.point_count()].iter_mut().enumerate() {
+            if core::mem::take(&mut self.rebounds[point]).is_positive()
+                && row.bounds[1].is_positive()
+            {
+                constraint.bounce_impulse += row.impulse;
+                (row.impulse, row.applied) = (Real::ZERO, Real::ZERO);
+                (row.bias, row.bounds[1]) = (self.closing[point].max(Real::ZERO), MAX_IMPULSE);
+            }
+        }
     }
 
     /// Asks for overlaps to open.
@@ -279,27 +283,20 @@ impl Contact {
     }
 
     /// Aims the points at their final speeds. One that had to be held back has arrived.
-    pub fn aim_relax(&self, rows: &mut [Row], bodies: &[BlockBody]) {
+    pub fn aim_relax(&self, rows: &mut [Row]) {
         for (point, row) in rows[..self.point_count()].iter_mut().enumerate() {
-            let allowed = if row.impulse.is_positive() {
+            row.bias = if row.impulse.is_positive() {
                 Real::ZERO
             } else {
                 self.closing[point].max(Real::ZERO)
             };
-            row.bias = self.bias(point, allowed, bodies);
             row.is_springy = false;
         }
     }
 
-    pub fn end_sub_step(&mut self, constraint: &mut Constraint, rows: &mut [Row]) {
+    pub fn end_sub_step(&mut self, constraint: &mut Constraint, rows: &[Row]) {
         self.total_impulse += rows[..self.point_count()].iter().map(|row| row.impulse).sum();
         self.total_impulse += core::mem::take(&mut constraint.bounce_impulse);
-        self.rebounds = [Real::ZERO; MAX_POINTS];
-        for (row, most) in rows.iter_mut().zip(&mut self.max_impulses) {
-            if core::mem::replace(most, MAX_IMPULSE) < MAX_IMPULSE && row.bounds[1].is_positive() {
-                row.bounds[1] = MAX_IMPULSE;
-            }
-        }
     }
 
     pub fn store(

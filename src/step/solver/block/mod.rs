@@ -19,6 +19,7 @@ mod stiffness;
 mod system;
 mod timing;
 mod wide_link;
+mod work;
 
 pub use self::build::Taken;
 pub use self::solver::BlockSolver;

@@ -11,6 +11,7 @@ use super::joint::Joint;
 use super::stiffness::Refit;
 use super::system::{Parts, System};
 use super::timing::{Pass, Timing};
+use super::work::Moment;
 use crate::frame::Manifold;
 use crate::geometry::Collider;
 use crate::geometry::contact::MAX_POINTS;
@@ -23,7 +24,6 @@ use crate::step::tuning::{COARSE_ARC, MAX_STIFFNESS_RETRIES};
 
 /// What a correction changes of a row, and must put back.
 struct SavedRow {
-    impulse: Real,
     bias: Real,
     bounds: [Real; 2],
     is_free: bool,
@@ -46,6 +46,9 @@ pub struct BlockSolver {
     pub(super) groups: Groups,
     adjuster: Adjuster,
     saved_rows: Vec<SavedRow>,
+    /// Whether a contact has bounced before this sub-step.
+    has_bounces: bool,
+    moment: Moment,
 }
 
 impl BlockSolver {
@@ -54,6 +57,7 @@ impl BlockSolver {
         if let Ok(place) = self.by_manifold.binary_search_by_key(&manifold, |entry| entry.0) {
             let contact = &mut self.contacts[self.by_manifold[place].1];
             contact.rebounds = rebounds;
+            self.has_bounces = true;
             self.constraints[contact.constraint].bounce_impulse = impulse;
         }
     }
@@ -67,12 +71,17 @@ impl BlockSolver {
         for row in &mut self.rows {
             (row.applied, row.spent) = (Real::ZERO, Real::ZERO);
         }
+        if self.has_bounces {
+            self.moment.note(&self.constraints, &self.rows, &self.bodies);
+        }
         for system in 0..self.system_count {
             self.aim(system, Pass::Push);
             self.apply(system);
         }
         self.solve_all(Pass::Push);
-        self.rebound();
+        if core::mem::take(&mut self.has_bounces) {
+            self.rebound();
+        }
         self.follow_arcs();
         for body in &mut self.bodies {
             body.write_wide(wide);
@@ -133,7 +142,7 @@ impl BlockSolver {
         }
         for contact in &mut self.contacts {
             let constraint = &mut self.constraints[contact.constraint];
-            let rows = &mut self.rows[constraint.rows.clone()];
+            let rows = &self.rows[constraint.rows.clone()];
             contact.end_sub_step(constraint, rows);
         }
     }
@@ -238,7 +247,7 @@ impl BlockSolver {
             let rows = &mut self.rows[self.constraints[contact.constraint].rows.clone()];
             match pass {
                 Pass::Push => contact.aim_push(rows, &self.bodies, &self.timing),
-                Pass::Relax => contact.aim_relax(rows, &self.bodies),
+                Pass::Relax => contact.aim_relax(rows),
             }
         }
     }
@@ -280,7 +289,8 @@ impl BlockSolver {
         }
     }
 
-    /// Solves again where a contact has bounced.
+    /// Solves again where a contact has bounced. With joints and friction, a given speed of parting can take
+    /// any energy, so a rebound gets no more than stopping has lost.
     fn rebound(&mut self) {
         for system in 0..self.system_count {
             let mut has_bounced = false;
@@ -292,8 +302,23 @@ impl BlockSolver {
                     &self.bodies,
                 );
             }
-            if has_bounced {
-                self.solve(system);
+            if !has_bounced {
+                continue;
+            }
+            let system = &mut self.systems[system];
+            let constraints = &self.constraints[system.constraints.clone()];
+            let mut parts = Parts { constraints, rows: &mut self.rows, bodies: &mut self.bodies };
+            let lost = self.moment.change(&parts).double_size();
+            self.moment.note(constraints, parts.rows, parts.bodies);
+            system.solve(&mut parts);
+            let gained = self.moment.change(&parts).double_gain();
+            if gained > lost {
+                self.moment.keep(lost.over(gained), &mut parts);
+            }
+            for contact in &mut self.contacts[system.contacts.clone()] {
+                let constraint = &mut self.constraints[contact.constraint];
+                let rows = &mut self.rows[constraint.rows.clone()];
+                contact.end_rebounds(constraint, rows);
             }
         }
     }
@@ -346,7 +371,8 @@ impl BlockSolver {
     }
 
     /// Finds the speeds that undo a part of each overlap and each joint's error. They move the bodies and
-    /// are then dropped, with their impulses, so that no error can ever turn into kinetic energy.
+    /// are then dropped, with their impulses, so that no error can ever turn into kinetic energy. Only a part
+    /// that slows the bodies stays, or a taut bridge would for ever sink by its speeds and rise by these.
     fn correct(&mut self) {
         for joint in &self.joints {
             joint.aim_correction(
@@ -361,31 +387,33 @@ impl BlockSolver {
         self.saved_rows.clear();
         for constraint in &self.constraints {
             for row in &mut self.rows[constraint.rows.clone()] {
-                let Row { impulse, bias, bounds, is_free, .. } = *row;
-                self.saved_rows.push(SavedRow { impulse, bias, bounds, is_free });
+                let Row { bias, bounds, is_free, .. } = *row;
+                self.saved_rows.push(SavedRow { bias, bounds, is_free });
                 if is_free {
                     // What the wide solver has done to the row since is no error of its own.
                     row.bias -= constraint.residual(row, &self.bodies);
                 }
             }
         }
-        for body in &mut self.bodies {
-            body.correction = body.speed;
-        }
+        self.moment.note(&self.constraints, &self.rows, &self.bodies);
         self.adjust_all(Purpose::Correction);
         for joint in &mut self.joints {
             joint.note_correction(&self.rows[self.constraints[joint.constraint].rows.clone()]);
         }
         for body in &mut self.bodies {
-            let kept = body.correction;
-            body.correction = [body.speed[0] - kept[0], body.speed[1] - kept[1]];
-            body.speed = kept;
+            body.correction = body.speed;
         }
-        for (row, &SavedRow { impulse, bias, bounds, is_free }) in
-            self.rows.iter_mut().zip(&self.saved_rows)
+        for system in &self.systems[..self.system_count] {
+            let constraints = &self.constraints[system.constraints.clone()];
+            let mut parts = Parts { constraints, rows: &mut self.rows, bodies: &mut self.bodies };
+            self.moment.keep(self.moment.change(&parts).calmest_part(), &mut parts);
+        }
+        for body in &mut self.bodies {
+            body.correction = [0, 1].map(|part| body.correction[part] - body.speed[part]);
+        }
+        for (row, &SavedRow { bias, bounds, is_free }) in self.rows.iter_mut().zip(&self.saved_rows)
         {
-            (row.impulse, row.applied, row.bias, row.bounds, row.is_free) =
-                (impulse, impulse, bias, bounds, is_free);
+            (row.bias, row.bounds, row.is_free) = (bias, bounds, is_free);
         }
     }
 

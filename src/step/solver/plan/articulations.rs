@@ -135,6 +135,11 @@ impl Articulations {
         }
     }
 
+    #[inline]
+    pub fn is_jointed(&self, body: BodyIndex) -> bool {
+        !self.all.is_empty() && self.all[self.sets.root(body.get())].joints > 0
+    }
+
     /// Whether joints tie a body to one that does not yield.
     #[inline]
     pub fn is_anchored(&self, body: BodyIndex) -> bool {

@@ -8,12 +8,12 @@ use alloc::vec::Vec;
 use super::articulations::{ANCHORED_MASS, Articulations};
 use super::need::{Need, PlannedContact};
 use super::refinement::Gauge;
-use crate::frame::{Locks, SolverKind};
+use crate::frame::{Locks, Manifold, SolverKind};
 use crate::math::precise::{Real, Wide};
 use crate::step::bodies::BodyIndex;
 use crate::step::islands::{ContactLink, Islands};
 use crate::step::solver::input::Input;
-use crate::step::tuning::{MAX_BACKED_DEPTH, MAX_BACKING, MAX_HELD_SHARE};
+use crate::step::tuning::{MAX_BACKED_DEPTH, MAX_BACKING, MAX_HELD_SHARE, MAX_JOINTED_RESTITUTION};
 
 #[derive(Default)]
 pub struct ContactNeeds {
@@ -21,7 +21,7 @@ pub struct ContactNeeds {
     pub all: Vec<PlannedContact>,
     /// The bodies that joints drive too deep into something in this tick.
     pub overdriven: Vec<BodyIndex>,
-    /// The anchored bodies that have a contact with a far heavier one.
+    /// The bodies whose joints must be solved directly with a contact.
     held: Vec<BodyIndex>,
 }
 
@@ -57,6 +57,13 @@ impl ContactNeeds {
                     self.held.push(light);
                     *need = Need::Stiff;
                 } else if is_locked_against(input, link, light) {
+                    *need = Need::Stiff;
+                }
+            }
+            let is_bouncy = |manifold: &Manifold| manifold.restitution > MAX_JOINTED_RESTITUTION;
+            if input.manifolds[link.manifolds()].iter().any(is_bouncy) {
+                for side in link.sides.into_iter().filter(|&side| articulations.is_jointed(side)) {
+                    self.held.push(side);
                     *need = Need::Stiff;
                 }
             }

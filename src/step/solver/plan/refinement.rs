@@ -13,8 +13,9 @@ use crate::step::bodies::{BodyIndex, StepBody};
 use crate::step::islands::{ContactLink, Islands};
 use crate::step::solver::input::Input;
 use crate::step::tuning::{
-    BUCKLING_STRAIN, CONTACT_FREQUENCY, EFFORT_TICKS, MANIFOLDS_PER_STRAIN, MAX_REFINEMENT,
-    MAX_STRAIN, MIN_STRAIN, STATIC_CONTACT_FREQUENCY, STIFFNESS_HYSTERESIS,
+    BUCKLING_STRAIN, CONTACT_FREQUENCY, EFFORT_TICKS, LOPSIDED_SHARE, LOPSIDED_STRAIN_WEIGHT,
+    MANIFOLDS_PER_STRAIN, MAX_REFINEMENT, MAX_STRAIN, MIN_STRAIN, STATIC_CONTACT_FREQUENCY,
+    STIFFNESS_HYSTERESIS,
 };
 
 /// The most sub-steps in a tick, which is what the settings allow.
@@ -201,6 +202,8 @@ impl<'a> Gauge<'a> {
         let lasting = (sums.weight / mass).min(load * self.input.clock.sub_steps)
             / self.input.clock.per_sub_step;
         let force = mass.times(lasting);
+        let is_lopsided = other.mass.is_positive() && share.max(lighter) > LOPSIDED_SHARE;
+        let depth = if is_lopsided { depth * LOPSIDED_STRAIN_WEIGHT } else { depth };
         sums.force += force;
         sums.strain +=
             force.scale((depth.times(lasting).over(radius.times(load))).min(MAX_COUNTED_STRAIN));
