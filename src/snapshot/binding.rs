@@ -19,7 +19,7 @@ pub enum AssetSource {
     Exactly(Arc<AssetDb>),
     /// This database, which may have been patched since. Bodies keep their assets by name, masses
     /// that came from a density follow the new shapes, and an asset in use must not be gone. If one
-    /// in use was altered, every body wakes, and contacts begin anew.
+    /// in use was altered, every body wakes. Contacts that still touch go on without an event.
     Migrate(Arc<AssetDb>),
 }
 
@@ -41,7 +41,7 @@ impl AssetSource {
         saved: &Manifest<'_>,
         embedded: Option<&[u8]>,
         mut state: State,
-        mut caches: Option<Caches>,
+        caches: Option<Caches>,
     ) -> Result<Frame, SnapshotError> {
         let (assets, may_differ) = match self {
             Self::Embedded => {
@@ -51,18 +51,23 @@ impl AssetSource {
             Self::Migrate(assets) => (assets, true),
         };
         let mut changes = saved.changes_to(&assets.manifest());
+        let mut is_altered = false;
         if may_differ {
             keep_those_in_use(&mut changes, &state, &assets);
-            caches = caches.filter(|_| changes.is_empty());
+            is_altered = !changes.is_empty();
             changes.retain(|asset| asset.change == Change::Removed);
-            if caches.is_none() && changes.is_empty() {
+            if (is_altered || caches.is_none()) && changes.is_empty() {
                 state.adapt_to(&assets).map_err(SnapshotError::Migration)?;
             }
         }
         if !changes.is_empty() {
             return Err(SnapshotError::AssetsDiffer(changes));
         }
-        Ok(Frame::assemble(assets, state, caches)?)
+        let mut frame = Frame::assemble(assets, state, caches)?;
+        if is_altered {
+            frame.refit_all();
+        }
+        Ok(frame)
     }
 }
 

@@ -1,8 +1,5 @@
 //! Contact events.
 
-use std::collections::BTreeSet;
-
-use crate::director::Director;
 use crate::support::*;
 
 fn events_in(sim: &mut Sim, seconds: f64) -> Vec<PhysicsEvent> {
@@ -71,48 +68,5 @@ fn removing_a_body_ends_its_contacts_even_if_its_place_is_taken() {
             ([sim.ids[0], sim.ids[1]], [UserTag(1), UserTag(2)])
         );
         assert!(contact.point.distance(FxVec3::Y) < fx!(0.001));
-    }
-}
-
-#[test]
-fn beginnings_and_ends_alternate_in_order_of_creation() {
-    for seed in (0..120).step_by(11) {
-        let mut inside = BTreeSet::new();
-        let (mut state, mut stepper, mut touching) =
-            (Director::game(seed), Stepper::new(), BTreeSet::new());
-        for _ in 0..400 {
-            state.advance(&mut stepper, &[]);
-            let mut order = Vec::new();
-            for event in state.frame.events() {
-                let (key, is_in_turn) = match event {
-                    PhysicsEvent::ContactBegan(c) => {
-                        ((c.bodies, c.children), touching.insert((c.bodies, c.children)))
-                    }
-                    PhysicsEvent::ContactEnded(c) => {
-                        ((c.bodies, c.children), touching.remove(&(c.bodies, c.children)))
-                    }
-                    PhysicsEvent::SensorEntered(s) => (
-                        ([s.sensor.min(s.body), s.sensor.max(s.body)], [None; 2]),
-                        inside.insert((s.sensor, s.body)),
-                    ),
-                    PhysicsEvent::SensorExited(s) => (
-                        ([s.sensor.min(s.body), s.sensor.max(s.body)], [None; 2]),
-                        inside.remove(&(s.sensor, s.body)),
-                    ),
-                    PhysicsEvent::JointBroke(JointEvent { bodies: [a, b], joint, .. }) => {
-                        (([a.min(b), a.max(b)], [None; 2]), state.frame.joint(joint).is_err())
-                    }
-                    _ => unreachable!(),
-                };
-                assert!(is_in_turn, "{event:?}");
-                order.push(key);
-            }
-            assert!(order.is_sorted() || state.frame.settings().time_scale() != TimeScale::Normal);
-            let listed = state.frame.bodies().flat_map(|sensor| {
-                sensor.occupants().iter().map(|&body| (sensor.id(), body)).collect::<Vec<_>>()
-            });
-            assert!(listed.eq(inside.iter().copied()));
-            assert!(touching.iter().flat_map(|pair| pair.0).all(|id| state.frame.contains(id)));
-        }
     }
 }

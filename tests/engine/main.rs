@@ -22,6 +22,7 @@ mod passive;
 mod ragdoll;
 mod support;
 
+mod alternation;
 mod assets;
 mod blocks;
 mod blueprints;

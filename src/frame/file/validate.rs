@@ -78,8 +78,7 @@ impl Frame {
             .admit_joints()
             .map_err(|(id, fault)| DecodeError::Invalid(format!("{id}: {fault}")))?;
         let Some(caches) = caches else {
-            identities.iter().for_each(|(_, identity)| frame.refit(identity));
-            frame.disturb_all();
+            frame.refit_all();
             return Ok(frame);
         };
         frame.caches = caches;
@@ -92,6 +91,15 @@ impl Frame {
             }
         }
         Ok(frame)
+    }
+
+    /// Fits every box to its collider, wakes every body, and has the next step look at all afresh.
+    pub(crate) fn refit_all(&mut self) {
+        for (slot, identity) in self.state.identities.clone().iter() {
+            self.refit(identity);
+            self.caches.disturbed.set(slot, ());
+            self.wake_island(slot, drop);
+        }
     }
 
     fn validate_state(&self) -> Verdict {

@@ -84,6 +84,12 @@ impl Frame {
         let slot = identity.id.slot();
         self.caches.disturbed.set(slot, ());
         self.wake_partners(slot);
+        self.wake_touching(identity);
+    }
+
+    /// Wakes every island among whose contacts a body has a pair.
+    pub(crate) fn wake_touching(&mut self, identity: &Identity) {
+        let slot = identity.id.slot();
         if identity.kind == BodyKind::Dynamic {
             return self.wake_island(slot, drop);
         }

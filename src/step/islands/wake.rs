@@ -7,7 +7,18 @@ use crate::step::bodies::StepBodies;
 use crate::step::clock::Clock;
 
 /// Takes back the contacts of islands that the game woke since the last step.
+///
+/// The pairs of a disturbed body are about to be found anew. So the islands that hold any of them wake
+/// first, or the narrow phase would take an old contact for a new one.
 pub fn resume_disturbed(frame: &mut Frame) {
+    if frame.caches.resting.is_empty() {
+        return;
+    }
+    for slot in frame.caches.disturbed.clone().slots() {
+        if let Some(&identity) = frame.state.identities.get(slot) {
+            frame.wake_touching(&identity);
+        }
+    }
     let caches = &mut frame.caches;
     let resumed: Vec<_> =
         caches.disturbed.slots().filter_map(|slot| caches.resting.remove(slot)).collect();
