@@ -32,6 +32,7 @@ impl Record<'_> for Shape {
             | Self::Hull { .. }
             | Self::Mesh { .. }
             | Self::Cylinder { .. } => FIRST_VERSION,
+            Self::Cone { .. } | Self::TaperedCapsule { .. } => 2,
             Self::Compound { children } => version_of_children(children),
         }
     }

@@ -43,5 +43,5 @@ pub(crate) use self::model::{
     ManifoldPoint, Mobility, Motion, Pair, Pose, Rolling, Sleep, SpeedCaps, Winding,
 };
 pub use self::state::Frame;
-pub(crate) use self::state::{ColliderPlace, Finding, Owner, Proxy};
+pub(crate) use self::state::{ColliderPlace, Finding, Owner, Proxy, Wanted};
 pub(crate) use self::storage::Shared;

@@ -107,6 +107,7 @@ impl Collider {
             bounds,
             reach: Real::ONE,
             inner_radius: Real::ONE,
+            is_curved: matches!(boundary, Boundary::Dome(_)),
             ..Self::EMPTY
         })
     }

@@ -10,6 +10,7 @@ use super::compound::{Compound, Part};
 use super::mass::Moments;
 use super::mesh::Mesh;
 use super::polytope::Solid;
+use super::revolved::Revolved;
 use super::{MassProperties, Shape, ShapeError, hull};
 use crate::codec::asset_id::MaterialId;
 use crate::fx;
@@ -20,6 +21,7 @@ pub(super) const RADIUS: Range = Range::new("the radius (m)", fx!(0.0005), fx!(1
 const EDGE: Range = Range::new("an edge's length (m)", fx!(0.001), fx!(20000));
 const CAPSULE_LENGTH: Range = Range::new("the capsule's length (m)", Fx::DELTA, fx!(20000));
 const CYLINDER_LENGTH: Range = Range { quantity: "the cylinder's length (m)", ..EDGE };
+const CONE_LENGTH: Range = Range { quantity: "the cone's length (m)", ..EDGE };
 pub(super) const COORDINATE: Range =
     Range::new("a coordinate within a shape (m)", fx!(-20000), fx!(20000));
 const SIZE: Range = Range::new("the collider's size (m)", Fx::ZERO, fx!(20000));
@@ -39,10 +41,7 @@ pub(super) enum Form {
         half_length: Real,
         radius: Real,
     },
-    Cylinder {
-        half_length: Real,
-        radius: Real,
-    },
+    Revolved(Revolved),
     Solid(Arc<Solid>),
     Mesh(Arc<Mesh>),
     Compound(Compound),
@@ -66,6 +65,10 @@ pub(crate) struct Collider {
     pub swing: Real,
     /// Whether a turn about Y leaves the outline as it is.
     pub is_axial: bool,
+    /// Whether any of the surface is curved or stands for a curve, and whether it can then roll on a curve whose centre is not
+    /// the centre of mass.
+    pub is_curved: bool,
+    pub can_rock: bool,
     /// The centre and radius of a ball that fits inside: for a convex shape the largest around its centroid.
     pub core: Vector,
     pub inner_radius: Real,
@@ -89,6 +92,8 @@ impl Collider {
         reach: real!(0.01),
         swing: Real::ZERO,
         is_axial: false,
+        is_curved: false,
+        can_rock: false,
         core: Vector::ZERO,
         inner_radius: Real::ZERO,
         moments: Moments::NONE,
@@ -118,7 +123,23 @@ impl Collider {
             Shape::Cylinder { radius, length } => {
                 let (half_length, radius) = axial(radius, length)?;
                 CYLINDER_LENGTH.check(length)?;
-                (Self::cylinder(half_length, radius), Moments::cylinder(half_length, radius))
+                let solid = Revolved::between_discs(half_length, [radius; 2]);
+                Self::revolved(solid, Moments::cylinder(half_length, radius))
+            }
+            Shape::Cone { radius, length } => {
+                let (half_length, radius) = axial(radius, length)?;
+                CONE_LENGTH.check(length)?;
+                let solid = Revolved::between_discs(half_length, [radius, Real::ZERO]);
+                Self::revolved(solid, Moments::revolved(&solid))
+            }
+            Shape::TaperedCapsule { bottom_radius, top_radius, length } => {
+                let (half_length, bottom) = axial(bottom_radius, length)?;
+                let (_, top) = axial(top_radius, length)?;
+                CAPSULE_LENGTH.check(length)?;
+                let solid = Revolved::between_balls(half_length, [bottom, top]);
+                let (collider, moments) = Self::revolved(solid, Moments::revolved(&solid));
+                check_bounds(&collider.bounds, Real::ONE)?;
+                (collider, moments)
             }
             Shape::Cuboid { size } => {
                 EDGE.check_each(size)?;
@@ -159,33 +180,44 @@ impl Collider {
             reach: half_length + radius,
             swing: half_length,
             is_axial: true,
+            is_curved: true,
             inner_radius: radius,
             ..Self::EMPTY
         }
     }
 
-    fn cylinder(half_length: Real, radius: Real) -> Self {
-        let reach = Vector::new(radius, half_length, Real::ZERO).length();
-        Self {
-            form: Form::Cylinder { half_length, radius },
-            bounds: Bounds::around(Vector::ZERO, Vector::new(radius, half_length, radius)),
+    fn revolved(solid: Revolved, moments: Moments) -> (Self, Moments) {
+        let (solid, core) = (solid.centered(moments.center.y), moments.center);
+        let reach = solid.reach_from(core);
+        let collider = Self {
+            form: Form::Revolved(solid),
+            bounds: Bounds {
+                min: Vector::from_fn(|axis| -solid.extent(-Vector::AXES[axis])),
+                max: Vector::from_fn(|axis| solid.extent(Vector::AXES[axis])),
+            },
             reach,
-            swing: reach,
+            swing: reach - solid.radius(),
             is_axial: true,
-            inner_radius: radius.min(half_length),
+            is_curved: true,
+            can_rock: true,
+            core,
+            inner_radius: solid.inner_radius,
             ..Self::EMPTY
-        }
+        };
+        (collider, moments)
     }
 
     fn solid(solid: Solid, bounds: Bounds) -> Self {
         let polytope = solid.polytope();
         let (core, inner_radius) = (*polytope.center, polytope.inner_radius);
-        let reach = polytope.reach_from(core);
+        let (reach, is_curved) = (polytope.reach_from(core), polytope.has_rim());
         Self {
             form: Form::Solid(Arc::new(solid)),
             bounds,
             reach,
             swing: reach,
+            is_curved,
+            can_rock: is_curved,
             core,
             inner_radius,
             ..Self::EMPTY
@@ -205,6 +237,8 @@ impl Collider {
             moments,
             core,
             inner_radius,
+            is_curved: summary.is_curved,
+            can_rock: summary.is_curved,
             ..Self::within(Form::Compound(compound), summary.bounds, moments.center)
         };
         let (axes, radii) = moments.gyration();
@@ -260,6 +294,7 @@ impl Collider {
         fitted.reach = (fitted.reach + moved).max(fitted.mass.radii.max_element());
         fitted.swing += moved;
         fitted.is_axial &= center.x == Real::ZERO && center.z == Real::ZERO;
+        fitted.can_rock |= self.is_curved && moved.is_positive();
         Ok(fitted)
     }
 
@@ -270,18 +305,6 @@ impl Collider {
 
     pub fn is_empty(&self) -> bool {
         matches!(self.form, Form::Empty)
-    }
-
-    #[inline]
-    pub fn is_cylinder(&self) -> bool {
-        matches!(self.form, Form::Cylinder { .. })
-    }
-
-    /// Whether the shape rolls on a curve whose centre is not its centre of mass, and so can rock.
-    #[inline]
-    pub fn is_lopsided(&self) -> bool {
-        matches!(self.form, Form::Rounded { .. } | Form::Cylinder { .. })
-            && self.mass.center != Vector::ZERO
     }
 
     /// Whether the shape is made of triangles or children, each of which has contacts of its own.
@@ -343,10 +366,7 @@ impl Collider {
     pub fn extent(&self, direction: Vector) -> Real {
         let unscaled = match self.form {
             Form::Rounded { half_length, radius } => direction.y.abs() * half_length + radius,
-            Form::Cylinder { half_length, radius } => {
-                direction.y.abs() * half_length
-                    + Vector { y: Real::ZERO, ..direction }.length() * radius
-            }
+            Form::Revolved(ref revolved) => revolved.extent(direction),
             Form::Solid(ref solid) => solid.polytope().extent(direction),
             Form::Mesh(_) | Form::Compound(_) | Form::Boundary(_) | Form::Empty => {
                 return direction.dot(self.bounds.center())
@@ -366,10 +386,15 @@ impl Collider {
                 rotation.column(1).abs() * self.sized(half_length)
                     + Vector::splat(self.sized(radius)),
             ),
-            Form::Cylinder { .. } => Bounds::around(
-                *translation,
-                Vector::from_fn(|axis| self.extent(rotation.rows[axis])),
-            ),
+            Form::Revolved(ref revolved) => {
+                // A disc reaches out by the sine between its axis and each of the world's.
+                let sines = rotation.rows.map(|row| Vector { y: Real::ZERO, ..row }.length());
+                let [bottom, top] = revolved.scaled(self.scale).ends.map(|end| {
+                    let half_size = Vector::from_fn(|axis| sines[axis] * end.disc + end.ball);
+                    Bounds::around(*translation + rotation.column(1) * end.height, half_size)
+                });
+                bottom.union(&top)
+            }
             Form::Boundary(_) => Bounds::WORLD,
             Form::Solid(_) | Form::Mesh(_) | Form::Compound(_) | Form::Empty => {
                 transform.enclose(&self.bounds)

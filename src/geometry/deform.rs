@@ -24,7 +24,7 @@ pub struct Deformed {
     pub rotation: FxQuat,
     /// The scale and shear to apply to the render mesh, before the body's pose.
     pub leftover: FxMat3,
-    /// Whether a sphere, a capsule or a cylinder could not follow, and got the nearest fit.
+    /// Whether a round shape could not follow, and got the nearest fit.
     pub is_approximate: bool,
 }
 
@@ -32,7 +32,7 @@ impl Shape {
     /// This shape under any scale, shear and mirroring.
     ///
     /// That is exact for hulls, meshes and boxes; a sheared box becomes a hull, and a mirrored mesh
-    /// still faces outward. A sphere keeps the volume that it should have. A capsule or a cylinder
+    /// still faces outward. A sphere keeps the volume that it should have. Any other round shape
     /// keeps its height and the area of its cross-section. A compound's children each do the same.
     ///
     /// ```
@@ -100,6 +100,12 @@ impl Map {
         Rotation::from_matrix(&Matrix::from_columns([x, y, x.cross(y)]))
     }
 
+    /// The same for a shape whose top and bottom differ, so that Y must point along its image.
+    fn turn_keeping_top(&self) -> Rotation {
+        const UPSIDE_DOWN: Rotation = Rotation { axis: Vector::X, w: Real::ZERO };
+        if self.axes[1].y.is_negative() { self.turn() * UPSIDE_DOWN } else { self.turn() }
+    }
+
     /// The new shape, and the turn that goes with it.
     fn apply(
         &self,
@@ -128,6 +134,19 @@ impl Map {
                 *is_approximate |= !is_similar;
                 let height = times(length.saturating_add(radius.saturating_mul_int(2)), along);
                 return Ok((capsule_within(times(radius, across), height), self.turn()));
+            }
+            Shape::Cone { radius, length } => {
+                *is_approximate |= !self.stretches_alike(0, 2);
+                let cone = Shape::cone(times(radius, across), times(length, along));
+                return Ok((cone, self.turn_keeping_top()));
+            }
+            Shape::TaperedCapsule { bottom_radius, top_radius, length } => {
+                *is_approximate |= !is_similar;
+                let caps = bottom_radius.saturating_add(top_radius);
+                let height = times(length.saturating_add(caps), along);
+                let length = height.saturating_sub(times(caps, across)).max(Fx::DELTA);
+                let [bottom, top] = [bottom_radius, top_radius].map(|radius| times(radius, across));
+                return Ok((Shape::tapered_capsule(bottom, top, length), self.turn_keeping_top()));
             }
             Shape::Cuboid { size } if self.keeps_right_angles() => {
                 Shape::cuboid([0, 1, 2].map(|i| times(size.to_array()[i], self.stretch[i])).into())

@@ -1,6 +1,7 @@
 //! How a shape's mass is spread. Inertia is kept as radii of gyration, `√(I/m)`, which are lengths
 //! and so stay representable from a die to a building.
 
+use super::revolved::Revolved;
 use crate::math::precise::{Matrix, Real, Rotation, Vector, Wide, real};
 
 /// No radius of gyration is below 4 mm, or below 1/256 of the body's largest. That bounds the
@@ -52,6 +53,43 @@ impl Moments {
         // A cap's points lie at h + y, where y has mean 3r/8 and mean square r²/5.
         let along = mix(h2 / 3, h2 + half_length * radius * 3 / 4 + r2 / 5);
         Self::symmetric(volume, Vector::new(across, along, across))
+    }
+
+    /// The moments of any solid of revolution, as a stack of discs. Along each end and along the side,
+    /// r² is quadratic in y, so Gauss's rule of three points is exact.
+    pub fn revolved(solid: &Revolved) -> Self {
+        const GAUSS: [(Real, Real); 3] = [
+            (real!(0.1127016654), real!(0.2777777778)),
+            (real!(0.5), real!(0.4444444444)),
+            (real!(0.8872983346), real!(0.2777777778)),
+        ];
+        let mut whole = Self::NONE;
+        let mut add_stretch = |from: Real, to: Real, radius_at: &dyn Fn(Real) -> Real| {
+            for (part, weight) in GAUSS {
+                let (radius, center) = (radius_at(part), Vector::Y * (from + (to - from) * part));
+                let thickness = (to - from).max(Real::ZERO) * weight;
+                let volume = (Real::PI * radius).times(radius).scale(thickness);
+                let spread = Vector::new(Real::ONE, Real::ZERO, Real::ONE) * (radius * radius / 4);
+                let disc = Self { center, ..Self::symmetric(volume, spread) };
+                if volume.is_positive() {
+                    whole = if whole.volume.is_positive() { whole.join(&disc) } else { disc };
+                }
+            }
+        };
+        let [low, high] = solid.end_supports(solid.side_normal(Vector::X));
+        if solid.side_radial.is_positive() {
+            add_stretch(low.y, high.y, &|part| low.x + (high.x - low.x) * part);
+        }
+        let [bottom, top] = solid.ends;
+        for (end, from, to) in
+            [(bottom, bottom.height - bottom.ball, low.y), (top, high.y, top.height + top.ball)]
+        {
+            add_stretch(from, to, &|part| {
+                let y = from + (to - from) * part - end.height;
+                (end.ball.times(end.ball) - y.times(y)).sqrt()
+            });
+        }
+        whole
     }
 
     /// The moments of tetrahedra, each given by its share of the volume and three corners. All have

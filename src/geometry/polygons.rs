@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::collider::Form;
+use super::revolved::{End, Revolved};
 use super::{BakedShape, Collider};
 use crate::math::precise::{Real, Vector};
 use crate::math::{Fx, FxVec3, sin_cos};
@@ -30,19 +31,9 @@ impl BakedShape {
 fn polygons_of(collider: &Collider) -> Vec<Vec<Vector>> {
     match collider.form {
         Form::Rounded { half_length, radius } => {
-            let latitude = |band: i64, middle: Real| {
-                let (sine, cosine) = sin_cos(Fx::FRAC_PI_2 * band / BANDS);
-                [radius * Real::from_fx(cosine), middle + radius * Real::from_fx(sine)]
-            };
-            let lower = (-BANDS..=0).map(|band| latitude(band, -half_length));
-            lathe(lower.chain((0..=BANDS).map(|band| latitude(band, half_length))).collect())
+            polygons_of_revolved(&Revolved::between_balls(half_length, [radius; 2]))
         }
-        Form::Cylinder { half_length, radius } => {
-            let ring = |height: Real| (0..SIDES).map(move |side| turned([radius, height], side));
-            let mut polygons = lathe([[radius, -half_length], [radius, half_length]].into());
-            polygons.extend([ring(-half_length).rev().collect(), ring(half_length).collect()]);
-            polygons
-        }
+        Form::Revolved(ref revolved) => polygons_of_revolved(revolved),
         Form::Solid(ref solid) => {
             let polytope = solid.polytope();
             let corners =
@@ -66,6 +57,30 @@ fn polygons_of(collider: &Collider) -> Vec<Vec<Vector>> {
     }
 }
 
+fn polygons_of_revolved(solid: &Revolved) -> Vec<Vec<Vector>> {
+    let [bottom, top] = solid.ends;
+    let on_end = |end: End, (sine, cosine): (Real, Real)| {
+        [end.disc + end.ball * cosine, end.height + end.ball * sine]
+    };
+    // Each end has the latitudes on its own side of the side's normal.
+    let latitudes = (-BANDS..=BANDS).map(|band| {
+        let (sine, cosine) = sin_cos(Fx::FRAC_PI_2 * band / BANDS);
+        (Real::from_fx(sine), Real::from_fx(cosine))
+    });
+    let side = (solid.side_y, solid.side_radial);
+    let mut profile = Vec::new();
+    profile.extend(latitudes.clone().filter(|at| at.0 < side.0).map(|at| on_end(bottom, at)));
+    profile.extend([on_end(bottom, side), on_end(top, side)]);
+    profile.extend(latitudes.filter(|at| at.0 > side.0).map(|at| on_end(top, at)));
+
+    let mut polygons = lathe(profile);
+    polygons.retain(|corners| corners.len() > 2);
+    let rim = |end: End| (0..SIDES).map(move |side| turned([end.disc, end.height], side));
+    polygons.extend(bottom.disc.is_positive().then(|| rim(bottom).rev().collect()));
+    polygons.extend(top.disc.is_positive().then(|| rim(top).collect()));
+    polygons
+}
+
 /// Turns a profile about Y. It runs upwards, and each of its points is a radius and a height.
 fn lathe(mut profile: Vec<[Real; 2]>) -> Vec<Vec<Vector>> {
     profile.dedup();
@@ -74,6 +89,7 @@ fn lathe(mut profile: Vec<[Real; 2]>) -> Vec<Vec<Vector>> {
         let mut corners = Vec::from(places.map(|(point, side)| turned(point, side)));
         // At a pole it is a triangle.
         corners.dedup();
+        corners.truncate(corners.len() - usize::from(corners.first() == corners.last()));
         corners
     };
     profile

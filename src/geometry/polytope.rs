@@ -3,11 +3,14 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::hull::Graph;
 use super::segment::Segment;
 use crate::math::precise::{Real, Vector, real};
 
 /// A point this far outside a face still counts as over it, so that rounding opens no cracks.
 pub(super) const CRACK: Real = real!(0.00005);
+/// An outline with so many sides rocks like a circle.
+const RIM_SIDES: usize = 11;
 
 #[derive(Clone, Debug)]
 pub(super) struct Face {
@@ -44,24 +47,18 @@ impl Side {
     }
 }
 
-/// Where two faces meet.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
-    pub segment: Segment,
-    /// The unit vectors from the edge into its two faces. A direction is a normal of the edge if
-    /// it leans over neither.
-    pub wings: [Vector; 2],
-}
-
 /// A view of any polytope.
 #[derive(Clone, Copy)]
 pub(super) struct Polytope<'a> {
     pub vertices: &'a [Vector],
     pub faces: &'a [Face],
     pub sides: &'a [Side],
-    pub edges: &'a [Edge],
+    /// The edges of a box or a triangle. A hull needs none.
+    pub edges: &'a [Segment],
     /// The half extents, if this is a box around the origin, which has quicker answers.
     pub half_size: Option<&'a Vector>,
+    /// Which vertices are neighbours, if this is a hull.
+    pub graph: Option<&'a Graph>,
     /// A ball that lies inside.
     pub center: &'a Vector,
     pub inner_radius: Real,
@@ -71,6 +68,12 @@ impl<'a> Polytope<'a> {
     #[inline]
     pub fn outline(&self, face: &Face) -> &'a [Side] {
         &self.sides[face.sides.clone()]
+    }
+
+    /// Whether this is neither a box nor a triangle.
+    #[inline(always)]
+    pub fn is_hull(&self) -> bool {
+        self.graph.is_some()
     }
 
     /// How far a point lies above a face's plane.
@@ -134,13 +137,14 @@ impl<'a> Polytope<'a> {
     /// The vertex that lies farthest along `direction`.
     #[inline]
     pub fn support(&self, direction: Vector) -> Vector {
-        match self.half_size {
-            Some(half) => half.zip(direction, Real::times_sign_of),
-            None => {
-                let farthest = self.vertices.iter().max_by_key(|v| v.wide_dot(direction));
-                farthest.copied().unwrap_or_default()
-            }
+        if let Some(half) = self.half_size {
+            return half.zip(direction, Real::times_sign_of);
         }
+        if let Some(graph) = self.graph {
+            return self.vertices[graph.farthest(self.vertices, direction)];
+        }
+        let farthest = self.vertices.iter().max_by_key(|v| v.wide_dot(direction));
+        farthest.copied().unwrap_or_default()
     }
 
     /// The greatest height along `direction`.
@@ -149,7 +153,7 @@ impl<'a> Polytope<'a> {
         self.support(direction).dot(direction)
     }
 
-    /// The face whose normal is nearest to `direction`.
+    /// Of the faces at the support point, the one whose normal is nearest to `direction`.
     #[inline]
     pub fn facing(&self, direction: Vector) -> &'a Face {
         if self.half_size.is_some() {
@@ -157,8 +161,20 @@ impl<'a> Polytope<'a> {
             let axis = if size.z == size.max_element() { 2 } else { usize::from(size.y >= size.x) };
             return &self.faces[2 * axis + usize::from(direction[axis].is_negative())];
         }
-        let nearest = self.faces.iter().max_by_key(|face| face.normal.wide_dot(direction));
+        let alignment = |face: &&Face| face.normal.wide_dot(direction);
+        let nearest = match self.graph {
+            Some(graph) => {
+                let links = graph.links(graph.farthest(self.vertices, direction));
+                links.iter().map(|link| &self.faces[usize::from(link.face)]).max_by_key(alignment)
+            }
+            None => self.faces.iter().max_by_key(alignment),
+        };
         nearest.unwrap_or(&self.faces[0])
+    }
+
+    /// Whether the outline of any face bends so slightly at its corners that it stands for a curve.
+    pub fn has_rim(&self) -> bool {
+        self.faces.iter().any(|face| face.sides.len() >= RIM_SIDES)
     }
 
     pub fn reach_from(&self, point: Vector) -> Real {
@@ -172,16 +188,17 @@ pub(super) struct Solid {
     vertices: Vec<Vector>,
     faces: Vec<Face>,
     sides: Vec<Side>,
-    edges: Vec<Edge>,
+    edges: Vec<Segment>,
     half_size: Option<Vector>,
+    graph: Option<Graph>,
     center: Vector,
     inner_radius: Real,
 }
 
 impl Solid {
-    /// A solid without faces or edges so far. `center` is any point inside.
-    pub fn new(vertices: Vec<Vector>, center: Vector) -> Self {
-        Self { vertices, center, ..Self::default() }
+    /// A hull without faces so far. `center` is any point inside.
+    pub fn hull(vertices: Vec<Vector>, graph: Graph, center: Vector) -> Self {
+        Self { vertices, graph: Some(graph), center, ..Self::default() }
     }
 
     pub fn cuboid(half: Vector) -> Self {
@@ -191,7 +208,7 @@ impl Solid {
         const SQUARE: [[i32; 2]; 4] = [[1, 1], [-1, 1], [-1, -1], [1, -1]];
         let vertices = [1, -1].iter().flat_map(|&x| SQUARE.map(|[y, z]| corner(0, [x, y, z])));
         let mut solid =
-            Self { half_size: Some(half), ..Self::new(vertices.collect(), Vector::ZERO) };
+            Self { vertices: vertices.collect(), half_size: Some(half), ..Self::default() };
         for axis in 0..3 {
             for sign in [1, -1] {
                 let outline = SQUARE.map(|[u, v]| corner(axis, [sign, u * sign, v]));
@@ -199,8 +216,7 @@ impl Solid {
             }
             for [u, v] in SQUARE {
                 let segment = Segment::between(corner(axis, [-1, u, v]), corner(axis, [1, u, v]));
-                let wings = [Vector::AXES[(axis + 1) % 3] * -u, Vector::AXES[(axis + 2) % 3] * -v];
-                solid.add_edge(Edge { segment, wings });
+                solid.edges.push(segment);
             }
         }
         solid
@@ -218,10 +234,6 @@ impl Solid {
         self.faces.push(Face { normal, offset, sides: first..self.sides.len() });
     }
 
-    pub fn add_edge(&mut self, edge: Edge) {
-        self.edges.push(edge);
-    }
-
     /// The polytope at some scale. Unless that is 1, it is laid out in `spare`.
     #[inline]
     pub fn scaled<'a>(&'a self, scale: Real, spare: &'a mut Self) -> Polytope<'a> {
@@ -229,7 +241,7 @@ impl Solid {
             return self.polytope();
         }
         spare.copy_scaled(self, scale);
-        spare.polytope()
+        Polytope { graph: self.graph.as_ref(), ..spare.polytope() }
     }
 
     fn copy_scaled(&mut self, source: &Self, scale: Real) {
@@ -249,10 +261,7 @@ impl Solid {
             offset: side.offset * scale,
             ..side
         });
-        refill(&mut self.edges, &source.edges, |&edge| Edge {
-            segment: segment(edge.segment),
-            ..edge
-        });
+        refill(&mut self.edges, &source.edges, |&edge| segment(edge));
         self.half_size = source.half_size.map(|half| half * scale);
         (self.center, self.inner_radius) = (source.center * scale, source.inner_radius * scale);
     }
@@ -265,6 +274,7 @@ impl Solid {
             sides: &self.sides,
             edges: &self.edges,
             half_size: self.half_size.as_ref(),
+            graph: self.graph.as_ref(),
             center: &self.center,
             inner_radius: self.inner_radius,
         }

@@ -2,10 +2,11 @@
 
 use core::cell::Cell;
 
-use super::Collider;
 use super::collider::Form;
 use super::contact::{Label, TOUCHING};
 use super::polytope::Polytope;
+use super::revolved::Revolved;
+use super::{Collider, Tags};
 use crate::math::precise::{Bounds, Distance, Ray, Real, Vector, Wide, real};
 
 /// A ray in a collider's space, which starts and ends within a thousand kilometres of that.
@@ -123,6 +124,29 @@ impl Chord {
     }
 }
 
+/// Where a ray meets a solid of revolution. Distance is convex along the ray, so these Newton steps
+/// never pass the surface.
+fn advance_to(solid: &Revolved, ray: &LocalRay) -> Option<(Real, Option<Vector>)> {
+    const MAX_STEPS: u32 = 48;
+    const ARRIVED: Real = real!(0.0000001);
+    let mut distance = Real::ZERO;
+    for _ in 0..MAX_STEPS {
+        let (normal, height) = solid.nearest_to(ray.origin + ray.direction * distance);
+        if distance == Real::ZERO && height < -TOUCHING {
+            return Some((distance, None));
+        }
+        let closing = -normal.dot(ray.direction);
+        if !closing.is_positive() || height > closing * (ray.length - distance) + ARRIVED {
+            return None;
+        }
+        if height <= ARRIVED {
+            return Some((distance, Some(normal)));
+        }
+        distance += height / closing;
+    }
+    None
+}
+
 impl Collider {
     /// Reports where a ray first meets this collider, or each child of a compound.
     pub fn cast_ray(&self, ray: &LocalRay, report: &mut dyn FnMut(RayHit)) {
@@ -137,8 +161,7 @@ impl Collider {
             Form::Rounded { half_length, radius } => {
                 Chord::of_capsule(ray, half_length, radius).and_then(Chord::hit)
             }
-            Form::Cylinder { half_length, radius } => Chord::of_tube(ray, radius)
-                .and_then(|tube| tube.between_caps(ray, half_length)?.hit()),
+            Form::Revolved(ref revolved) => advance_to(revolved, ray),
             Form::Solid(ref solid) => {
                 Chord::of_polytope(ray, &solid.polytope()).and_then(Chord::hit)
             }
@@ -156,6 +179,7 @@ impl Collider {
             Form::Compound(ref compound) => {
                 let path = Ray::new(origin, direction, &Bounds::POINT.expand(real!(0.0001)));
                 return compound.by_place().cast(
+                    Tags::ALL,
                     &path,
                     &Cell::new(Distance::from_real(length)),
                     &mut |key, _| {

@@ -54,13 +54,6 @@ impl Segment {
         }
     }
 
-    /// Whether any of the segment lies at or under a height along `axis`.
-    #[inline(always)]
-    pub fn reaches_below(&self, axis: Vector, level: Real) -> bool {
-        let fall = axis.dot(self.direction).min(Real::ZERO);
-        axis.wide_dot(self.start) + fall.times(self.length) <= level.widen()
-    }
-
     #[inline(always)]
     fn clamp(&self, distance: Real) -> Real {
         distance.max(Real::ZERO).min(self.length)

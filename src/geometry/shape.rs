@@ -35,6 +35,12 @@ pub enum Shape {
     /// See [`Shape::compound`].
     #[non_exhaustive]
     Compound { children: Vec<Child> },
+    /// See [`Shape::cone`].
+    #[non_exhaustive]
+    Cone { radius: Fx, length: Fx },
+    /// See [`Shape::tapered_capsule`].
+    #[non_exhaustive]
+    TaperedCapsule { bottom_radius: Fx, top_radius: Fx, length: Fx },
 }
 
 impl Shape {
@@ -63,6 +69,17 @@ impl Shape {
     /// A cylinder along Y, around the origin.
     pub const fn cylinder(radius: Fx, length: Fx) -> Self {
         Self::Cylinder { radius, length }
+    }
+
+    /// A cone along Y with its tip up. The origin lies half way between its base and its tip.
+    pub const fn cone(radius: Fx, length: Fx) -> Self {
+        Self::Cone { radius, length }
+    }
+
+    /// A capsule along Y whose caps differ in radius. `length` lies between their centres, and the
+    /// origin half way.
+    pub const fn tapered_capsule(bottom_radius: Fx, top_radius: Fx, length: Fx) -> Self {
+        Self::TaperedCapsule { bottom_radius, top_radius, length }
     }
 
     /// Several shapes that move as one. Its mass is spread evenly over all of them, and counts

@@ -19,6 +19,8 @@ enum Record<'a> {
     Mesh { vertices: Cow<'a, [FxVec3]>, triangles: Cow<'a, [[u32; 3]]>, two_sided: bool },
     Cylinder { radius: Fx, length: Fx },
     Compound { children: Vec<Seat> },
+    Cone { radius: Fx, length: Fx },
+    TaperedCapsule { bottom_radius: Fx, top_radius: Fx, length: Fx },
 }
 
 /// A child without its shape.
@@ -36,6 +38,10 @@ impl Shape {
             Self::Cuboid { size } => Record::Cuboid { size },
             Self::Capsule { radius, length } => Record::Capsule { radius, length },
             Self::Cylinder { radius, length } => Record::Cylinder { radius, length },
+            Self::Cone { radius, length } => Record::Cone { radius, length },
+            Self::TaperedCapsule { bottom_radius, top_radius, length } => {
+                Record::TaperedCapsule { bottom_radius, top_radius, length }
+            }
             Self::Hull { ref points } => Record::Hull { points: points.into() },
             Self::Mesh { ref vertices, ref triangles, two_sided } => {
                 Record::Mesh { vertices: vertices.into(), triangles: triangles.into(), two_sided }
@@ -55,6 +61,10 @@ impl Shape {
             Record::Cuboid { size } => Self::cuboid(size),
             Record::Capsule { radius, length } => Self::capsule(radius, length),
             Record::Cylinder { radius, length } => Self::cylinder(radius, length),
+            Record::Cone { radius, length } => Self::cone(radius, length),
+            Record::TaperedCapsule { bottom_radius, top_radius, length } => {
+                Self::tapered_capsule(bottom_radius, top_radius, length)
+            }
             Record::Hull { points } => Self::Hull { points: points.into() },
             Record::Mesh { vertices, triangles, two_sided } => {
                 Self::Mesh { vertices: vertices.into(), triangles: triangles.into(), two_sided }

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::{Query, QueryError};
 use crate::frame::{BodyId, BodyKind, Cell};
+use crate::geometry::Item;
 use crate::math::precise::{Bounds, real};
 
 impl Query<'_> {
@@ -32,9 +33,24 @@ impl Query<'_> {
             .ok_or(QueryError::NoSuchCell)?;
         let mut found = Vec::new();
         for tree in self.trees() {
-            tree.overlapping(&Bounds::from_fx(aabb).expand(real!(0.0001)), &mut |proxy| {
-                found.push(proxy.id)
-            });
+            tree.overlapping_with(
+                self.tags(),
+                &Bounds::from_fx(aabb).expand(real!(0.0001)),
+                &mut |proxy| found.push(proxy.id),
+            );
+        }
+        // Bodies without a collider are in no tree.
+        for identity in
+            frame.derived.shapeless.slots().filter_map(|slot| frame.state.identities.get(slot))
+        {
+            let filter = frame.state.filters.value(identity.id.slot());
+            if frame.proxy(identity).tags().meet(self.tags())
+                && filter.world == self.world
+                && (self.sees_sensors || !filter.is_sensor)
+                && !frame.state.disabled.contains(identity.id.slot())
+            {
+                found.push(identity.id);
+            }
         }
         found.retain(|&id| {
             let is_wanted =

@@ -13,12 +13,14 @@
 //! # Ok::<(), lockframe::Error>(())
 //! ```
 
+mod body_contacts;
 mod cells;
 mod hit;
 mod search;
 mod touching;
 mod walk;
 
+pub use self::body_contacts::BodyContact;
 pub use self::hit::Hit;
 use self::search::Probe;
 pub use self::search::Search;
@@ -173,14 +175,10 @@ impl<'a> Query<'a> {
         Ok(Search { query: self, probe, reach: distance.min(ACROSS_THE_WORLD) })
     }
 
-    /// A body of this world, if it passes the filter.
+    /// A body that a search by this query's tags has found, unless it is excluded.
     #[inline]
     fn admit(&self, id: BodyId) -> Option<&'a Identity> {
-        let identity =
-            self.frame.identity(id).ok().filter(|identity| self.kinds.contains(&identity.kind))?;
-        let is_in_mask = self.mask == Layers::ALL
-            || self.frame.state.filters.value(id.slot()).layers.intersects(self.mask);
-        (is_in_mask && !self.excluded.contains(&id)).then_some(identity)
+        self.frame.identity(id).ok().filter(|_| !self.excluded.contains(&id))
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::frame::{BodyId, BodyKind, Frame};
 use crate::frame::{Contacts, Manifold, Pair};
-use crate::math::precise::Real;
+use crate::math::precise::{Real, Vector};
 use crate::math::{Fx, FxVec3};
 
 /// A point at which two bodies touch.
@@ -23,12 +23,28 @@ pub struct ContactPoint {
     pub force: Fx,
 }
 
+/// What turns a manifold's levers into points of the world, and its impulses into forces.
+pub(super) struct ManifoldLoad {
+    /// Where the levers start.
+    pub center: Vector,
+    /// From the older body to the younger.
+    pub normal: Vector,
+    reduced_mass: Real,
+    sub_step_rate: i32,
+}
+
+impl ManifoldLoad {
+    /// In newtons.
+    pub fn force(&self, impulse: Real) -> Fx {
+        (self.reduced_mass.times(impulse) * self.sub_step_rate).to_fx()
+    }
+}
+
 impl Frame {
     /// Where bodies touched at the end of the last step, sleepers included, ordered by their creation.
     /// Those of a body that has been removed or remade since are left out, and a teleport shows after the next.
     ///
-    /// It costs by all contacts of the frame. To follow one body, keep its
-    /// [events](crate::frame::PhysicsEvent) instead.
+    /// It costs by all contacts of the frame. For one body, use [`contacts_of`](Self::contacts_of).
     pub fn contacts(&self) -> Vec<ContactPoint> {
         let resting = self.caches.resting.iter().map(|(_, island)| &**island);
         let all = Contacts::merge([&*self.caches.contacts].into_iter().chain(resting));
@@ -39,31 +55,39 @@ impl Frame {
         points
     }
 
+    /// `None` if a body has been removed or remade since the manifold was made.
+    pub(super) fn load_of(&self, bodies: [BodyId; 2], manifold: &Manifold) -> Option<ManifoldLoad> {
+        let kept =
+            |id: BodyId| self.body(id).ok().filter(|_| !self.caches.former.contains(id.slot()));
+        let (older, younger) = (kept(bodies[0])?, kept(bodies[1])?);
+        let (subject, normal) = match younger.kind() {
+            BodyKind::Dynamic => (younger, manifold.normal.get()),
+            BodyKind::Static | BodyKind::Kinematic => (older, -manifold.normal.get()),
+        };
+        Some(ManifoldLoad {
+            center: subject.event_body().center,
+            normal,
+            reduced_mass: Real::from_fx(subject.mass()?) * manifold.share.get(),
+            sub_step_rate: (self.settings().tick_rate() * self.settings().sub_steps()) as i32,
+        })
+    }
+
     fn add_points(
         &self,
         pair: Pair,
         manifold: &Manifold,
         points: &mut Vec<ContactPoint>,
     ) -> Option<()> {
-        let kept =
-            |id: BodyId| self.body(id).ok().filter(|_| !self.caches.former.contains(id.slot()));
-        let (older, younger) = (kept(pair.bodies[0])?, kept(pair.bodies[1])?);
-        let (subject, normal) = match younger.kind() {
-            BodyKind::Dynamic => (younger, manifold.normal.get()),
-            _ => (older, -manifold.normal.get()),
-        };
-        let mass = Real::from_fx(subject.mass()?) * manifold.share.get();
-        let rate = (self.settings().tick_rate() * self.settings().sub_steps()) as i32;
-        let center = subject.event_body().center;
+        let load = self.load_of(pair.bodies, manifold)?;
         for point in manifold.points() {
             let (separation, impulse) = (point.separation.get(), point.impulse.get());
             points.extend((impulse.is_positive() || !separation.is_positive()).then(|| {
                 ContactPoint {
                     bodies: pair.bodies,
-                    point: (center + point.lever.get()).to_fx_point(),
-                    normal: normal.to_fx(),
+                    point: (load.center + point.lever.get()).to_fx_point(),
+                    normal: load.normal.to_fx(),
                     separation: separation.to_fx(),
-                    force: (mass.times(impulse) * rate).to_fx(),
+                    force: load.force(impulse),
                 }
             }));
         }

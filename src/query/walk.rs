@@ -7,9 +7,9 @@ use core::cell::Cell;
 use super::search::{Probe, Search};
 use super::{Hit, Query};
 use crate::frame::Identity;
-use crate::frame::{BodyId, Proxy};
+use crate::frame::{BodyId, Layers, Proxy, Wanted};
 use crate::geometry::contact::{Approach, ContactFinder, Label, TOUCHING, Touch};
-use crate::geometry::{Collider, LocalRay, RayHit, Tree};
+use crate::geometry::{Collider, LocalRay, RayHit, Tags, Tree};
 use crate::math::Fx;
 use crate::math::precise::{Bounds, Distance, Matrix, Ray, Real, Span, Transform, Vector, real};
 
@@ -35,6 +35,12 @@ struct Stretch<'a> {
 }
 
 impl<'a> Query<'a> {
+    /// The tags of the bodies that its mask and its kinds let it see.
+    pub(super) fn tags(&self) -> Tags {
+        let wanted = Wanted::ALL.of_kinds(self.kinds);
+        if self.mask == Layers::ALL { wanted.0 } else { wanted.in_layers(self.mask).0 }
+    }
+
     pub(super) fn trees(&self) -> impl Iterator<Item = &'a Tree<Proxy>> + use<'a> {
         let (worlds, sees_sensors) = (&self.frame.worlds, self.sees_sensors);
         let own = worlds.get(self.world).into_iter().flat_map(move |trees| {
@@ -133,6 +139,7 @@ impl Walk<'_> {
             (shape.bounds(place).expand(margin), self.limit, ContactFinder::default());
         for tree in self.query.trees() {
             tree.search(
+                self.query.tags(),
                 &|entry| limit.get() >= Distance::ZERO && entry.overlaps(&bounds),
                 &mut |proxy| {
                     let Some(identity) = self.query.admit(proxy.id) else { return };
@@ -165,7 +172,7 @@ impl Walk<'_> {
         let (query, limit, reach) =
             (self.query, self.limit, Distance::from_fx(self.reach + Fx::DELTA));
         for tree in query.trees() {
-            tree.cast(ray, limit, &mut |proxy, span| {
+            tree.cast(query.tags(), ray, limit, &mut |proxy, span| {
                 // A cast's result depends on the length of its stretch, which the walk so far must not shorten.
                 let whole = || ray.span(query.frame.caches.bounds.get(proxy.id.slot())?, reach);
                 let span = if radius.is_some() { whole() } else { Some(span) };

@@ -41,6 +41,7 @@ pub(super) const KEYS: &[&str] = &[
     "surface_velocity",
     "enabled",
     "sensor",
+    "sees_sensors",
     "tier",
     "solver",
     "parent",
@@ -115,6 +116,9 @@ fn check_keys(table: &Table<'_>, kind: BodyKind, changes_kind: bool) -> Parsed<(
     }
     if !table.apply("planar", false, |_, item| item.flag())? {
         table.forbid("planar_tolerance", "only a body with `planar = true` has a tolerance")?;
+    }
+    if !table.apply("sensor", false, |_, item| item.flag())? {
+        table.forbid("sees_sensors", "only a body with `sensor = true` sees anything")?;
     }
     let mut unused = DYNAMIC_ONLY.iter().filter(|_| kind != BodyKind::Dynamic && !changes_kind);
     unused.try_for_each(|&(key, property)| {
@@ -195,6 +199,7 @@ fn set(body: Body, key: &str, item: &Item<'_>, frame: &Frame) -> Parsed<Body> {
         "one_way" => body.one_way(item.vector()?),
         "surface_velocity" => body.surface_velocity(item.vector()?),
         "sensor" if item.flag()? => body.sensor(),
+        "sees_sensors" => body.sees_sensors(item.flag()?),
         "solver" => body.solver(item.solver()?),
         "tier" => body.tier(item.tier()?),
         "enabled" => body.enabled(item.flag()?),

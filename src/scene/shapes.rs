@@ -15,8 +15,18 @@ use crate::geometry::{BakedShape, Child, Shape, ShapeError};
 use crate::kit::blocks::{self, BlockVec, Part};
 use crate::math::{Fx, FxVec3};
 
-const KINDS: [&str; 8] =
-    ["box", "sphere", "capsule", "cylinder", "hull", "mesh", "compound", "blocks"];
+const KINDS: [&str; 10] = [
+    "box",
+    "sphere",
+    "capsule",
+    "tapered_capsule",
+    "cylinder",
+    "cone",
+    "hull",
+    "mesh",
+    "compound",
+    "blocks",
+];
 const OPTIONS: [&str; 2] = ["file_scale", "two_sided"];
 
 /// Bakes each distinct shape once. Names are not state, so a collider is named by number.
@@ -124,10 +134,13 @@ impl<'a> Shapes<'a> {
         Ok(match kind {
             "box" => Shape::cuboid(value.vector()?),
             "sphere" => Shape::sphere(value.number()?),
-            "capsule" | "cylinder" => {
-                let size = value.table(&["radius", "length"])?;
-                let make = if kind == "capsule" { Shape::capsule } else { Shape::cylinder };
-                make(size.require("radius")?.number()?, size.require("length")?.number()?)
+            "capsule" => value.sizes(["radius", "length"]).map(|[r, l]| Shape::capsule(r, l))?,
+            "cylinder" => value.sizes(["radius", "length"]).map(|[r, l]| Shape::cylinder(r, l))?,
+            "cone" => value.sizes(["radius", "length"]).map(|[r, l]| Shape::cone(r, l))?,
+            "tapered_capsule" => {
+                let [bottom, top, length] =
+                    value.sizes(["bottom_radius", "top_radius", "length"])?;
+                Shape::tapered_capsule(bottom, top, length)
             }
             "compound" => {
                 let children: Vec<_> =
@@ -192,6 +205,15 @@ fn kind_of<'a>(item: &Item<'a>) -> Parsed<(&'static str, Item<'a>, Table<'a>)> {
 }
 
 impl Item<'_> {
+    /// The numbers of a table that has just these keys.
+    fn sizes<const N: usize>(&self, keys: [&'static str; N]) -> Parsed<[Fx; N]> {
+        let (table, mut sizes) = (self.table(&keys)?, [Fx::ZERO; N]);
+        for (size, key) in sizes.iter_mut().zip(keys) {
+            *size = table.require(key)?.number()?;
+        }
+        Ok(sizes)
+    }
+
     fn blocks(&self) -> Parsed<BlockVec> {
         const WHAT: &str = "three whole numbers of blocks, as in [4, 0, -2]";
         let numbers = self.numbers::<3>(WHAT)?;

@@ -79,8 +79,7 @@ fn keep_those_in_use(changes: &mut Vec<AssetChange>, state: &State, assets: &Ass
         .filter_map(|&id| assets.baked_shape(id).ok())
         .chain(state.shapes.iter().map(|(_, shape)| shape));
     let named = identities().map(|body| body.material).chain([state.settings.default_material()]);
-    let named =
-        named.chain(state.material_rules.iter().flat_map(|entry| entry.materials)).flatten();
+    let named = named.chain(state.material_rules.0.keys().flatten().copied()).flatten();
     let materials: BTreeSet<_> =
         named.chain(shapes.flat_map(|shape| shape.collider().materials())).collect();
     changes.retain(|asset| match asset.kind {

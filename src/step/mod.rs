@@ -2,7 +2,7 @@
 //! explains them.
 //!
 //! Each module imports only from those before it: `tuning`, `clock`, `threads`, `bodies`, `pairs`,
-//! `contacts`, `islands`, `solver`, `integrate`, `events`.
+//! `contacts`, `islands`, `struck`, `solver`, `integrate`, `events`.
 
 mod bodies;
 mod clock;
@@ -13,6 +13,7 @@ mod islands;
 mod pairs;
 mod solver;
 mod stage;
+mod struck;
 mod threads;
 mod tuning;
 
@@ -27,9 +28,10 @@ use self::islands::{Islands, Sleeper};
 use self::pairs::BroadPhase;
 use self::solver::Solver;
 pub use self::stage::Stage;
+use self::struck::Forecast;
 use self::threads::Threads;
 use self::tuning::MIN_BODIES_FOR_THREADS;
-use crate::frame::{Contacts, Frame};
+use crate::frame::{BodyKind, Contacts, Frame};
 use crate::geometry::contact::ContactFinder;
 use crate::math::InstructionSet;
 
@@ -52,6 +54,7 @@ pub struct Stepper {
     narrow_phase: NarrowPhase,
     /// The list that a pass builds. At its end it changes places with the frame's.
     contacts: Contacts,
+    forecast: Forecast,
     islands: Islands,
     sleeper: Sleeper,
     solver: Solver,
@@ -134,10 +137,12 @@ impl Stepper {
         events.report_lost(frame, &dropped);
         let has_dropped = frame.diagnostics() != before_limits;
         islands::wake_touched(frame, bodies, clock, contacts);
+        self.forecast.revise(frame, bodies, clock, self.narrow_phase.closing(), contacts);
         contacts::block_returns(frame, bodies, contacts);
         ended(Stage::NarrowPhase);
 
         bodies.gather_joints(frame);
+        bodies.gather_attached(frame);
         islands.find(bodies, contacts);
         solver.prepare(threads, frame, bodies, clock, islands, contacts);
         ended(Stage::Prepare);
@@ -148,12 +153,13 @@ impl Stepper {
         events.report_contacts(frame, bodies, clock, solver, contacts);
         solver.store_contacts(contacts);
         self.integrator.move_bodies(threads, frame, bodies, clock, solver, contacts);
-        integrate::carry_descendants(frame, bodies);
+        integrate::carry_descendants(frame, bodies, BodyKind::Kinematic);
         pairs::resume_awake_trees(frame);
         // Bodies that the map's limits have kept from meeting must not meet in the sweep instead.
         if !has_dropped {
             self.integrator.sweep_struck(frame, bodies, contacts, finder);
         }
+        integrate::carry_descendants(frame, bodies, BodyKind::Dynamic);
         ended(Stage::Integrate);
 
         events.report_sensors(frame, bodies, clock, finder);

@@ -33,9 +33,11 @@ pub const MAX_DRIFT: Real = real!(0.004);
 pub const REACH_PER_DRIFT: i32 = 16;
 /// An outline may turn this many times as far as its body may shift.
 pub const TURN_PER_DRIFT: i32 = 3;
-/// The outline of a body that may rock turns by its tolerance over this. The lag of old levers would
-/// drive a body that rocks by its own weight, or that a joint holds on a curved support.
-pub const DRIFT_PER_ROCKING_TURN: i32 = 16;
+/// The outline of a body that can rock turns by its tolerance over this. The lag of old levers drives it
+/// until it turns that far in a tick, which must be slower than `IDLE_SPEED`.
+pub const DRIFT_PER_ROCKING_TURN: i32 = 128;
+/// The same for a body with joints, which may hold it on a curved support.
+pub const DRIFT_PER_JOINTED_TURN: i32 = 16;
 /// Separations are tracked by sums of rounded steps, so they are measured again after this many ticks.
 pub const MAX_DRIFT_TICKS: u16 = 16384;
 
@@ -73,11 +75,25 @@ pub const MAX_MATCH_DISTANCE: Real = real!(16);
 /// Conservative advancement ends when two bodies are this near, in metres, or after so many steps.
 pub const IMPACT_TOLERANCE: Real = real!(0.001);
 pub const MAX_ADVANCEMENT_STEPS: u32 = 48;
-/// The part of a tick by which a rocking cylinder's contact is taken ahead. A half would keep a
-/// rocking up, and more lets it die down.
-pub const ROCKING_LOOKAHEAD: Real = real!(0.75);
-/// The greatest tilt for that, in radians. More could miss the point that is deepest now.
-pub const MAX_ROCKING_TILT: Real = real!(0.02);
+/// A contact whose normal and lever have changed by less than this since it was last made, in radians
+/// and metres, is not on its way along a curve.
+pub const STEADY_CONTACT: Real = real!(0.000002);
+/// A body skims a support, and no equal, if it takes more than this share of their contact.
+pub const SUPPORT_SHARE: Real = real!(0.8);
+/// The most that a contact is followed along a curve in a tick, in radians.
+pub const MAX_CONTACT_TURN: Real = real!(1.5);
+/// A contact that rocks fast is taken ahead by this much more of a tick, so that the errors of its linear
+/// rates lose energy and gain none. It is fast from its body's reach over the second constant in a tick.
+pub const ROCKING_LEAD: Real = real!(0.375);
+pub const FAST_RUNS_PER_REACH: i32 = 8;
+/// A line of contact on a jointed body stays one up to this turn about it in a tick, in radians.
+pub const MAX_TREAD_TURN: Real = Real::ONE;
+/// A body lies flat on a contact whose lever is this many times its centre's height over it.
+pub const FLAT_LEVER_PER_HEIGHT: i32 = 2;
+/// The rolling resistance of a rim that lies flat, over its friction.
+pub const RIM_RESISTANCE: Real = real!(0.01);
+/// Two lines with at least this cosine, about 5°, touch along their length.
+pub const PARALLEL_COSINE: Real = real!(0.996);
 /// What rises no more than this above a floor is level with it, in metres.
 pub const LEVEL_TOLERANCE: Real = real!(0.0002);
 /// Contacts whose normals have at least this cosine, about 3°, support a body together.
@@ -98,6 +114,18 @@ pub const RETURN_BOUNCE_COSINE: Real = real!(0.5);
 /// in metres.
 pub const RETURN_BLOCK_COSINE: Real = real!(0.7);
 pub const RETURN_BLOCK_DISTANCE: Real = real!(0.002);
+
+// Struck bodies
+
+/// A struck body is collided again once it strays from its way by its inner radius over this. After a
+/// bounce, a ball then meets its neighbour within 1° of the true normal. After a dead impact the bodies go
+/// on together, as in every heap, and only need not pass through the next.
+pub const INNER_RADIUS_PER_BOUNCED_DETOUR: i32 = 16;
+pub const INNER_RADIUS_PER_DETOUR: i32 = 3;
+/// The most impacts of one body that are followed in a tick.
+pub const MAX_FORESEEN_IMPACTS: u8 = 4;
+/// Impacts within this part of a tick are at one time.
+pub const SAME_TIME: Real = real!(0.001);
 
 // Sleep
 
@@ -316,13 +344,15 @@ pub const MAX_SWEEP_PIECES: i32 = 32;
 
 // Events
 
-/// A contact ends when it bears no load and has opened this far, in metres, so that a trembling one
-/// does not flicker.
-pub const CONTACT_END_SEPARATION: Narrow<DISTANCE> = Narrow::new(real!(0.003));
 /// A compound's child begins to touch with those that are at most this far ahead of it, in metres.
 pub const CHILD_BEGIN_SEPARATION: Real = real!(0.0005);
 
-// Threads. These change no bit.
+// Trees and threads. These change no bit.
+
+/// The tree of awake bodies is built anew once one in so many has a new box, and at least the second
+/// constant's number. Finding each in the tree would cost more, and in a clump the square of their number.
+pub const BODIES_PER_CHANGE: usize = 3;
+pub const MIN_CHANGES_TO_REBUILD: usize = 64;
 
 /// With fewer awake bodies, waking other threads costs more than they save.
 pub const MIN_BODIES_FOR_THREADS: usize = 500;

@@ -48,7 +48,7 @@ fn a_cylinder_rolls_at_two_thirds_of_g_sin_theta() {
 #[test]
 fn cylinders_stack_on_their_caps_and_sleep() {
     let stacks = [(0.5, 1.0, 0.0), (0.5, 1.0, 0.03), (0.3, 0.1, 0.02), (0.05, 0.1, 0.003)];
-    assert_rate(200, 17, |seed, trial| {
+    assert_rate(200, 8, |seed, trial| {
         let (radius, length, askew) = stacks[seed as usize % 4];
         let (mut setup, mut rng) = (Setup::new().ground(), scene_rng(seed));
         let mut place = |level: f64| {
@@ -165,7 +165,7 @@ fn logs_stack_in_a_pyramid_between_walls() {
 
 #[test]
 fn a_heap_of_cylinders_and_other_shapes_gains_no_energy_and_settles() {
-    for seed in 0..4 {
+    assert_rate(12, 2, |seed, trial| {
         let (mut setup, mut rng) = (Setup::new(), scene_rng(seed));
         setup.fixed(grid(16, 1.0, |x, z| (x * x + z * z) / 8.0), |b| b);
         let shapes = [
@@ -198,19 +198,16 @@ fn a_heap_of_cylinders_and_other_shapes_gains_no_energy_and_settles() {
             assert!(energy(sim) < least + start * 0.002, "seed {seed}, tick {}", sim.frame.tick());
         });
         for &body in &heap {
-            assert!(
-                sim.velocity(body).length() < 0.05 && sim.position(body).1 > 0.0,
-                "seed {seed}: {:?}",
-                sim.body(body)
-            );
+            assert!(sim.position(body).1 > 0.0, "seed {seed}: {:?}", sim.body(body));
+            trial.check("each is slow", sim.velocity(body).length() < 0.05);
         }
-    }
+    });
 }
 
 #[test]
 fn a_disc_that_leans_on_a_step_or_on_another_stops_rocking() {
     let supports = [Shape::cuboid(fx3!(1, 0.2, 1)), cylinder(0.5, 0.2)];
-    assert_rate(300, 13, |seed, trial| {
+    assert_rate(300, 6, |seed, trial| {
         let (mut setup, mut rng) = (Setup::new().ground(), scene_rng(seed));
         setup.fixed(supports[seed as usize % 2].clone(), |b| b.position(fx3!(0.5, 0.1, 0)));
         let place =

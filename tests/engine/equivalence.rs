@@ -136,3 +136,60 @@ fn a_ragdoll_of_six_axis_joints_sleeps_too() {
         trial.check("it sleeps", sim.body(limbs[0]).is_asleep());
     });
 }
+
+/// Where a body that is thrown along a floor, just above it, lies after half a second.
+fn toss(shape: Shape, height: f64, seed: u64) -> V {
+    let (mut setup, mut rng) = (Setup::new(), scene_rng(seed));
+    if seed.is_multiple_of(2) {
+        setup = setup.ground();
+    } else {
+        setup.fixed(grid(8, 1.0, |_, _| 0.0), |b| b);
+    }
+    let (axis, velocity, spin) =
+        (rng.direction(), rng.direction() * fx!(2), rng.direction() * fx!(2));
+    let body = setup.dynamic(shape, |b| {
+        let tilted = b.position(at(0.0, height + 0.1, 0.0)).rotation_degrees(axis, fx!(8));
+        tilted.velocity(FxVec3 { y: Fx::ZERO, ..velocity }).angular_velocity(spin)
+    });
+    let mut sim = setup.start();
+    sim.run(0.5);
+    sim.position(body)
+}
+
+/// A landing magnifies which of several equally deep points are kept, so single tosses may part farther.
+fn assert_tossed_alike(shapes: [&Shape; 2], height: f64) {
+    let apart = |seed| {
+        (toss(shapes[0].clone(), height, seed) - toss(shapes[1].clone(), height, seed)).length()
+    };
+    let distances: Vec<_> = (0..40).map(apart).collect();
+    assert!(distances.iter().all(|&distance| distance < 0.05), "{shapes:?}: {distances:?}");
+    assert!(distances.iter().sum::<f64>() / 40.0 < 0.005, "{shapes:?}: {distances:?}");
+}
+
+#[test]
+fn a_shape_moves_as_its_compound_of_one_child_does() {
+    let shapes = [
+        ball(0.3),
+        cube(0.6),
+        cylinder(0.4, 0.6),
+        prism(7, 0.4, 0.6),
+        Shape::capsule(fx!(0.2), fx!(0.2)),
+        Shape::cone(fx!(0.4), fx!(0.6)),
+        Shape::tapered_capsule(fx!(0.2), fx!(0.15), fx!(0.2)),
+    ];
+    for shape in shapes {
+        let wrapped = Shape::compound([Child::new(1, shape.clone())]);
+        assert_tossed_alike([&shape, &wrapped], 0.3);
+    }
+}
+
+#[test]
+fn a_box_moves_as_the_hull_of_its_corners_does() {
+    let corner = |i: i32| {
+        FxVec3::from_ints((i & 1) * 4 - 2, (i & 2) - 1, (i >> 2) * 3) / fx!(4) - fx3!(0, 0, 0.375)
+    };
+    assert_tossed_alike(
+        [&Shape::cuboid(fx3!(1, 0.5, 0.75)), &Shape::hull((0..8).map(corner))],
+        0.25,
+    );
+}

@@ -26,11 +26,14 @@ mod alternation;
 mod assets;
 mod blocks;
 mod blueprints;
+mod body_contacts;
 mod character;
 mod components;
 mod compounds;
+mod cones;
 mod contact_rules;
 mod cues;
+mod curves;
 mod cylinders;
 mod debug_lines;
 mod desyncs;
@@ -70,6 +73,7 @@ mod snapshots;
 mod stiffness;
 #[cfg(feature = "scene")]
 mod stored;
+mod struck;
 mod surfaces;
 #[cfg(feature = "rayon")]
 mod threads;

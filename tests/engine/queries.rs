@@ -11,7 +11,9 @@ const DOUBT: f64 = 0.0002;
 fn any_shape(rng: &mut FxRng) -> Shape {
     let mut size = || rng.range(fx!(0.1)..fx!(1));
     let (a, b, c) = (size(), size(), size());
-    match rng.below(9) {
+    match rng.below(11) {
+        9 => Shape::cone(a, b * 2),
+        10 => Shape::tapered_capsule(a / 2, c / 2, b),
         0 => Shape::sphere(a),
         1 => Shape::capsule(a / 2, b),
         2..=4 => Shape::cylinder(a, b * 2),

@@ -2,19 +2,26 @@
 
 use crate::support::*;
 
-/// A convex part of a body, by the points of its hull, a disc around each, and a ball around that.
+/// A convex part of a body, by the points of its hull, a disc or a ball around each, and a ball around that.
 #[derive(Clone)]
 pub struct Convex {
     pub child: Option<ChildKey>,
     points: Vec<V>,
-    /// The disc's normal and radius.
-    disc: (V, f64),
+    /// The discs' normal, and the radii of the disc and of the ball around each of the first two points.
+    axis: V,
+    ends: [[f64; 2]; 2],
     radius: f64,
 }
 
 impl Convex {
     pub fn point(point: V) -> Self {
-        Self { child: None, points: vec![point], disc: (V::default(), 0.0), radius: 0.0 }
+        Self {
+            child: None,
+            points: vec![point],
+            axis: V(0.0, 1.0, 0.0),
+            ends: [[0.0; 2]; 2],
+            radius: 0.0,
+        }
     }
 
     /// The convex parts of a shape. A mesh's are its triangles.
@@ -34,7 +41,16 @@ impl Convex {
                 vec![Self { radius: radius.to_num(), ..plain(along(length)) }]
             }
             Shape::Cylinder { radius, length, .. } => {
-                vec![Self { disc: (V(0.0, 1.0, 0.0), radius.to_num()), ..plain(along(length)) }]
+                vec![Self { ends: [[radius.to_num(), 0.0]; 2], ..plain(along(length)) }]
+            }
+            Shape::Cone { radius, length, .. } => {
+                vec![Self { ends: [[0.0; 2], [radius.to_num(), 0.0]], ..plain(along(length)) }]
+            }
+            Shape::TaperedCapsule { bottom_radius, top_radius, length, .. } => {
+                let radius = top_radius.min(bottom_radius).to_num::<f64>();
+                let ends =
+                    [top_radius, bottom_radius].map(|end| [0.0, end.to_num::<f64>() - radius]);
+                vec![Self { ends, radius, ..plain(along(length)) }]
             }
             Shape::Cuboid { size, .. } => {
                 let corner = |i: i32| {
@@ -65,7 +81,8 @@ impl Convex {
                 .iter()
                 .map(|&point| (point * scale).rotated(pose.rotation) + V::of(pose.position))
                 .collect(),
-            disc: (part.disc.0.rotated(pose.rotation), part.disc.1 * scale),
+            axis: part.axis.rotated(pose.rotation),
+            ends: part.ends.map(|end| end.map(|radius| radius * scale)),
             radius: part.radius * scale,
             ..part
         };
@@ -74,13 +91,13 @@ impl Convex {
 
     /// Without the ball.
     fn support(&self, direction: V) -> V {
-        let corner = self
-            .points
-            .iter()
-            .max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
-            .unwrap();
-        let across = self.disc.0.cross(direction.cross(self.disc.0));
-        *corner + across * (self.disc.1 / across.length().max(1e-30))
+        let unit = |way: V| way * (1.0 / way.length().max(1e-30));
+        let across = unit(self.axis.cross(direction.cross(self.axis)));
+        let farthest = self.points.iter().enumerate().map(|(index, &point)| {
+            let [disc, ball] = self.ends.get(index).copied().unwrap_or_default();
+            point + across * disc + unit(direction) * ball
+        });
+        farthest.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction))).unwrap()
     }
 
     /// How far `other`, moved by `offset`, lies beyond this shape along a unit normal.

@@ -176,3 +176,63 @@ fn a_loaded_box_slides_over_tiles() {
         assert_near!(sim.velocity(sledge).0, 3.0, 0.1, "{edge} m under {load} times its mass");
     }
 }
+
+/// A slab of cubes of 25 cm, around the origin and with its top at 0.
+fn slab_of_cubes([x, y, z]: [i32; 3]) -> Shape {
+    Shape::compound((0..x * y * z).map(|i| {
+        let halves = [i % x * 2 + 1 - x, -(i / x % y) * 2 - 1, i / x / y * 2 + 1 - z];
+        Child::new(i as u64, cube(0.25)).position(FxVec3::from(halves.map(Fx::from)) / fx!(8))
+    }))
+}
+
+#[test]
+fn a_plate_of_cubes_spins_on_a_deck_of_cubes_without_catching() {
+    for (edge, rate) in [(5, 6.0), (3, 2.0), (4, 15.0)] {
+        let mut setup = Setup::new().made_of(friction(0.0));
+        setup.fixed(slab_of_cubes([11, 1, 11]), |b| b);
+        let plate = setup.dynamic(slab_of_cubes([edge, 1, edge]), |b| {
+            b.position(fx3!(0, 0.25, 0)).angular_velocity(at(0.0, rate, 0.0))
+        });
+        let mut sim = setup.start();
+        sim.run(2.0);
+        assert_near!(sim.spin(plate).1, rate, 0.05, "{edge} cubes wide");
+    }
+}
+
+#[test]
+fn a_fast_beam_of_cubes_does_not_lodge_in_a_floor_of_cubes() {
+    let mut setup = Setup::new();
+    setup.fixed(slab_of_cubes([40, 2, 40]), |b| b);
+    let beam = setup.collider(slab_of_cubes([10, 1, 1]));
+    let start = setup.start().frame;
+    for seed in 0..40 {
+        let (mut frame, mut rng, mut stepper) = (start.clone(), scene_rng(seed), Stepper::new());
+        let body = Body::dynamic(beam).position(fx3!(0, 4, 0)).velocity(fx3!(0, -45, 0));
+        let body = body.rotation_degrees(rng.direction(), rng.range(fx!(0)..fx!(180)));
+        let id = frame.spawn(body.angular_velocity(rng.direction() * fx!(5))).unwrap();
+        (0..150).for_each(|_| stepper.advance(&mut frame));
+        let aabb = frame.body(id).unwrap().aabb();
+        let is_over_floor = aabb.min.abs().max(aabb.max.abs()).to_array().iter().all(|&c| c < 5);
+        assert!(aabb.min.y > fx!(-0.02) || !is_over_floor, "seed {seed}: {aabb:?}");
+    }
+}
+
+#[test]
+fn a_cast_along_a_floor_hits_no_seam() {
+    let shapes = [ball(0.5), cube(1.0), cylinder(0.3, 1.0), Shape::capsule(fx!(0.25), fx!(0.5))];
+    // A body that has come to rest lies a little low.
+    for (floor, heights) in
+        [(grid(12, 1.0, |_, _| 0.0), &[0.5, 0.4995][..]), (slab_of_cubes([40, 1, 8]), &[0.5])]
+    {
+        let mut setup = Setup::new();
+        setup.fixed(floor, |b| b);
+        let frame = setup.start().frame;
+        for (shape, &height) in shapes.iter().flat_map(|s| heights.iter().map(move |h| (s, h))) {
+            let (baked, query) =
+                (BakedShape::new(shape.clone()).unwrap(), frame.query(0).escaping());
+            let start = FxPose::new(at(-3.1, height, 0.07), FxQuat::IDENTITY);
+            let hit = query.cast(&baked, start, fx3!(1, 0, 0.05), fx!(6)).unwrap().nearest();
+            assert_eq!(hit, None, "{shape:?} at {height}");
+        }
+    }
+}

@@ -12,8 +12,10 @@ use lockframe::math::{mul, sin, sin_cos};
 use lockframe::prelude::*;
 use serde::{Deserialize, Serialize};
 
-const MOVING: [&str; 11] =
-    ["cube", "plank", "ball", "pea", "capsule", "rock", "drum", "die", "can", "stool", "mace"];
+const MOVING: [&str; 13] = [
+    "cone", "club", "cube", "plank", "ball", "pea", "capsule", "rock", "drum", "die", "can",
+    "stool", "mace",
+];
 const MATERIALS: [&str; 3] = ["rubber", "ice", "grit"];
 
 pub static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
@@ -40,6 +42,8 @@ pub static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
     let mace = Shape::compound([head, Child::new(2, Shape::capsule(fx!(0.1), fx!(1)))]);
     let shapes = [
         ("can", Shape::cylinder(fx!(0.4), fx!(0.7))),
+        ("cone", Shape::cone(fx!(0.4), fx!(0.8))),
+        ("club", Shape::tapered_capsule(fx!(0.3), fx!(0.15), fx!(0.7))),
         ("stool", stool),
         ("mace", mace),
         ("cube", Shape::cuboid(fx3!(1, 1, 1))),
@@ -228,6 +232,11 @@ impl Director {
                 .parent(id)
                 .position(self.vector(fx!(1.5)));
             self.bodies.push(frame.spawn(arm).unwrap());
+        } else if kind == BodyKind::Dynamic && self.rng.chance(fx!(0.15)) {
+            let hit_box = Body::fixed(ColliderId::from_name("ball")).sensor().parent(id);
+            let hit_box =
+                hit_box.position(self.vector(fx!(1))).sees_sensors(self.rng.chance(fx!(0.5)));
+            self.bodies.push(frame.spawn(hit_box).unwrap());
         }
     }
 
@@ -284,7 +293,7 @@ impl Director {
         let index = self.rng.below(self.bodies.len() as u64) as usize;
         let (other, mut body) = (self.bodies[index], frame.body_mut(id).unwrap());
         match self.rng.below(21) {
-            20 => body.set_sensor(!body.is_sensor()).unwrap(),
+            20 => drop(body.set_sensor(!body.is_sensor())),
             0 => body.set_enabled(!body.is_enabled()),
             1 => body.set_locks(Locks::from(self.rng.next_u64() as u8 & self.rng.next_u64() as u8)),
             2 => body.set_world(self.rng.below(4) as u32 / 3),

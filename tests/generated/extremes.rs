@@ -34,6 +34,11 @@ static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
         Shape::cylinder(fx!(100), fx!(0.001)),
         Shape::cylinder(fx!(0.0005), fx!(200)),
         Shape::cylinder(fx!(10000), fx!(20000)),
+        Shape::cone(fx!(100), fx!(0.001)),
+        Shape::cone(fx!(0.0005), fx!(200)),
+        Shape::cone(fx!(10000), fx!(20000)),
+        Shape::tapered_capsule(fx!(0.0005), fx!(50), fx!(100)),
+        Shape::tapered_capsule(fx!(9000), fx!(0.01), Fx::DELTA),
         Shape::compound([
             Child::new(0, Shape::sphere(fx!(0.0005))).position(far(0, 0, 0)),
             Child::new(u64::MAX, Shape::cylinder(fx!(20), fx!(1))).position(far(150, 0, 0)),

@@ -38,7 +38,9 @@ impl Maker {
             let place = FxVec3::from_ints(i, i % 2, 0) * fx!(0.3);
             Child::new(i as u64, Shape::cuboid(fx3!(0.4, 0.4, 0.4))).position(place)
         };
-        match self.rng.below(6) {
+        match self.rng.below(8) {
+            6 => Shape::cone(x / 2, y),
+            7 => Shape::tapered_capsule(x / 3, z / 4, y),
             0 => Shape::sphere(x / 2),
             1 => Shape::capsule(x / 4, y),
             2 => Shape::cylinder(x / 2, y),

@@ -90,7 +90,7 @@ fn mistakes_name_their_key() {
         (
             "parent = \"motor\"",
             "parent = \"can\"",
-            "body.parent: a parent must be static or kinematic",
+            "body.parent: only a sensor can lie under a dynamic body",
         ),
         ("parent = \"motor\"", "parent = \"turntable\"", "body.parent: the parents form a cycle"),
         ("parent = \"motor\"", "parent = \"moter\"", "body.parent: no body is named \"moter\""),

@@ -104,8 +104,9 @@ impl Body {
 
     /// Makes the pose and the scale local to another body.
     ///
-    /// A static body stays attached, and its parent must be static or kinematic. Any other is put
-    /// in its place and detached. Velocities are in world axes either way.
+    /// A static body stays attached, and under a dynamic body it must be a [sensor](Self::sensor). Any
+    /// other is put in its place and detached.
+    /// Velocities are in world axes either way.
     pub fn parent(self, parent: impl Into<Option<BodyId>>) -> Self {
         Self { parent: parent.into(), ..self }
     }
@@ -244,9 +245,16 @@ impl Body {
     }
 
     /// Makes the body a sensor: it touches nothing, and reports the bodies that enter and leave it.
-    /// It sees all that pass its filter, but no other sensor, and no static body if it is static itself.
+    /// It sees all that pass its filter, but no static body if it is static itself, and other sensors
+    /// only if it [`sees_sensors`](Self::sees_sensors).
     pub fn sensor(self) -> Self {
         self.with(|options| options.filter.is_sensor = true)
+    }
+
+    /// Sets whether a sensor sees other sensors too, as a hit box sees hurt boxes. It never sees those that
+    /// the same body carries.
+    pub fn sees_sensors(self, sees_sensors: bool) -> Self {
+        self.with(|options| options.filter.sees_sensors = sees_sensors)
     }
 
     /// Sets the body's tier in the spatial map, whatever its distance from the focus points.

@@ -34,13 +34,21 @@ impl Frame {
             .try_for_each(|id| self.check_material(Some(id)))
     }
 
-    /// Checks a definition. `is_carried` says that a kinematic ancestor moves the body.
-    pub(in crate::frame) fn fit(&self, def: &BodyDef, is_carried: bool) -> Result<Fit, FrameError> {
+    /// Checks a definition. `carrier` is the kind of the ancestor that moves the body, if any.
+    pub(in crate::frame) fn fit(
+        &self,
+        def: &BodyDef,
+        carrier: Option<BodyKind>,
+    ) -> Result<Fit, FrameError> {
         let BodyDef { kind, material, ref options, .. } = *def;
         options.check()?;
         self.check_material(material)?;
         self.check_material(self.state.settings.default_material())?;
 
+        let is_carried = carrier.is_some();
+        if carrier == Some(BodyKind::Dynamic) && !options.filter.is_sensor {
+            return Err(FrameError::DynamicParent);
+        }
         if matches!(def.collider, BodyCollider::Surface(_))
             && (kind != BodyKind::Static || is_carried || options.filter.is_sensor)
         {
@@ -61,7 +69,7 @@ impl Frame {
             collider.check_movable()?;
         }
         let mass = (kind == BodyKind::Dynamic).then(|| mass_of(options, collider)).transpose()?;
-        Ok(Fit { collider: fitted.map(Arc::new), mass })
+        Ok(Fit { is_shapeless: collider.is_empty(), collider: fitted.map(Arc::new), mass })
     }
 }
 

@@ -21,15 +21,9 @@ impl Frame {
         Real::from_fx(scale) / self.scale_of(parent)
     }
 
-    /// Checks that a body of this kind may lie so, and returns the scale that it has there.
-    pub(in crate::frame) fn check_link(
-        &self,
-        kind: BodyKind,
-        link: &ParentLink,
-    ) -> Result<Fx, FrameError> {
-        if self.identity(link.parent)?.kind == BodyKind::Dynamic && kind == BodyKind::Static {
-            return Err(FrameError::DynamicParent);
-        }
+    /// Checks that a body may lie so, and returns the scale that it has there.
+    pub(in crate::frame) fn check_link(&self, link: &ParentLink) -> Result<Fx, FrameError> {
+        self.identity(link.parent)?;
         let scale = self.scale_of(link.parent);
         for coordinate in link.position.to_array() {
             limits::PARENT_OFFSET.check(coordinate.times(scale).to_fx())?;
@@ -64,14 +58,17 @@ impl Frame {
             rotation: (above.rotation.inverse() * pose.rotation).renormalize(),
             scale: self.local_scale(parent, scale),
         };
-        self.check_link(BodyKind::Static, &link).map(|_| link)
+        self.check_link(&link).map(|_| link)
     }
 
-    /// The kinematic body that moves whatever lies under this one.
+    /// The kind of the body that moves one which lies so.
+    pub(in crate::frame) fn carrier_kind(&self, link: Option<&ParentLink>) -> Option<BodyKind> {
+        Some(self.state.identities.get(self.carrier_under(link?.parent)?)?.kind)
+    }
+
+    /// The kinematic or dynamic body that moves whatever lies under this one.
     pub(in crate::frame) fn carrier_under(&self, parent: BodyId) -> Option<Slot> {
-        let is_kinematic =
-            self.identity(parent).is_ok_and(|parent| parent.kind == BodyKind::Kinematic);
-        if is_kinematic {
+        if self.identity(parent).is_ok_and(|parent| parent.kind != BodyKind::Static) {
             Some(parent.slot())
         } else {
             self.derived.carriers.get(parent.slot()).copied()
@@ -86,8 +83,8 @@ impl Frame {
             parent.inspect(|parent| self.derived.attached.set_member(parent.slot(), id, true));
         }
         let carrier = parent.and_then(|parent| self.carrier_under(parent));
-        // Sensors see a static body only while something can move it.
-        if carrier.is_some() != self.derived.carriers.contains(slot) {
+        // What a sensor sees depends on what moves each of the two.
+        if carrier != self.derived.carriers.get(slot).copied() {
             self.caches.disturbed.set(slot, ());
         }
         self.derived.carriers.assign(slot, carrier);
@@ -147,10 +144,10 @@ impl Frame {
     pub(in crate::frame) fn refit_descendants(&mut self, slot: Slot) -> Result<(), FrameError> {
         for (identity, link) in self.descendants(slot) {
             let mut def = BodyView::new(&*self, identity).def();
-            let scale = self.check_link(identity.kind, &link)?;
+            let scale = self.check_link(&link)?;
             self.set_link(identity.id, Some(link));
             let is_resized = scale != core::mem::replace(&mut def.options.scale.0, scale);
-            let fit = self.fit(&def, self.derived.carriers.contains(identity.id.slot()))?;
+            let fit = self.fit(&def, self.carrier_kind(Some(&link)))?;
             if is_resized {
                 self.remake(identity, &def, fit);
             }

@@ -16,7 +16,8 @@ impl Frame {
         }
         let was_awake = self.state.motions.remove(slot).is_some();
         if let Some(bounds) = self.caches.bounds.remove(slot) {
-            self.edit_tree(slot, was_awake, |tree| tree.remove(&bounds, identity.proxy()));
+            let proxy = self.proxy(identity);
+            self.edit_tree(slot, was_awake, |tree| tree.remove(&bounds, proxy));
         }
         self.caches.drifts.remove(slot);
     }

@@ -29,12 +29,11 @@ impl Frame {
         let link =
             parent.map(|parent| ParentLink { parent, position: pose.position, rotation, scale });
         if let Some(link) = &link {
-            def.options.scale.0 = self.check_link(kind, link)?;
+            def.options.scale.0 = self.check_link(link)?;
             pose = self.pose_under(link, pose.placement);
         }
         let link = link.filter(|_| kind == BodyKind::Static);
-        let fit =
-            self.fit(&def, link.is_some_and(|link| self.carrier_under(link.parent).is_some()))?;
+        let fit = self.fit(&def, self.carrier_kind(link.as_ref()))?;
         if kind == BodyKind::Static && [velocity, angular_velocity] != [FxVec3::ZERO; 2] {
             return Err(FrameError::WrongKind { kind, property: "velocity" });
         }

@@ -12,7 +12,7 @@ use crate::frame::ids::{BodyId, JointId, Slot};
 use crate::frame::limits::{Limiter, MAX_ACCELERATION, MAX_LEVER, MAX_SPEED, WORLD_EDGE};
 use crate::frame::model::{
     BodyKind, ChildContact, ContactRule, Contacts, FrameError, Identity, JointImpulses,
-    JointReaction, Manifold, MaterialRule, Motion, Pair, SpatialMap, check_focus_points,
+    JointReaction, Manifold, MaterialPair, Motion, Pair, SpatialMap, check_focus_points,
 };
 use crate::frame::state::{Caches, Frame, State};
 use crate::frame::storage::{BodySet, Column};
@@ -38,7 +38,7 @@ impl State {
     pub(crate) fn adapt_to(&mut self, assets: &Arc<AssetDb>) -> Result<(), FrameError> {
         let mut frame = Frame { state: self.clone(), ..Frame::new(assets.clone(), self.settings) };
         for (slot, &identity) in self.identities.iter() {
-            let fit = frame.fit(&BodyView::new(&frame, identity).def(), false)?;
+            let fit = frame.fit(&BodyView::new(&frame, identity).def(), None)?;
             frame.derived.set_fit(slot, fit);
             let clamp = |spin: Vector| {
                 Limiter::default().clamp_spin(spin, frame.collider_of(&identity).reach)
@@ -85,9 +85,8 @@ impl Frame {
         frame.validate_caches()?;
         for (slot, identity) in identities.iter() {
             if let Some(&bounds) = frame.caches.bounds.get(slot) {
-                frame.edit_tree(slot, frame.state.motions.contains(slot), |tree| {
-                    tree.insert(bounds, identity.proxy())
-                });
+                let (proxy, is_awake) = (frame.proxy(identity), frame.state.motions.contains(slot));
+                frame.edit_tree(slot, is_awake, |tree| tree.insert(bounds, proxy));
             }
         }
         Ok(frame)
@@ -154,13 +153,12 @@ impl Frame {
             "handles are not distinct",
         )?;
 
-        let is_sound = |&MaterialRule { materials, rule }: &MaterialRule| {
+        let is_sound = |(&materials, &rule): (&MaterialPair, &ContactRule)| {
             let are_known =
                 materials.into_iter().all(|material| self.check_material(material).is_ok());
             are_known && materials.is_sorted() && rule != ContactRule::new() && rule.check().is_ok()
         };
-        let is_ordered = material_rules.is_sorted_by(|a, b| a.materials < b.materials);
-        require(is_ordered && material_rules.iter().all(is_sound), "a contact rule is invalid")?;
+        require(material_rules.0.iter().all(is_sound), "a contact rule is invalid")?;
         require(self.is_mutual(ignored) && self.is_mutual(parting), "an ignored pair is invalid")?;
         self.validate_islands()
     }
@@ -220,7 +218,7 @@ impl Frame {
             links.iter().filter_map(|(slot, link)| Some((identities.get(slot)?, link))).collect();
         linked.sort_by_key(|(identity, _)| identity.id);
         for (&Identity { id, kind, .. }, link) in linked {
-            self.check_link(kind, link).map_err(|fault| in_body(id, fault))?;
+            self.check_link(link).map_err(|fault| in_body(id, fault))?;
             require(
                 kind == BodyKind::Static && link.rotation.is_unit(),
                 "a body cannot lie under its parent",
@@ -240,10 +238,9 @@ impl Frame {
     fn admit_body(&mut self, slot: Slot, identity: Identity) -> Result<(), String> {
         let require =
             |is_sound: bool, fault: &str| is_sound.then_some(()).ok_or_else(|| fault.to_string());
-        let (def, is_carried) =
-            (BodyView::new(&*self, identity).def(), self.derived.carriers.contains(slot));
-        let fit =
-            self.check_child_materials(&def.collider).and_then(|()| self.fit(&def, is_carried));
+        let def = BodyView::new(&*self, identity).def();
+        let carrier = self.carrier_kind(self.state.links.get(slot));
+        let fit = self.check_child_materials(&def.collider).and_then(|()| self.fit(&def, carrier));
         self.derived.set_fit(slot, fit.map_err(|error| error.to_string())?);
         let (state, kind) = (&self.state, identity.kind);
         let colliders = [
@@ -275,7 +272,7 @@ impl Frame {
             is_consistent
                 && (load.is_none() || (is_awake && kind == BodyKind::Dynamic))
                 && (target.is_none() || kind == BodyKind::Kinematic)
-                && (kind != BodyKind::Static || is_carried || !is_moving),
+                && (kind != BodyKind::Static || carrier.is_some() || !is_moving),
             "its activity does not suit its kind",
         )?;
         let mut limiter = Limiter::default();

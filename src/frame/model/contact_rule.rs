@@ -1,9 +1,12 @@
 //! What a game can rule about a pair of bodies or of materials.
 
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
 use serde::{Deserialize, Serialize};
 
 use crate::assets::{Coefficients, MaterialId, PhysicsMaterial};
-use crate::codec::compared_records;
+use crate::codec::{DecodeError, Encoding, Reader, Record, compared_records};
 use crate::math::precise::Real;
 use crate::math::{Fx, RangeError};
 
@@ -117,11 +120,42 @@ impl ContactRule {
     }
 }
 
+/// Two materials, the lesser first.
+pub(crate) type MaterialPair = [Option<MaterialId>; 2];
+
+/// All rules of a frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct MaterialRules(pub BTreeMap<MaterialPair, ContactRule>);
+
+/// One rule, as files and diffs list it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct MaterialRule {
-    /// The lesser first.
-    pub materials: [Option<MaterialId>; 2],
-    pub rule: ContactRule,
+    materials: MaterialPair,
+    rule: ContactRule,
+}
+
+impl MaterialRules {
+    pub fn to_list(&self) -> Vec<MaterialRule> {
+        self.0.iter().map(|(&materials, &rule)| MaterialRule { materials, rule }).collect()
+    }
+}
+
+impl Record<'_> for MaterialRules {
+    fn version(&self) -> u32 {
+        self.to_list().version()
+    }
+
+    fn write<E: Encoding>(&self, version: u32, out: &mut Vec<u8>) {
+        self.to_list().write::<E>(version, out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, DecodeError> {
+        let list = Vec::<MaterialRule>::read(input)?;
+        if !list.is_sorted_by(|a, b| a.materials < b.materials) {
+            return Err(DecodeError::invalid("a contact rule is invalid"));
+        }
+        Ok(Self(list.into_iter().map(|entry| (entry.materials, entry.rule)).collect()))
+    }
 }
 
 compared_records! {

@@ -10,15 +10,27 @@ use crate::frame::ids::BodyId;
 use crate::geometry::ChildKey;
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::narrow::{DISTANCE, LEVER, Narrow, Narrow3, RATIO, SPEED};
+use crate::math::precise::real;
 
 /// Two bodies whose enlarged boxes overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pair {
     /// The older first. Pairs are ordered by this.
     pub bodies: [BodyId; 2],
+    /// Where its manifolds start in its list, which sets this.
+    #[serde(skip)]
+    pub first_manifold: u32,
     pub manifolds: u8,
     /// Whether the last event of this pair was a beginning. Never with a compound, whose children tell.
     pub is_touching: bool,
+}
+
+impl Pair {
+    /// A pair that is new, and has no manifolds so far.
+    #[inline]
+    pub fn new(bodies: [BodyId; 2]) -> Self {
+        Self { bodies, first_manifold: 0, manifolds: 0, is_touching: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +38,10 @@ pub(crate) struct ManifoldPoint {
     pub lever: Narrow3<LEVER>,
     pub separation: Narrow<DISTANCE>,
     pub impulse: Narrow<SPEED>,
+    /// By how much the curves of the surfaces raise the point's normal velocity in this tick. It is zero
+    /// between steps.
+    #[serde(skip)]
+    pub curving: Narrow<SPEED>,
 }
 
 /// Up to four contact points with one normal, frozen in world axes while the bodies hardly move.
@@ -39,6 +55,8 @@ pub(crate) struct Manifold {
     pub normal: Narrow3<RATIO>,
     pub tangent: Narrow3<RATIO>,
     pub point_count: u8,
+    /// Whether its points stand for more, which reach farther out.
+    pub is_reduced: bool,
     /// Unused ones are zero.
     pub points: [ManifoldPoint; MAX_POINTS],
     /// From the other body's centre of mass to the subject's, when the manifold was made.
@@ -70,6 +88,10 @@ pub(crate) struct Rolling {
 }
 
 impl Manifold {
+    /// A contact ends when it bears no load and has opened this far, in metres, so that a trembling one
+    /// does not flicker.
+    pub const END_SEPARATION: Narrow<DISTANCE> = Narrow::new(real!(0.003));
+
     #[inline]
     pub fn points(&self) -> &[ManifoldPoint] {
         &self.points[..self.point_count.into()]
@@ -102,6 +124,7 @@ pub(crate) struct ChildContact {
 
 /// Pairs in order, and their manifolds in the same order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "(Vec<Pair>, Vec<Manifold>, Vec<ChildContact>)")]
 pub(crate) struct Contacts {
     pub pairs: Vec<Pair>,
     pub manifolds: Vec<Manifold>,
@@ -109,12 +132,29 @@ pub(crate) struct Contacts {
     pub children: Vec<ChildContact>,
 }
 
+impl From<(Vec<Pair>, Vec<Manifold>, Vec<ChildContact>)> for Contacts {
+    fn from(
+        (mut pairs, manifolds, children): (Vec<Pair>, Vec<Manifold>, Vec<ChildContact>),
+    ) -> Self {
+        let mut next = 0u32;
+        for pair in &mut pairs {
+            pair.first_manifold = next;
+            next = next.saturating_add(pair.manifolds.into());
+        }
+        Self { pairs, manifolds, children }
+    }
+}
+
 impl Contacts {
+    /// The manifolds of one of this list's pairs.
+    #[inline]
+    pub fn manifolds_of(&self, pair: &Pair) -> &[Manifold] {
+        &self.manifolds[pair.first_manifold as usize..][..pair.manifolds.into()]
+    }
+
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (Pair, &[Manifold])> {
-        self.pairs.iter().scan(self.manifolds.as_slice(), |rest, &pair| {
-            Some((pair, rest.split_off(..pair.manifolds.into())?))
-        })
+        self.pairs.iter().map(|pair| (*pair, self.manifolds_of(pair)))
     }
 
     #[inline]
@@ -131,12 +171,17 @@ impl Contacts {
         if !children.is_empty() {
             self.children.extend_from_slice(children);
         }
-        self.pairs.push(pair);
+        debug_assert!(manifolds.len() <= usize::from(u8::MAX));
+        let first_manifold = self.manifolds.len() as u32;
+        self.pairs.push(Pair { first_manifold, manifolds: manifolds.len() as u8, ..pair });
         self.manifolds.extend_from_slice(manifolds);
     }
 
     /// Moves all of a list that follows this one in order.
     pub fn append(&mut self, later: &mut Self) {
+        for pair in &mut later.pairs {
+            pair.first_manifold += self.manifolds.len() as u32;
+        }
         self.pairs.append(&mut later.pairs);
         self.manifolds.append(&mut later.manifolds);
         self.children.append(&mut later.children);
@@ -173,10 +218,10 @@ serde_records!(Contacts);
 
 compare_fields! {
     ChildContact { bodies, children, manifold, lever, separation as "gap", is_touching }
-    ManifoldPoint { lever, separation as "gap", impulse }
+    ManifoldPoint { lever, separation as "gap", impulse, curving }
     Manifold {
-        normal, tangent, point_count, points, apart, other_offset, friction_lever, friction_radius,
-        friction_impulse, share, static_friction, dynamic_friction, restitution, rolling
+        normal, tangent, point_count, is_reduced, points, apart, other_offset, friction_lever,
+        friction_radius, friction_impulse, share, static_friction, dynamic_friction, restitution, rolling
     }
     Rolling { radius, coefficients, impulses }
 }

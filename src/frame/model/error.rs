@@ -41,9 +41,9 @@ pub enum FrameError {
     /// A surface was given to a body that can move, or to a sensor.
     #[error("a surface needs a static body that is no sensor, and that no parent moves")]
     MisplacedSurface,
-    /// A static body would have a dynamic parent.
+    /// A static body that is no sensor would lie under a dynamic one.
     #[error(
-        "a parent must be static or kinematic: use a compound to join shapes that fall together"
+        "only a sensor can lie under a dynamic body: use a compound to join shapes that fall together"
     )]
     DynamicParent,
     /// A body would be its own ancestor.

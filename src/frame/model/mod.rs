@@ -26,8 +26,8 @@ pub(crate) use self::components::{
     Disabled, Drift, Effort, EventBody, Identity, Idle, Load, Motion, ParentLink, Pose, Sleep,
     Target,
 };
-pub(crate) use self::contact_rule::MaterialRule;
 pub use self::contact_rule::{ContactRule, Ignore};
+pub(crate) use self::contact_rule::{MaterialPair, MaterialRules};
 pub(crate) use self::contacts::{ChildContact, Contacts, Manifold, ManifoldPoint, Pair, Rolling};
 pub(crate) use self::counters::Counters;
 pub use self::counters::Diagnostics;

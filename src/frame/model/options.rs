@@ -101,6 +101,7 @@ pub(crate) struct Filter {
     pub layers: Layers,
     pub mask: Layers,
     pub is_sensor: bool,
+    pub sees_sensors: bool,
 }
 
 impl Filter {
@@ -120,6 +121,7 @@ impl Default for Filter {
             layers: Layers::FIRST,
             mask: Layers::ALL,
             is_sensor: false,
+            sees_sensors: false,
         }
     }
 }
@@ -205,7 +207,7 @@ compared_records! {
     Damping { linear, angular }
     SpeedCaps { linear, angular }
     Confinement { locks, planar_tolerance }
-    Filter { world, layers, mask, is_sensor }
+    Filter { world, layers, mask, is_sensor, sees_sensors since 2 = false }
     ContactModifiers { one_way, velocity }
 }
 

@@ -43,8 +43,9 @@ impl Frame {
             (self.state.identities.get(slot), self.caches.bounds.get(slot))
             && self.state.motions.contains(slot) != is_awake
         {
-            self.edit_tree(slot, !is_awake, |tree| tree.remove(&bounds, identity.proxy()));
-            self.edit_tree(slot, is_awake, |tree| tree.insert(bounds, identity.proxy()));
+            let proxy = self.proxy(&identity);
+            self.edit_tree(slot, !is_awake, |tree| tree.remove(&bounds, proxy));
+            self.edit_tree(slot, is_awake, |tree| tree.insert(bounds, proxy));
         }
         self.state.motions.assign(slot, is_awake.then(Motion::default));
         self.caches.drifts.remove(slot);
@@ -95,9 +96,8 @@ impl Frame {
         }
         let mut near = Vec::new();
         if let Some(bounds) = self.caches.bounds.get(slot) {
-            self.neighbors(slot, bounds, false, &mut |proxy| {
-                near.extend(proxy.is_dynamic.then_some(proxy.id))
-            });
+            let own = self.proxy(identity);
+            self.neighbors(&own, bounds, false, &mut |proxy| near.push(proxy.id));
         }
         for sleeper in near {
             let sleep = self.state.sleeps.get(sleeper.slot());
@@ -109,6 +109,9 @@ impl Frame {
     }
 
     pub(crate) fn disturb_all(&mut self) {
+        if core::mem::replace(&mut self.derived.are_all_disturbed, true) {
+            return;
+        }
         for (slot, identity) in self.state.identities.clone().iter() {
             if identity.kind != BodyKind::Static || self.state.motions.contains(slot) {
                 self.caches.disturbed.set(slot, ());

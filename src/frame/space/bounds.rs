@@ -2,7 +2,7 @@
 
 use crate::frame::ids::BodyId;
 use crate::frame::model::Identity;
-use crate::frame::state::{Frame, Proxy};
+use crate::frame::state::Frame;
 use crate::math::precise::{Bounds, Real, real};
 
 impl Frame {
@@ -10,8 +10,8 @@ impl Frame {
     pub(crate) const BOUNDS_MARGIN: Real = real!(0.015);
 
     /// Gives a body new bounds, in the column and in its tree.
-    pub(crate) fn set_bounds(&mut self, proxy: Proxy, bounds: Bounds) {
-        let slot = proxy.id.slot();
+    pub(crate) fn set_bounds(&mut self, identity: &Identity, bounds: Bounds) {
+        let (slot, proxy) = (identity.id.slot(), self.proxy(identity));
         let (is_awake, old) =
             (self.state.motions.contains(slot), self.caches.bounds.get(slot).copied());
         self.edit_tree(slot, is_awake, |tree| match old {
@@ -54,7 +54,7 @@ impl Frame {
         if !self.state.disabled.contains(slot) {
             let bounds =
                 self.collider_of(identity).bounds(&self.state.poses.value(slot).transform());
-            self.set_bounds(identity.proxy(), bounds.expand(Self::BOUNDS_MARGIN));
+            self.set_bounds(identity, bounds.expand(Self::BOUNDS_MARGIN));
         }
     }
 }

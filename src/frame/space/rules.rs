@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::assets::MaterialId;
 use crate::frame::ids::BodyId;
-use crate::frame::model::{BodyKind, ContactRule, FrameError, Identity, Ignore, MaterialRule};
+use crate::frame::model::{BodyKind, ContactRule, FrameError, Identity, Ignore};
 use crate::frame::state::Frame;
 
 impl Frame {
@@ -14,8 +14,13 @@ impl Frame {
         a: impl Into<Option<MaterialId>>,
         b: impl Into<Option<MaterialId>>,
     ) -> ContactRule {
-        let place = self.find_rule([a.into(), b.into()]).1;
-        place.map_or(ContactRule::new(), |index| self.state.material_rules[index].rule)
+        let (a, b) = (a.into(), b.into());
+        self.state
+            .material_rules
+            .0
+            .get(&[a.min(b), a.max(b)])
+            .copied()
+            .unwrap_or(ContactRule::new())
     }
 
     /// Sets the rule for two materials. [`ContactRule::new`] clears it. Any change wakes every body.
@@ -28,27 +33,20 @@ impl Frame {
         b: impl Into<Option<MaterialId>>,
         rule: ContactRule,
     ) -> Result<(), FrameError> {
-        let (materials, place) = self.find_rule([a.into(), b.into()]);
+        let (a, b) = (a.into(), b.into());
+        let materials = [a.min(b), a.max(b)];
         materials.into_iter().try_for_each(|material| self.check_material(material))?;
         rule.check()?;
         if rule != self.contact_rule(materials[0], materials[1]) {
-            let replaced = place.map_or_else(|index| index..index, |index| index..index + 1);
-            let entry = (rule != ContactRule::new()).then_some(MaterialRule { materials, rule });
-            self.state.material_rules.edit().splice(replaced, entry);
+            let rules = &mut self.state.material_rules.edit().0;
+            if rule == ContactRule::new() {
+                rules.remove(&materials);
+            } else {
+                rules.insert(materials, rule);
+            }
             self.disturb_all();
         }
         Ok(())
-    }
-
-    fn find_rule(
-        &self,
-        [a, b]: [Option<MaterialId>; 2],
-    ) -> ([Option<MaterialId>; 2], Result<usize, usize>) {
-        let materials = [a.min(b), a.max(b)];
-        (
-            materials,
-            self.state.material_rules.binary_search_by_key(&materials, |entry| entry.materials),
-        )
     }
 
     /// Whether two bodies ignore each other, and for how long.
@@ -126,17 +124,21 @@ impl Frame {
     /// Whether the first of two living bodies is a sensor that can see the second.
     pub(crate) fn lets_sense(&self, sensor: &Identity, body: &Identity) -> bool {
         let (state, slots) = (&self.state, [sensor.id.slot(), body.id.slot()]);
-        let ([own, other], can_move) =
-            (slots.map(|slot| state.filters.value(slot)), |body: &Identity| {
-                body.kind != BodyKind::Static || self.derived.carriers.contains(body.id.slot())
-            });
-        (own.is_sensor
-            && !other.is_sensor
+        let [own, other] = slots.map(|slot| state.filters.value(slot));
+        // What moves each of the two: itself, an ancestor, or nothing.
+        let [own_mover, other_mover] = [sensor, body].map(|body| match body.kind {
+            BodyKind::Static => self.derived.carriers.get(body.id.slot()).copied(),
+            BodyKind::Kinematic | BodyKind::Dynamic => Some(body.id.slot()),
+        });
+        let is_part_of_it =
+            own_mover == other_mover && (other.is_sensor || body.kind == BodyKind::Dynamic);
+        let is_absent = |slot| state.disabled.contains(slot) || state.surfaces.contains(slot);
+        own.is_sensor
+            && (!other.is_sensor || own.sees_sensors)
             && own.accepts(other)
-            && (can_move(sensor) || can_move(body)))
-            && !slots
-                .iter()
-                .any(|&slot| state.disabled.contains(slot) || state.surfaces.contains(slot))
+            && (own_mover.is_some() || other_mover.is_some())
+            && !is_part_of_it
+            && !slots.into_iter().any(is_absent)
             && !self.ignores(sensor.id, body.id)
     }
 

@@ -4,7 +4,8 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use crate::frame::ids::{Slot, WorldId};
-use crate::frame::state::{Frame, Proxy, Trees};
+use crate::frame::model::{BodyKind, Filter, Identity};
+use crate::frame::state::{Frame, Proxy, Trees, Wanted};
 use crate::geometry::Tree;
 use crate::math::precise::Bounds;
 
@@ -15,27 +16,41 @@ impl Frame {
         self.worlds.get(self.state.filters.value(slot).world)
     }
 
-    /// Reports the still bodies, the awake ones if asked, and the surfaces that could collide with
-    /// a body within some bounds.
+    #[inline]
+    pub(crate) fn proxy(&self, &Identity { id, kind, .. }: &Identity) -> Proxy {
+        let Filter { layers, mask, sees_sensors, .. } = self.state.filters.value(id.slot());
+        Proxy { id, kind, sees_sensors, layers, mask }
+    }
+
+    /// Reports the still bodies, the awake ones if asked, and the surfaces within some bounds that a
+    /// body's kind and layers let it collide with.
     #[inline]
     pub(crate) fn neighbors(
         &self,
-        slot: Slot,
+        own: &Proxy,
         bounds: &Bounds,
         with_awake: bool,
         report: &mut impl FnMut(Proxy),
     ) {
-        let mut search = |trees: &Trees| {
+        let slot = own.id.slot();
+        if self.derived.shapeless.contains(slot) {
+            return;
+        }
+        let wanted =
+            if own.is_dynamic() { Wanted::ALL } else { Wanted::ALL.of_kinds(&[BodyKind::Dynamic]) };
+        let mut search = |trees: &Trees, Wanted(tags): Wanted| {
             if with_awake {
-                trees.awake.overlapping(bounds, report);
+                trees.awake.overlapping_with(tags, bounds, report);
             }
-            trees.still.overlapping(bounds, report);
+            trees.still.overlapping_with(tags, bounds, report);
         };
         if self.state.surfaces.contains(slot) {
-            return self.worlds.all().for_each(search);
+            return self.worlds.all().for_each(|trees| search(trees, wanted));
         }
-        self.trees_around(slot).into_iter().for_each(&mut search);
-        if !self.state.surfaces.is_empty() {
+        if let Some(trees) = self.trees_around(slot) {
+            search(trees, wanted.accepted_by(own));
+        }
+        if own.is_dynamic() && !self.state.surfaces.is_empty() {
             self.worlds.surfaces.overlapping(bounds, report);
         }
     }
@@ -48,6 +63,9 @@ impl Frame {
         is_awake: bool,
         edit: impl FnOnce(&mut Tree<Proxy>),
     ) {
+        if self.derived.shapeless.contains(slot) {
+            return;
+        }
         let filter = self.state.filters.value(slot);
         if self.state.surfaces.contains(slot) {
             edit(&mut self.worlds.surfaces);
@@ -80,11 +98,11 @@ impl Frame {
                 .bounds
                 .get(slot)
                 .zip(self.state.identities.get(slot))
-                .filter(|_| !filter.is_sensor);
+                .filter(|_| !filter.is_sensor && !self.derived.shapeless.contains(slot));
             worlds
                 .entry(filter.world)
                 .or_default()
-                .extend(entry.map(|(&bounds, identity)| (bounds, identity.proxy())));
+                .extend(entry.map(|(&bounds, identity)| (bounds, self.proxy(identity))));
         }
         worlds.into_iter().for_each(|(world, mut entries)| {
             self.worlds.edit(world, |trees| trees.awake = Tree::of(&mut entries))

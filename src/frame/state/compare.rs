@@ -7,7 +7,9 @@ use alloc::vec::Vec;
 use crate::assets::{ColliderId, MaterialId};
 use crate::codec::{Compare, Document, FieldChange, Trail, compare_fields, compare_whole};
 use crate::frame::ids::{BodyId, Slot};
-use crate::frame::model::{ChildContact, Contacts, JointData, Manifold, Pair, SpatialMap};
+use crate::frame::model::{
+    ChildContact, Contacts, JointData, Manifold, MaterialRules, Pair, SpatialMap,
+};
 use crate::frame::storage::{BodySet, Column, Shared};
 use crate::geometry::{BakedShape, ChildKey, Surface};
 use crate::math::{FxMat3, FxQuat};
@@ -107,7 +109,9 @@ impl Section for Shared<Contacts> {
     fn findings(&self, other: &Self, label: &str, report: &mut dyn FnMut(Finding)) {
         let mut pairs = BTreeMap::<_, [Option<Contact<'_>>; 2]>::new();
         for (side, contacts) in [self, other].into_iter().enumerate() {
-            for (Pair { bodies, manifolds: _, is_touching }, manifolds) in contacts.iter() {
+            for (Pair { bodies, first_manifold: _, manifolds: _, is_touching }, manifolds) in
+                contacts.iter()
+            {
                 let children = contacts.children_of(bodies);
                 pairs.entry(bodies).or_default()[side] =
                     Some(Contact { is_touching, manifolds, children });
@@ -136,6 +140,12 @@ impl Compare for Contact<'_> {
         self.is_touching.compare(&other.is_touching, format_args!(".is_touching"), trail);
         self.manifolds.compare(other.manifolds, format_args!(".manifolds"), trail);
         self.children.compare(other.children, format_args!(".children"), trail);
+    }
+}
+
+impl Section for Shared<MaterialRules> {
+    fn findings(&self, other: &Self, label: &str, report: &mut dyn FnMut(Finding)) {
+        find(Owner::Frame, [&self.to_list()[..], &other.to_list()[..]], label, report);
     }
 }
 

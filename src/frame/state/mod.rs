@@ -14,4 +14,4 @@ pub(super) use self::derived::Fit;
 pub use self::frame::Frame;
 pub(crate) use self::lookup::ColliderPlace;
 pub(crate) use self::sections::{Caches, State};
-pub(crate) use self::worlds::{Proxy, Trees};
+pub(crate) use self::worlds::{Proxy, Trees, Wanted};

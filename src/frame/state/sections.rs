@@ -11,7 +11,7 @@ use crate::frame::ids::Slot;
 use crate::frame::model::{
     Balance, Confinement, ContactModifiers, Contacts, Counters, Damping, Disabled, Drift, Effort,
     EventBody, Factor, Filter, Identity, JointData, JointImpulses, JointReaction, Load, Mass,
-    MaterialRule, Motion, Options, ParentLink, PhysicsEvent, Pose, Settings, Sleep, SolverKind,
+    MaterialRules, Motion, Options, ParentLink, PhysicsEvent, Pose, Settings, Sleep, SolverKind,
     SpatialMap, SpeedCaps, Target, TierId,
 };
 use crate::frame::storage::{BodySet, Column, Shared};
@@ -26,8 +26,7 @@ sections! {
         b"coun" counters: Counters => Cause "",
         b"smap" map: Shared<Option<SpatialMap>> => Cause "map",
         b"focu" focus_points: Shared<Vec<FxVec3>> => Cause "focus_points",
-        /// The contact rules, in order of their materials.
-        b"rule" material_rules: Shared<Vec<MaterialRule>> => Cause "material_rules",
+        b"rule" material_rules: Shared<MaterialRules> => Cause "material_rules",
         b"iden" identities: Column<Identity> => Cause "",
         b"shap" shapes: Column<BakedShape> => Cause "shape",
         b"surf" surfaces: Column<Surface> => Cause "surface",

@@ -5,21 +5,79 @@ use alloc::collections::BTreeMap;
 
 use triomphe::Arc;
 
+use crate::frame::flags::Layers;
 use crate::frame::ids::{BodyId, WorldId};
-use crate::frame::model::{BodyKind, Identity};
-use crate::geometry::Tree;
+use crate::frame::model::BodyKind;
+use crate::geometry::{Item, Tags, Tree};
 
 /// A body as a tree knows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Proxy {
     pub id: BodyId,
-    pub is_dynamic: bool,
+    pub kind: BodyKind,
+    pub sees_sensors: bool,
+    pub layers: Layers,
+    pub mask: Layers,
 }
 
-impl Identity {
+/// Which bodies a search wants. It passes over the branches that hold no such.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted(pub Tags);
+
+/// The sets of a proxy's tags.
+const LAYERS: usize = 0;
+const MASK: usize = 1;
+const KIND: usize = 2;
+/// Every proxy has this flag beside its layers and its mask, so that a search can want empty ones too.
+const ANY_LAYERS: u64 = 1 << 32;
+/// The flag of a sensor that sees sensors, after those of the kinds.
+const SEES_SENSORS: u64 = 1 << 3;
+
+impl Proxy {
     #[inline]
-    pub(crate) fn proxy(&self) -> Proxy {
-        Proxy { id: self.id, is_dynamic: self.kind == BodyKind::Dynamic }
+    pub fn is_dynamic(&self) -> bool {
+        self.kind == BodyKind::Dynamic
+    }
+}
+
+impl Item for Proxy {
+    #[inline(always)]
+    fn tags(&self) -> Tags {
+        let role = 1 << self.kind as u8 | if self.sees_sensors { SEES_SENSORS } else { 0 };
+        Tags([u64::from(self.layers.0) | ANY_LAYERS, u64::from(self.mask.0) | ANY_LAYERS, role])
+    }
+}
+
+impl Wanted {
+    pub const ALL: Self = Self(Tags::ALL);
+
+    /// Only those in one of these layers.
+    #[inline]
+    pub fn in_layers(self, layers: Layers) -> Self {
+        self.with(LAYERS, layers.0.into())
+    }
+
+    /// Only those that a body's layers and mask let it meet.
+    #[inline]
+    pub fn accepted_by(self, body: &Proxy) -> Self {
+        self.in_layers(body.mask).with(MASK, body.layers.0.into())
+    }
+
+    #[inline]
+    pub fn of_kinds(self, kinds: &[BodyKind]) -> Self {
+        self.with(KIND, kinds.iter().fold(0, |flags, &kind| flags | 1 << kind as u8))
+    }
+
+    /// Only the sensors that see sensors, of whatever kind.
+    #[inline]
+    pub fn seeing_sensors(self) -> Self {
+        self.with(KIND, SEES_SENSORS)
+    }
+
+    #[inline]
+    fn with(mut self, set: usize, flags: u64) -> Self {
+        self.0.0[set] = flags;
+        self
     }
 }
 
@@ -31,7 +89,7 @@ pub(crate) struct Trees {
     pub sensors: Tree<Proxy>,
 }
 
-/// Every enabled body is in exactly one tree. Worlds in the same place cost each other nothing.
+/// Every enabled body with a collider is in exactly one tree. Worlds in the same place cost each other nothing.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Worlds {
     first: Trees,

@@ -10,7 +10,7 @@ use triomphe::Arc;
 use self::trie::Node;
 use super::collider::{COORDINATE, check_bounds};
 use super::mass::Moments;
-use super::{Child, ChildKey, Collider, Shape, ShapeError, Tree};
+use super::{Child, ChildKey, Collider, Item, Shape, ShapeError, Tree};
 use crate::codec::asset_id::MaterialId;
 use crate::codec::hash_value;
 use crate::math::precise::{Bounds, Real, Rotation, Transform, Vector};
@@ -31,6 +31,7 @@ pub(super) struct Summary {
     /// The radius and centre of the largest inner ball.
     pub core: (Real, Vector),
     pub has_mesh: bool,
+    pub is_curved: bool,
     pub hash: u64,
     /// Nested children count too.
     count: usize,
@@ -41,6 +42,8 @@ pub(super) struct Compound {
     by_key: Arc<Node>,
     by_place: Tree<ChildKey>,
 }
+
+impl Item for ChildKey {}
 
 impl Part {
     fn bake(child: Child, depth: usize) -> Result<Self, ShapeError> {
@@ -71,6 +74,7 @@ impl Part {
             moments: collider.moments.placed(&transform.rotation, transform.translation),
             core: (collider.inner_radius, transform.apply(collider.core)),
             has_mesh: collider.has_mesh(),
+            is_curved: collider.is_curved,
             hash: hash_value(&(key, shape, pose, material), &mut Vec::new()),
             count: 1 + collider.as_compound().map_or(0, |nested| nested.summary().count),
         }
@@ -84,6 +88,7 @@ impl Summary {
             moments: self.moments.join(&other.moments),
             core: if other.core.0 > self.core.0 { other.core } else { self.core },
             has_mesh: self.has_mesh || other.has_mesh,
+            is_curved: self.is_curved || other.is_curved,
             hash: hash_value(&(self.hash, other.hash), &mut Vec::new()),
             count: self.count + other.count,
         }

@@ -1,16 +1,21 @@
 //! Convex shapes against a plane or the inside of a sphere. Only corners, rims and the ends of a
 //! capsule can touch those, so each such point is cast by itself.
 
-use super::convex::ShapeB;
-use super::cylinders::CAP_FIRST;
+use super::pair::ShapeB;
 use super::patches::PatchBuilder;
 use super::sweep::Axis;
 use super::{Approach, Goal, TOUCHING};
 use crate::geometry::boundary::Boundary;
-use crate::math::precise::{Real, Vector};
+use crate::geometry::convex::{Convex, Feature, spokes};
+use crate::geometry::revolved::radial_part;
+use crate::math::precise::{Real, Vector, real};
 
 /// The rounds that find a rim's deepest point.
 const RIM_ITERATIONS: u32 = 4;
+/// The points around a disc may miss its deepest by this much, in metres.
+const RIM_TOLERANCE: Real = real!(0.0001);
+/// A point of a resting pair that is this near, in metres, touches from the start.
+const RESTING: Real = real!(0.004);
 
 /// One ball of B, which may have no radius, cast against the boundary.
 #[derive(Clone, Copy)]
@@ -19,16 +24,16 @@ struct BallCast {
     time: Option<Real>,
     /// The axis at the time of impact, or without one at the start.
     axis: Axis,
-    /// The ball's centre at the start.
-    center: Vector,
     /// The ball's deepest point along the axis, at the start.
     point: Vector,
 }
 
 impl BallCast {
-    fn new(boundary: Boundary, center: Vector, radius: Real, travel: Vector) -> Self {
+    fn new(boundary: Boundary, center: Vector, radius: Real, approach: &Approach) -> Self {
+        let travel = approach.travel;
         let (mut normal, mut height) = boundary.nearest_to(center);
-        let time = if height - radius < -TOUCHING {
+        let level = if approach.is_resting { RESTING } else { -TOUCHING };
+        let time = if height - radius < level {
             Some(Real::ZERO)
         } else {
             time_of_impact(boundary, center, radius, travel)
@@ -37,7 +42,7 @@ impl BallCast {
             (normal, height) = boundary.nearest_to(center + travel * time);
         }
         let axis = Axis { normal, separation: height - radius };
-        Self { time, axis, center, point: center - normal * radius }
+        Self { time, axis, point: center - normal * radius }
     }
 
     /// How far the ball has moved where its axis was taken.
@@ -70,8 +75,7 @@ fn cast_features(
     approach: &Approach,
     mut report: impl FnMut(BallCast),
 ) {
-    let cast =
-        |center: Vector, radius: Real| BallCast::new(boundary, center, radius, approach.travel);
+    let cast = |center: Vector, radius: Real| BallCast::new(boundary, center, radius, approach);
     match shape_b {
         ShapeB::Rounded(capsule) => {
             let core = capsule.core;
@@ -80,43 +84,38 @@ fn cast_features(
                 report(cast(core.at(core.length), capsule.radius));
             }
         }
-        ShapeB::Polytope(polytope) => {
+        ShapeB::Convex(Convex::Polytope(polytope)) => {
             for &vertex in polytope.vertices {
                 report(cast(approach.placement.apply(vertex), Real::ZERO));
             }
         }
-        ShapeB::Cylinder(cylinder) => {
-            for side in [cylinder.axis, -cylinder.axis] {
-                let cap_center = cast(cylinder.cap(side), Real::ZERO);
+        ShapeB::Convex(convex @ Convex::Revolved(revolved)) => {
+            let placement = &approach.placement;
+            let down = |cast: &BallCast| placement.rotation.unrotate(-cast.axis.normal);
+            for end in revolved.ends {
+                let middle = cast(placement.apply(end.center()), end.ball);
+                if !end.disc.is_positive() {
+                    report(middle);
+                    continue;
+                }
                 // A rim's deepest point depends on the normal, and in a sphere the normal on the point.
-                let mut deepest = cap_center;
+                let mut deepest = middle;
                 for _ in 0..RIM_ITERATIONS {
-                    let radial = cylinder.radial(-deepest.axis.normal);
-                    deepest = cast(cylinder.cap(side) + radial * cylinder.radius, Real::ZERO);
+                    let on_rim = end.rim(radial_part(down(&deepest)).0);
+                    deepest = cast(placement.apply(on_rim), Real::ZERO);
                 }
                 report(deepest);
-                let down = -cap_center.axis.normal;
-                if side.dot(down) >= CAP_FIRST {
-                    for point in cylinder.rim_points(down) {
-                        report(cast(point, Real::ZERO));
+                if let Feature::Disc { center, spoke } =
+                    convex.feature_towards(down(&middle), RIM_TOLERANCE)
+                    && center == end.center()
+                {
+                    for spoke in spokes(spoke, spoke.cross(Vector::Y)) {
+                        report(cast(placement.apply(center + spoke), Real::ZERO));
                     }
                 }
             }
         }
     }
-}
-
-/// A point that skims a curved wall follows the chord to where it will be. The tangent where it is
-/// now would lag, and pump energy into a swing.
-fn chord_normal(boundary: Boundary, cast: &BallCast, travel: Vector) -> Vector {
-    let normal = cast.axis.normal;
-    if matches!(boundary, Boundary::Plane(_))
-        || normal.dot(travel).abs() * 4 > travel.length_bound()
-    {
-        return normal;
-    }
-    let way = travel * (Real::ONE + cast.time.unwrap_or_default()).half();
-    boundary.nearest_to(cast.center + way).0
 }
 
 /// Collides a plane or the inside of a sphere with B.
@@ -132,7 +131,7 @@ pub(super) fn collide_boundary(
     cast_features(boundary, shape_b, approach, |cast| {
         let offset = cast.offset(approach.travel);
         out.add(cast.point + offset, cast.axis.separation);
-        out.close_patch(chord_normal(boundary, &cast, approach.travel), offset, approach);
+        out.close_patch(cast.axis.normal, offset, approach);
     });
 }
 

@@ -11,31 +11,49 @@ use crate::math::precise::{Real, Vector};
 pub(super) struct Clipper {
     polygon: Vec<Vector>,
     spare: Vec<Vector>,
+    heights: Vec<Real>,
 }
 
+/// Sutherland and Hodgman's algorithm, for a convex polygon.
 impl Clipper {
-    /// Sutherland and Hodgman's algorithm, for a convex polygon.
-    pub fn clip(&mut self, corners: impl Iterator<Item = Vector>, outline: &[Side]) -> &[Vector] {
+    #[inline]
+    pub fn start(&mut self, corners: impl IntoIterator<Item = Vector>) {
         self.polygon.clear();
         self.polygon.extend(corners);
-        for side in outline {
-            let beyond = |point: Vector| side.outward.dot(point) - side.offset;
-            let Some(&last) = self.polygon.last() else { break };
-            let (mut from, mut from_beyond) = (last, beyond(last));
-            self.spare.clear();
-            for &to in &self.polygon {
-                let to_beyond = beyond(to);
-                if from_beyond.is_positive() != to_beyond.is_positive() {
-                    self.spare.push(from + (to - from) * (from_beyond / (from_beyond - to_beyond)));
-                }
-                if !to_beyond.is_positive() {
-                    self.spare.push(to);
-                }
-                (from, from_beyond) = (to, to_beyond);
-            }
-            swap(&mut self.polygon, &mut self.spare);
-        }
+    }
+
+    #[inline]
+    pub fn corners(&self) -> &[Vector] {
         &self.polygon
+    }
+
+    #[inline]
+    pub fn cut_to(&mut self, outline: &[Side]) {
+        for side in outline {
+            self.cut(side.outward, side.offset);
+        }
+    }
+
+    /// Cuts off what lies higher than `offset` along `outward`.
+    fn cut(&mut self, outward: Vector, offset: Real) {
+        self.heights.clear();
+        self.heights.extend(self.polygon.iter().map(|&corner| outward.dot(corner) - offset));
+        if !self.heights.iter().any(|height| height.is_positive()) {
+            return;
+        }
+        let last = self.polygon.len() - 1;
+        let (mut from, mut from_height) = (self.polygon[last], self.heights[last]);
+        self.spare.clear();
+        for (&to, &height) in self.polygon.iter().zip(&self.heights) {
+            if from_height.is_positive() != height.is_positive() {
+                self.spare.push(from + (to - from) * (from_height / (from_height - height)));
+            }
+            if !height.is_positive() {
+                self.spare.push(to);
+            }
+            (from, from_height) = (to, height);
+        }
+        swap(&mut self.polygon, &mut self.spare);
     }
 }
 

@@ -6,7 +6,7 @@ use super::patches::Label;
 use super::{Approach, ContactFinder};
 use crate::geometry::collider::Form;
 use crate::geometry::compound::{Compound, Part};
-use crate::geometry::{Collider, Few};
+use crate::geometry::{Collider, Few, Tags};
 use crate::math::precise::{Bounds, Real, Transform, Vector, real};
 
 /// A search takes in this much more, in metres, so that rounding cannot make it refuse a branch
@@ -52,9 +52,13 @@ impl Piece<'_> {
                 && other.collider.may_overlap(into_other.enclose(&bounds).sweep(back))
         };
         let mut parts = Few::new();
-        compound.by_place().search(&|bounds| is_near(bounds, margin + SEARCH_SLACK), &mut |key| {
-            parts.extend(compound.get(key).filter(|part| is_near(&part.bounds(), margin)));
-        });
+        compound.by_place().search(
+            Tags::ALL,
+            &|bounds| is_near(bounds, margin + SEARCH_SLACK),
+            &mut |key| {
+                parts.extend(compound.get(key).filter(|part| is_near(&part.bounds(), margin)));
+            },
+        );
         parts.sort_unstable_by_key(|part| part.child.key);
         parts.into_iter()
     }
@@ -70,7 +74,7 @@ impl Collider {
                     compound.by_place().any_overlaps(&self.unscaled_bounds(bounds))
                 }
                 Form::Rounded { .. }
-                | Form::Cylinder { .. }
+                | Form::Revolved(_)
                 | Form::Solid(_)
                 | Form::Boundary(_)
                 | Form::Empty => true,
@@ -108,16 +112,14 @@ impl ContactFinder {
     /// Collides two pieces that are no compounds, and restates their patches for the whole pair.
     fn collide_pieces(&mut self, [a, b]: [&Piece<'_>; 2], approach: &Approach) {
         let is_swapped = b.collider.rank() > a.collider.rank();
-        let (higher, lower, travel) =
-            if is_swapped { (b, a, -approach.travel) } else { (a, b, approach.travel) };
+        let (higher, lower, sign) = if is_swapped { (b, a, -1) } else { (a, b, 1) };
         let (rotation, start) = (higher.transform.rotation, self.patches.count());
         let local = Approach {
             placement: higher.transform.relate(&lower.transform),
-            travel: rotation.unrotate(travel),
-            margin: approach.margin,
+            travel: rotation.unrotate(approach.travel) * sign,
             plane: approach.plane.map(|plane| rotation.unrotate(plane)),
-            goal: approach.goal,
-            lean: Vector::ZERO,
+            last_normal: approach.last_normal.map(|normal| rotation.unrotate(normal) * sign),
+            ..*approach
         };
         self.collide_leaves(&higher.collider, &lower.collider, &local);
         if is_swapped {

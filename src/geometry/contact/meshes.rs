@@ -4,15 +4,22 @@ use alloc::vec::Vec;
 
 use super::boundaries::collide_boundary;
 use super::clip::Clipper;
-use super::convex::{PolytopeA, ShapeB};
-use super::dispatch::collide_polytope;
+use super::dispatch::collide_convex;
+use super::pair::{ShapeA, ShapeB};
 use super::patches::PatchBuilder;
-use super::{Approach, Goal};
+use super::under_flat::UnderFlat;
+use super::{Approach, Goal, TOUCHING};
 use crate::geometry::Collider;
 use crate::geometry::collider::Form;
+use crate::geometry::convex::Convex;
 use crate::geometry::mesh::Mesh;
 use crate::geometry::polytope::Side;
 use crate::math::precise::{Bounds, Ray, Real, Vector};
+
+/// With more triangles near a shape than this, they are much smaller than it.
+const MANY_TRIANGLES: usize = 24;
+/// So many of them tell which way their surface faces.
+const SAMPLES: usize = 8;
 
 /// A convex shape B in the space of a mesh A, with what is needed to cull triangles.
 pub(super) struct ConvexOnMesh<'a, Extent> {
@@ -39,6 +46,19 @@ impl<Extent: Fn(Vector) -> Real> ConvexOnMesh<'_, Extent> {
     ) {
         let Approach { travel, margin, goal, .. } = *approach;
         self.find_triangles(a, mesh, approach, triangles);
+        if goal == Goal::Contact && triangles.len() > MANY_TRIANGLES {
+            let seen = |index: u32| mesh.plane_seen_from(index, a.scale, self.center, false);
+            // Bumps cancel in the sum of some normals.
+            let sample = triangles.iter().step_by(triangles.len() / SAMPLES);
+            let up: Vector = sample.filter_map(|&index| Some(seen(index)?.0)).sum();
+            let shape = self.shape.convex();
+            if let Some(under) =
+                up.try_normalize().and_then(|up| UnderFlat::new(&shape, up, approach))
+            {
+                let corners = |index: u32| mesh.corners_of(index, a.scale);
+                under.collide(triangles, corners, |index| seen(index).is_some(), out);
+            }
+        }
         for &index in triangles.iter() {
             let sees_backs = goal == Goal::Overlap;
             let Some((normal, offset)) =
@@ -58,13 +78,23 @@ impl<Extent: Fn(Vector) -> Real> ConvexOnMesh<'_, Extent> {
             if triangle.polytope().sides.iter().any(stays_outside) {
                 continue;
             }
-            let shape_a = PolytopeA {
-                polytope: triangle.polytope(),
+            let shape_a = ShapeA {
+                convex: Convex::Polytope(triangle.polytope()),
+                reaches: [Real::ZERO; 2],
                 // For a probe every edge counts, whatever its neighbour.
                 triangle: (goal == Goal::Contact).then_some(&triangle),
                 slop: approach.slop(self.slop),
             };
-            collide_polytope(shape_a, &self.shape, approach, clipper, out);
+            let first = out.count();
+            collide_convex(&shape_a, &self.shape, approach, clipper, out);
+            // A cast that does not head into a triangle can hit only an edge that sticks out of the mesh.
+            if let Some((time, hit_normal)) = out.touch_at(first)
+                && (time.is_positive() || goal == Goal::Cast { escapes: true })
+                && normal.dot(travel) >= -TOUCHING
+                && !triangle.admits(hit_normal)
+            {
+                out.rewind(first);
+            }
         }
     }
 
@@ -114,7 +144,7 @@ pub(super) fn probe_with_mesh(
             continue;
         };
         let triangle = mesh_b.triangle(index, b.scale, normal);
-        let shape = ShapeB::Polytope(triangle.polytope());
+        let shape = ShapeB::Convex(Convex::Polytope(triangle.polytope()));
         match &a.form {
             Form::Boundary(boundary) => {
                 collide_boundary(boundary.scaled(a.scale), &shape, approach, out)
@@ -132,7 +162,7 @@ pub(super) fn probe_with_mesh(
             }
             Form::Empty
             | Form::Rounded { .. }
-            | Form::Cylinder { .. }
+            | Form::Revolved(_)
             | Form::Solid(_)
             | Form::Compound(_) => {
                 unreachable!("by rank, such a pair comes in the other order")

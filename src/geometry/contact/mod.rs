@@ -14,18 +14,23 @@
 mod boundaries;
 mod clip;
 mod compounds;
-mod convex;
-mod cylinder_on_polytope;
-mod cylinders;
 mod deep_overlap;
 mod dispatch;
+mod inner_faces;
 mod meshes;
+mod pair;
 mod patches;
 mod polytopes;
 mod probe;
+mod reduce;
+mod reference;
 mod rounded;
 mod separating_axis;
+mod simplex;
+mod support_pair;
+mod support_points;
 mod sweep;
+mod under_flat;
 
 use alloc::vec::Vec;
 
@@ -33,6 +38,7 @@ use self::clip::Clipper;
 use self::patches::PatchBuilder;
 pub(crate) use self::patches::{ChildPoint, Label, MAX_POINTS, Patch, Point};
 pub(crate) use self::probe::{TOUCHING, Touch};
+pub(crate) use self::reduce::Hints;
 use super::Collider;
 use super::collider::Form;
 use super::polytope::Solid;
@@ -53,8 +59,10 @@ pub(crate) struct Approach {
     /// The normal of a plane, if the shapes can only separate within it.
     pub plane: Option<Vector>,
     pub goal: Goal,
-    /// A small tilt towards the side of a cylinder's cap that bears most load.
-    pub lean: Vector,
+    /// The normal that the pair had when it was last collided, where a search may start.
+    pub last_normal: Option<Vector>,
+    /// Whether the pair bore a load in the last tick.
+    pub is_resting: bool,
 }
 
 /// What is asked of a pair.
@@ -72,7 +80,15 @@ impl Approach {
     /// Asks for the contacts of shapes that are free to separate in any direction.
     #[inline]
     pub fn new(placement: Transform, travel: Vector, margin: Real) -> Self {
-        Self { placement, travel, margin, plane: None, goal: Goal::Contact, lean: Vector::ZERO }
+        Self {
+            placement,
+            travel,
+            margin,
+            plane: None,
+            goal: Goal::Contact,
+            last_normal: None,
+            is_resting: false,
+        }
     }
 
     pub fn cast(placement: Transform, travel: Vector, escapes: bool) -> Self {
@@ -97,11 +113,10 @@ impl Collider {
     pub fn rank(&self) -> (u8, Real) {
         let kind = match self.form {
             Form::Empty | Form::Rounded { .. } => 0,
-            Form::Cylinder { .. } => 1,
-            Form::Solid(_) => 2,
-            Form::Compound(_) => 3,
-            Form::Mesh(_) => 4,
-            Form::Boundary(_) => 5,
+            Form::Revolved(_) | Form::Solid(_) => 1,
+            Form::Compound(_) => 2,
+            Form::Mesh(_) => 3,
+            Form::Boundary(_) => 4,
         };
         (kind, self.reach)
     }
@@ -126,15 +141,21 @@ pub(crate) struct ContactFinder {
 impl ContactFinder {
     /// The contacts between two colliders, in A's axes. A must not have a lower
     /// [`rank`](Collider::rank) of kind than B.
-    pub fn find(&mut self, a: &Collider, b: &Collider, approach: &Approach) -> &[Patch] {
+    pub fn find(
+        &mut self,
+        [a, b]: [&Collider; 2],
+        approach: &Approach,
+        hints: Option<&Hints>,
+    ) -> &[Patch] {
         self.patches.clear();
         if a.as_compound().is_some() || b.as_compound().is_some() {
             self.collide_compounds(a, b, approach);
+            self.drop_inner_faces([a, b], approach);
             self.untangle([a, b], approach);
         } else {
             self.collide_leaves(a, b, approach);
         }
-        self.patches.merge();
+        self.patches.merge(hints);
         self.patches()
     }
 

@@ -3,11 +3,12 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::reduce::{Hints, select_points};
 use super::sweep::Axis;
 use super::{Approach, Touch};
 use crate::codec::asset_id::MaterialId;
 use crate::geometry::ChildKey;
-use crate::math::precise::{Real, Transform, Vector, Wide, real};
+use crate::math::precise::{Real, Transform, Vector, real};
 
 pub(crate) const MAX_POINTS: usize = 4;
 
@@ -17,8 +18,6 @@ const SAME_PLANE: Real = real!(0.99985);
 const SAME_SURFACE: Real = real!(0.94);
 const FINE_PATCHES: usize = 6;
 const MAX_PATCHES: usize = 16;
-/// Points nearer together than this, in metres, are one.
-const SAME_POINT: Real = real!(0.0005);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Point {
@@ -53,6 +52,8 @@ pub(crate) struct Patch {
     pub slide: Vector,
     /// The materials of A and B, where they are children that have their own.
     pub materials: [Option<MaterialId>; 2],
+    /// Whether its points stand for more, which reach farther out.
+    pub is_reduced: bool,
     points: [Point; MAX_POINTS],
     count: usize,
 }
@@ -60,13 +61,13 @@ pub(crate) struct Patch {
 impl Patch {
     #[inline]
     fn new(normal: Vector, slide: Vector, materials: [Option<MaterialId>; 2]) -> Self {
-        Self { normal, slide, materials, points: Default::default(), count: 0 }
+        Self { normal, slide, materials, is_reduced: false, points: Default::default(), count: 0 }
     }
 
     /// The patch of the few points that best stand for all.
     pub fn spanning(normal: Vector, points: &[Point]) -> Self {
         let mut patch = Self::new(normal, Vector::ZERO, [None; 2]);
-        select_points(points, &mut patch);
+        select_points(points, None, &mut patch);
         patch
     }
 
@@ -76,7 +77,7 @@ impl Patch {
     }
 
     #[inline]
-    fn push(&mut self, point: Point) {
+    pub(super) fn push(&mut self, point: Point) {
         self.points[self.count] = point;
         self.count += 1;
     }
@@ -147,6 +148,16 @@ impl PatchBuilder {
             self.discard();
         }
         is_deepest
+    }
+
+    /// Empties the open patch if it is deep although the pair is apart along `widest`. Where a triangle's
+    /// true axis was refused, points may lie under its plane without touching it.
+    #[inline]
+    pub(super) fn discard_if_untouched(&mut self, widest: Axis, slop: Real) {
+        let is_apart = widest.separation > -slop * 2;
+        if is_apart && self.min_separation().is_some_and(|least| least < -slop * 4) {
+            self.discard();
+        }
     }
 
     /// Closes the open patch, which was taken with B moved by `offset`. Its points
@@ -222,6 +233,11 @@ impl PatchBuilder {
         })
     }
 
+    /// The time and the normal of the answer to a probe that was closed as the `index`th patch.
+    pub(super) fn touch_at(&self, index: usize) -> Option<(Real, Vector)> {
+        self.pairs.get(index).map(|pair| (pair.time, pair.normal))
+    }
+
     /// How many patches are closed.
     #[inline]
     pub(super) fn count(&self) -> usize {
@@ -231,6 +247,28 @@ impl PatchBuilder {
     /// The normal and the least separation of each closed patch from `first` on.
     pub(super) fn since(&self, first: usize) -> impl Iterator<Item = (Vector, Real)> {
         self.pairs[first..].iter().map(|pair| (pair.normal, pair.min_separation))
+    }
+
+    /// Keeps the closed patches that pass a test of their normal, least separation, slide and points. If
+    /// none does, all stay, since something must part the shapes.
+    pub(super) fn retain(
+        &mut self,
+        mut passes: impl FnMut(Vector, Real, Vector, &[Point]) -> bool,
+    ) {
+        if self.pairs.len() < 2 {
+            return;
+        }
+        let mut kept = 0;
+        for index in 0..self.pairs.len() {
+            let PairPatch { normal, min_separation, slide, ref points, .. } = self.pairs[index];
+            if passes(normal, min_separation, slide, &self.points[points.clone()]) {
+                self.pairs.swap(kept, index);
+                kept += 1;
+            }
+        }
+        if kept > 0 {
+            self.rewind(kept);
+        }
     }
 
     /// Drops the closed patches from `first` on.
@@ -299,7 +337,7 @@ impl PatchBuilder {
     }
 
     /// Merges the closed patches by normal and material. A merged patch has the normal of its deepest.
-    pub(super) fn merge(&mut self) {
+    pub(super) fn merge(&mut self, hints: Option<&Hints>) {
         self.pairs.sort_unstable_by_key(|pair| (pair.min_separation, pair.points.start));
         for pair in &mut self.pairs {
             let count = self.merged.len();
@@ -331,70 +369,7 @@ impl PatchBuilder {
             for pair in self.pairs.iter().filter(|pair| pair.patch == Some(index)) {
                 self.pooled.extend_from_slice(&self.points[pair.points.clone()]);
             }
-            select_points(&self.pooled, patch);
+            select_points(&self.pooled, hints, patch);
         }
-    }
-}
-
-/// Keeps the deepest point, and the three that span the most area with it.
-fn select_points(points: &[Point], patch: &mut Patch) {
-    if let [only] = points {
-        return patch.push(*only);
-    }
-    // A slight tilt makes a corner win among equally deep points, and not the middle of an edge.
-    const TILT: Vector = Vector::new(real!(0.0011), real!(0.0017), real!(0.0023));
-    let tilted_separation = |point: &&Point| point.separation + TILT.dot(point.position);
-    let Some(&first) = points.iter().min_by_key(tilted_separation) else { return };
-    patch.push(first);
-
-    // Of two points that are about as far out, the one that touches is worth more.
-    let weight = |point: &Point| {
-        Real::ONE - (point.separation - first.separation).clamp(Real::ZERO, real!(0.002)) * 100
-    };
-    let distance =
-        |point: &&Point| ((point.position - first.position) * weight(point)).length_squared();
-    let farthest = if let [a, b] = points {
-        Some(if a.position == first.position { b } else { a })
-    } else {
-        points.iter().max_by_key(distance)
-    };
-    let Some(&second) = farthest else { return };
-    let line = second.position - first.position;
-    if !line.reject_from(patch.normal).is_longer_than(SAME_POINT) {
-        return;
-    }
-    patch.push(second);
-    if points.len() == 2 {
-        return;
-    }
-
-    // Twice the area of the triangle that a point makes with two others, positive on their left.
-    let normal = patch.normal;
-    let area = |from: &Point, to: &Point, point: &Point| {
-        normal
-            .cross(to.position - from.position)
-            .dot(point.position - from.position)
-            .times(weight(point))
-    };
-    let negligible = line.length_bound().times(SAME_POINT);
-    let either_side = |point: &&Point| {
-        let area = area(&first, &second, point);
-        area.max(-area)
-    };
-    let Some(&third) =
-        points.iter().max_by_key(either_side).filter(|point| either_side(point) > negligible)
-    else {
-        return;
-    };
-    patch.push(third);
-
-    let is_left = area(&first, &second, &third) > Wide::ZERO;
-    let [a, b, c] = if is_left { [first, second, third] } else { [first, third, second] };
-    let outside =
-        |point: &&Point| area(&b, &a, point).max(area(&c, &b, point)).max(area(&a, &c, point));
-    if let Some(&fourth) =
-        points.iter().max_by_key(outside).filter(|point| outside(point) > negligible)
-    {
-        patch.push(fourth);
     }
 }

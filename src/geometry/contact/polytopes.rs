@@ -1,17 +1,19 @@
-//! Boxes and hulls, against each other and against triangles.
+//! Boxes, against each other and against triangles.
 
 use super::FLAT;
 use super::clip::Clipper;
-use super::convex::PolytopeA;
+use super::pair::PolytopeA;
 use super::patches::PatchBuilder;
-use super::separating_axis::{EdgeAxis, FaceAxis, Plane, box_edge_axis, edge_axes};
+use super::separating_axis::{EdgeAxis, FaceAxis, box_edge_axis, triangle_edge_axes};
 use super::sweep::{Axis, ConvexPair};
 use crate::geometry::polytope::{Face, Polytope};
 use crate::math::precise::{Real, Transform, Vector};
 
 pub(super) struct PolytopePair<'a> {
     pub a: PolytopeA<'a>,
+    /// A box, and its half extents.
     pub b: Polytope<'a>,
+    pub half_b: &'a Vector,
     pub placement: &'a Transform,
     pub clipper: &'a mut Clipper,
 }
@@ -45,11 +47,6 @@ pub(super) struct Candidates<'a> {
     best: Candidate<'a>,
 }
 
-fn place_plane(face: &Face, placement: &Transform) -> Plane {
-    let normal = &placement.rotation * face.normal;
-    (normal, face.offset + normal.dot(placement.translation))
-}
-
 impl<'a> ConvexPair for PolytopePair<'a> {
     type Witness = Candidates<'a>;
 
@@ -59,8 +56,8 @@ impl<'a> ConvexPair for PolytopePair<'a> {
         suffices: impl Fn(Axis) -> bool,
     ) -> (Axis, Candidates<'a>) {
         let PolytopeA { polytope: a, triangle, slop } = &self.a;
-        let b = &self.b;
-        let placement = self.placed(offset);
+        let (b, half_b) = (&self.b, self.half_b);
+        let placement = self.placement.moved(offset);
         let on_a = FaceAxis::best(a, b, &placement);
         let mut widest = Candidate::face_of_a(on_a).axis;
         // Only the front of a triangle collides.
@@ -74,8 +71,8 @@ impl<'a> ConvexPair for PolytopePair<'a> {
 
         let inverse = placement.inverse();
         let on_b = FaceAxis::best(b, a, &inverse);
-        let planes = [place_plane(on_a.face, &inverse), place_plane(on_b.face, &placement)];
-        let axis = Axis { normal: -planes[1].0, separation: on_b.separation };
+        let normal = &placement.rotation * -on_b.face.normal;
+        let axis = Axis { normal, separation: on_b.separation };
         let mut best = face;
         widest = widest.wider(axis);
         if suffices(widest) {
@@ -91,9 +88,8 @@ impl<'a> ConvexPair for PolytopePair<'a> {
             }
         }
 
-        let depth = widest.separation.abs();
-        let to_beat = widest.separation;
-        let mut consider = |EdgeAxis { axis, edges }| {
+        let to_beat = best.axis.separation;
+        let consider = |EdgeAxis { axis, edges }| {
             widest = widest.wider(axis);
             if axis.separation > best.axis.separation
                 && triangle.is_none_or(|triangle| triangle.edge_admits(edges[0], axis.normal))
@@ -101,12 +97,11 @@ impl<'a> ConvexPair for PolytopePair<'a> {
                 best = Candidate { axis, feature: Feature::Edges(edges) };
             }
         };
-        if let (Some(half_a), Some(half_b)) = (a.half_size, b.half_size) {
-            if let Some(edge_axis) = box_edge_axis([half_a, half_b], &placement, to_beat) {
-                consider(edge_axis);
+        match a.half_size {
+            Some(half_a) => {
+                box_edge_axis([half_a, half_b], &placement, to_beat).into_iter().for_each(consider)
             }
-        } else {
-            edge_axes([a, b], &placement, planes, depth, &mut consider);
+            None => triangle_edge_axes(a.sides, half_b, &placement, to_beat, consider),
         }
         if self.a.leaves_to_neighbor(widest, best.axis) {
             (face, best) = (Candidate::face_of_a(front), Candidate::face_of_a(front));
@@ -123,7 +118,7 @@ impl<'a> ConvexPair for PolytopePair<'a> {
     ) -> Vector {
         let Candidates { face, best } = found;
         let slop = self.a.slop;
-        let placement = self.placed(offset);
+        let placement = self.placement.moved(offset);
         // A face gives several points and so a steady rest. It serves if it misses nothing deeper.
         let mut chosen = face;
         if face.axis.normal.dot(best.axis.normal) > FLAT {
@@ -138,7 +133,9 @@ impl<'a> ConvexPair for PolytopePair<'a> {
             chosen = best;
             self.touch_at(&best, &placement, out);
         }
-        self.a.discard_if_untouched(widest, out);
+        if self.a.triangle.is_some() {
+            out.discard_if_untouched(widest, slop);
+        }
         chosen.axis.normal
     }
 }
@@ -151,11 +148,6 @@ enum Overlap {
 }
 
 impl PolytopePair<'_> {
-    #[inline]
-    fn placed(&self, offset: Vector) -> Transform {
-        Transform { translation: self.placement.translation + offset, ..*self.placement }
-    }
-
     fn touch_at(
         &mut self,
         candidate: &Candidate<'_>,
@@ -188,8 +180,8 @@ impl PolytopePair<'_> {
                 });
             }
             &Feature::Edges([i, j]) => {
-                let edge = b.edges[j].segment.transformed(placement);
-                let [_, on_b] = a.edges[i].segment.nearest_pair(&edge);
+                let edge = b.edges[j].transformed(placement);
+                let [_, on_b] = a.edges[i].nearest_pair(&edge);
                 out.add(on_b, candidate.axis.separation + slop);
             }
         }
@@ -208,13 +200,14 @@ impl PolytopePair<'_> {
     ) {
         let Face { normal, offset, .. } = *axis.face;
         let opposite = other.outline(other.facing(placement.rotation.unrotate(-normal)));
-        let corners = opposite.iter().map(|side| placement.apply(side.segment.start));
+        self.clipper.start(opposite.iter().map(|side| placement.apply(side.segment.start)));
+        self.clipper.cut_to(owner.outline(axis.face));
         let mut has_lowest = false;
-        for &point in self.clipper.clip(corners, owner.outline(axis.face)) {
+        for &point in self.clipper.corners() {
             has_lowest |= point == axis.lowest;
             report(point, normal.dot(point) - offset);
         }
-        // On a hull, the lowest vertex need not belong to the most opposite face.
+        // A corner on the very outline may be cut off by rounding.
         if !has_lowest && owner.is_over(axis.face, axis.lowest) {
             report(axis.lowest, axis.separation);
         }

@@ -1,7 +1,7 @@
 //! Exact questions about two colliders: when they first touch, and whether they overlap. Unlike a
 //! contact, a probe sets back no edge and merges nothing.
 
-use super::convex::ShapeB;
+use super::pair::ShapeB;
 use super::patches::{Label, PatchBuilder};
 use super::sweep::{Axis, ConvexPair};
 use super::{Approach, ContactFinder, Goal};
@@ -56,6 +56,28 @@ impl Approach {
     }
 }
 
+/// Whether a cast that has come to touch at `time` would pass on without an overlap, as one does that
+/// slides over the seam of two tiles.
+fn only_grazes(
+    pair: &mut impl ConvexPair,
+    approach: &Approach,
+    mut time: Real,
+    mut axis: Axis,
+) -> bool {
+    for _ in 0..MAX_STEPS {
+        let closing = -axis.normal.dot(approach.travel);
+        if axis.separation < -TOUCHING {
+            return false;
+        }
+        if closing <= TOUCHING {
+            return true;
+        }
+        time += (axis.separation + TOUCHING * 2) / closing;
+        axis = pair.separate(approach.travel * time, |_| false).0;
+    }
+    false
+}
+
 /// Answers a cast or an overlap for a convex pair, by conservative advancement. Separation is convex
 /// in time, so these Newton steps never pass the first touch.
 pub(super) fn probe(
@@ -84,6 +106,9 @@ pub(super) fn probe(
             if is_apart && wait.is_positive() && step < MAX_STEPS {
                 time += wait;
                 continue;
+            }
+            if !is_start && only_grazes(pair, approach, time, axis) {
+                return;
             }
         }
         pair.touch(offset, axis, witness, out);

@@ -1,9 +1,9 @@
-//! Spheres and capsules, against each other and against polytopes. Each is a segment, its core,
+//! Spheres and capsules, against each other and against boxes and triangles. Each is a segment, its core,
 //! with a radius around it.
 
 use super::FLAT;
 use super::clip::clip_segment;
-use super::convex::PolytopeA;
+use super::pair::PolytopeA;
 use super::patches::PatchBuilder;
 use super::sweep::{Axis, ConvexPair};
 use crate::geometry::polytope::{Face, Polytope};

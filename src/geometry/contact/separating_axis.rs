@@ -1,14 +1,12 @@
-//! The separating-axis test: two polytopes are farthest apart along the normal of a face, or
+//! The separating-axis test: boxes and triangles are farthest apart along the normal of a face, or
 //! across an edge of each.
 
 use super::sweep::Axis;
-use crate::geometry::polytope::{Edge, Face, Polytope};
-use crate::math::precise::{Heading, Real, Transform, Vector, real};
+use crate::geometry::polytope::{Face, Polytope, Side};
+use crate::math::precise::{Real, Transform, Vector, real};
 
 /// Edges that meet at a smaller sine are parallel, and a face separates them as well.
 const PARALLEL: Real = real!(0.005);
-/// Edges that stay this far, in metres, outside the other polytope's best face are not tried.
-const EDGE_REACH: Real = real!(0.03);
 
 /// The face of one polytope that the other is farthest above.
 #[derive(Clone, Copy)]
@@ -43,80 +41,46 @@ pub(super) struct EdgeAxis {
     pub edges: [usize; 2],
 }
 
-/// A plane, as its normal and its height along that.
-pub(super) type Plane = (Vector, Real);
-
-/// Reports the axis of each pair of edges that can touch. `planes` are the best faces of
-/// A and of B, each in the other's space, which overlap by up to `depth`.
-pub(super) fn edge_axes(
-    [a, b]: [&Polytope<'_>; 2],
+/// Reports the axes across a side of a triangle and an edge of a box that separate them by more than
+/// `to_beat`. A box has only three directions, so nine axes stand for all pairs.
+pub(super) fn triangle_edge_axes(
+    sides: &[Side],
+    half: &Vector,
     placement: &Transform,
-    planes: [Plane; 2],
-    depth: Real,
+    to_beat: Real,
     mut report: impl FnMut(EdgeAxis),
 ) {
-    let is_near = |edge: &Edge, (normal, offset): Plane| {
-        edge.segment.reaches_below(normal, offset + depth + EDGE_REACH)
-    };
-    // A's near edges are listed once, in B's axes. Large hulls take several rounds.
     let rotation = &placement.rotation;
-    let mut candidates = a.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[1]));
-    loop {
-        let (mut near, mut count) = ([(0, GaussArc::default()); 16], 0);
-        for (index, edge) in candidates.by_ref().take(near.len()) {
-            let wings = [rotation.unrotate(edge.wings[0]), rotation.unrotate(edge.wings[1])];
-            near[count] = (index, GaussArc::of(rotation.unrotate(edge.segment.direction), wings));
-            count += 1;
-        }
-        if count == 0 {
-            return;
-        }
-        for (j, edge) in b.edges.iter().enumerate().filter(|(_, edge)| is_near(edge, planes[0])) {
-            let other = GaussArc::of(edge.segment.direction, edge.wings);
-            for &(i, ref arc) in &near[..count] {
-                let Some(is_reversed) = arc.crosses(&other) else { continue };
-                let (own, placed) = (&a.edges[i].segment, edge.segment.transformed(placement));
-                let cross = own.direction.cross(placed.direction).direction_and_length();
-                if let Some((cross, sine)) = cross
-                    && sine > PARALLEL
-                {
-                    let normal = if is_reversed { -cross } else { cross };
-                    let separation = normal.dot(placed.start - own.start);
-                    report(EdgeAxis { axis: Axis { normal, separation }, edges: [i, j] });
-                }
+    for (i, side) in sides.iter().enumerate() {
+        // In the box's axes, where eⱼ × d needs no product.
+        let (d, outward) =
+            (rotation.unrotate(side.segment.direction), rotation.unrotate(side.outward));
+        let to_box = -placement.unapply(side.segment.start);
+        for (j, p, q) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+            // The axis is measured by its own length, which is the sine, and leads out of the triangle.
+            let is_reversed = outward[q].times(d[p]) < outward[p].times(d[q]);
+            let (along_p, along_q) = if is_reversed { (d[q], -d[p]) } else { (-d[q], d[p]) };
+            let scaled = along_p.times(to_box[p]) + along_q.times(to_box[q])
+                - along_p.abs().times(half[p])
+                - along_q.abs().times(half[q]);
+            let scaled = scaled.round();
+            if !scaled.is_positive() && scaled <= to_beat {
+                continue;
+            }
+            let mut axis = [Real::ZERO; 3];
+            (axis[p], axis[q]) = (along_p, along_q);
+            if let Some((axis, sine)) =
+                Vector::new(axis[0], axis[1], axis[2]).direction_and_length()
+                && sine > PARALLEL
+                && scaled > to_beat * sine
+            {
+                let edges = [i, support_edge(j, -axis)];
+                report(EdgeAxis {
+                    axis: Axis { normal: rotation * axis, separation: scaled / sine },
+                    edges,
+                });
             }
         }
-    }
-}
-
-/// An edge as an arc on the Gauss map: its direction, and the normals of its two faces but for their
-/// signs. Each normal is the cross product of a wing and the direction.
-#[derive(Clone, Copy, Default)]
-struct GaussArc {
-    direction: Heading,
-    normals: [Heading; 2],
-}
-
-impl GaussArc {
-    #[inline(always)]
-    fn of(direction: Vector, [left, right]: [Vector; 2]) -> Self {
-        let (direction, left, right) =
-            (Heading::of(direction), Heading::of(left), Heading::of(right));
-        Self { direction, normals: [left.cross(direction), right.cross(direction)] }
-    }
-
-    /// `None` unless the arcs cross, which makes the cross product of the two directions a normal of
-    /// both edges. Then, whether that product points into this edge's polytope. Since
-    /// (u × v)·w = v·(w × u), both show without forming it.
-    #[inline(always)]
-    fn crosses(&self, other: &Self) -> Option<bool> {
-        let leans = |normal: Heading| normal.agrees_with(other.direction);
-        let other_leans = |normal: Heading| normal.agrees_with(-self.direction);
-        let is_reversed = leans(self.normals[0]);
-        let is_normal = (leans(self.normals[1]) == is_reversed)
-            & (other_leans(other.normals[0]) != is_reversed)
-            & (other_leans(other.normals[1]) != is_reversed);
-        is_normal.then_some(is_reversed)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Moves a convex pair along its relative motion to where its contact should be taken.
 
-use super::convex::ShapeB;
+use super::pair::ShapeB;
 use super::patches::PatchBuilder;
 use super::probe::probe;
 use super::{Approach, Goal};

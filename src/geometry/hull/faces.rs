@@ -6,9 +6,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use super::graph::{Graph, Link};
 use super::{Triangle, edges};
-use crate::geometry::polytope::{Edge, Solid};
-use crate::geometry::segment::Segment;
+use crate::geometry::polytope::Solid;
 use crate::math::lattice::Lattice;
 use crate::math::precise::{Real, Vector, real};
 
@@ -29,19 +29,16 @@ pub(super) fn merge(points: &[Lattice], triangles: &[Triangle], center: Vector) 
     let (regions, region_of) = grow_regions(points, triangles, &owners);
     let normals: Vec<_> = regions.iter().map(|r| r.area.direction().unwrap_or(Vector::Y)).collect();
 
-    let corners: BTreeSet<_> = triangles.iter().flatten().collect();
-    let mut solid = Solid::new(corners.iter().map(|&&i| points[i].to_vector()).collect(), center);
+    let corners = Vec::from_iter(BTreeSet::from_iter(triangles.iter().flatten().copied()));
+    let corner = |point: usize| corners.partition_point(|&other| other < point) as u16;
+    let link = |(&[from, to], &triangle): (&[usize; 2], &usize)| {
+        (corner(from), Link { corner: corner(to), face: region_of[triangle] as u16 })
+    };
+    let vertices: Vec<_> = corners.iter().map(|&point| points[point].to_vector()).collect();
+    let graph = Graph::new(&vertices, &Vec::from_iter(owners.iter().map(link)));
+    let mut solid = Solid::hull(vertices, graph, center);
     for (region, &normal) in regions.iter().zip(&normals) {
         solid.add_face(normal, &outline(points, region));
-    }
-    for (&[from, to], &triangle) in &owners {
-        let (left, right) = (region_of[triangle], region_of[owners[&[to, from]]]);
-        if left < right {
-            let segment = Segment::between(points[from].to_vector(), points[to].to_vector());
-            let along = segment.direction;
-            let wings = [normals[left].cross(along), along.cross(normals[right])];
-            solid.add_edge(Edge { segment, wings });
-        }
     }
     solid
 }

@@ -1,10 +1,12 @@
 //! Convex hulls: an exact triangulation, whose nearly coplanar triangles then merge into faces.
 
 mod faces;
+mod graph;
 mod quickhull;
 
 use alloc::vec::Vec;
 
+pub(super) use self::graph::Graph;
 use super::ShapeError;
 use super::mass::Moments;
 use super::polytope::Solid;

@@ -165,11 +165,16 @@ impl Mesh {
         }
     }
 
+    #[inline]
+    pub fn corners_of(&self, index: u32, scale: Real) -> [Vector; 3] {
+        let [a, b, c] = self.triangles[index as usize].corners;
+        [self.vertex(a, scale), self.vertex(b, scale), self.vertex(c, scale)]
+    }
+
     /// Unpacks a triangle, with `front` as the normal of its first face.
     #[inline]
     pub fn triangle(&self, index: u32, scale: Real, front: Vector) -> Triangle {
-        let packed = &self.triangles[index as usize];
-        Triangle::new(packed, packed.corners.map(|corner| self.vertex(corner, scale)), front)
+        Triangle::new(&self.triangles[index as usize], self.corners_of(index, scale), front)
     }
 }
 

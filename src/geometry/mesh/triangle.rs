@@ -4,7 +4,7 @@
 //! A normal that leans over a neighbour belongs to that neighbour, and is refused here.
 
 use super::Packed;
-use crate::geometry::polytope::{Edge, Face, Polytope, Side};
+use crate::geometry::polytope::{Face, Polytope, Side};
 use crate::geometry::segment::Segment;
 use crate::math::precise::{Real, Vector, real};
 
@@ -12,13 +12,15 @@ use crate::math::precise::{Real, Vector, real};
 const LEAN: Real = real!(0.002);
 /// The sine of the angle up to which a face lies along an edge, and not against one of its ends.
 const ALONG_EDGE: Real = real!(0.05);
+/// A normal within this cosine of the back's, about 5°, is the back's.
+const BACK: Real = real!(0.996);
 
 pub(in crate::geometry) struct Triangle {
     vertices: [Vector; 3],
     /// The front, then the back. Both have the same three sides.
     faces: [Face; 2],
     sides: [Side; 3],
-    edges: [Edge; 3],
+    edges: [Segment; 3],
     neighbors: [Vector; 3],
     pub is_sliver: bool,
 }
@@ -32,13 +34,12 @@ impl Triangle {
             Side::new(Segment { start, direction, length }, packed.normal.get())
         };
         let sides = [side(0), side(1), side(2)];
-        let edge = |i: usize| Edge { segment: sides[i].segment, wings: [-sides[i].outward; 2] };
         let face = |normal: Vector| Face { normal, offset: normal.dot(vertices[0]), sides: 0..3 };
         Self {
             vertices,
             faces: [face(front), face(-front)],
             sides,
-            edges: [edge(0), edge(1), edge(2)],
+            edges: [sides[0].segment, sides[1].segment, sides[2].segment],
             neighbors: [0, 1, 2].map(|i| packed.neighbors[i].get()),
             is_sliver: packed.is_sliver,
         }
@@ -52,9 +53,17 @@ impl Triangle {
             sides: &self.sides,
             edges: &self.edges,
             half_size: None,
+            graph: None,
             center: &self.vertices[0],
             inner_radius: Real::ZERO,
         }
+    }
+
+    /// Whether the triangle may push along `normal`: by its front, or by its rim.
+    #[inline]
+    pub fn admits(&self, normal: Vector) -> bool {
+        let front = self.faces[0].normal;
+        normal == front || (normal.dot(front) > -BACK && self.rim_admits(normal))
     }
 
     /// Whether an edge may push along `normal`.

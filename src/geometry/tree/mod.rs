@@ -3,6 +3,7 @@
 //! which it reports.
 
 mod split;
+mod tags;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ use core::cell::Cell;
 use triomphe::Arc;
 
 use self::split::{halve, split_if_full};
+pub(crate) use self::tags::{Item, Tags};
 use crate::math::precise::{Bounds, Distance, Ray, Span};
 
 const MAX_ENTRIES: usize = 12;
@@ -19,7 +21,14 @@ const MAX_ENTRIES: usize = 12;
 const MIN_ENTRIES: usize = 2;
 
 #[derive(Clone, Debug)]
-enum Node<T> {
+struct Node<T> {
+    /// The tags of all items below.
+    tags: Tags,
+    content: Content<T>,
+}
+
+#[derive(Clone, Debug)]
+enum Content<T> {
     Leaf(Vec<(Bounds, T)>),
     Branch(Vec<(Bounds, Arc<Node<T>>)>),
 }
@@ -31,7 +40,7 @@ pub(crate) struct Tree<T> {
 
 impl<T> Default for Tree<T> {
     fn default() -> Self {
-        Self { root: Arc::new(Node::Leaf(Vec::new())) }
+        Self { root: Arc::new(Node { tags: Tags::default(), content: Content::Leaf(Vec::new()) }) }
     }
 }
 
@@ -42,30 +51,46 @@ type Path = u128;
 /// The items that an edit has left without a place: one that moved, and those of a dissolved leaf.
 type Orphans<T> = [Option<(Bounds, T)>; MIN_ENTRIES];
 
-impl<T: Copy + PartialEq> Tree<T> {
+impl<T: Item> Tree<T> {
     /// Reports every item whose box overlaps `bounds`.
     pub fn overlapping(&self, bounds: &Bounds, report: &mut impl FnMut(T)) {
-        self.search(&|entry| entry.overlaps(bounds), report);
+        self.overlapping_with(Tags::ALL, bounds, report);
     }
 
-    /// Reports every item whose box passes a test. Any box around one that passes must pass too.
-    pub fn search(&self, test: &impl Fn(&Bounds) -> bool, report: &mut impl FnMut(T)) {
-        self.root.search(test, report);
+    /// The same, of the items whose tags [`meet`](Tags::meet) those that are `wanted`.
+    pub fn overlapping_with(&self, wanted: Tags, bounds: &Bounds, report: &mut impl FnMut(T)) {
+        self.search(wanted, &|entry| entry.overlaps(bounds), report);
+    }
+
+    /// Reports every wanted item whose box passes a test. Any box around one that passes must pass too.
+    pub fn search(
+        &self,
+        wanted: Tags,
+        test: &impl Fn(&Bounds) -> bool,
+        report: &mut impl FnMut(T),
+    ) {
+        self.root.search(wanted, test, report);
     }
 
     /// Whether any item's box overlaps `bounds`.
     pub fn any_overlaps(&self, bounds: &Bounds) -> bool {
         let is_found = Cell::new(false);
-        self.search(&|entry| !is_found.get() && entry.overlaps(bounds), &mut |_| {
+        self.search(Tags::ALL, &|entry| !is_found.get() && entry.overlaps(bounds), &mut |_| {
             is_found.set(true)
         });
         is_found.get()
     }
 
-    /// Reports the items whose boxes a ray meets within `limit`, mostly nearest first. `report` may
+    /// Reports the wanted items whose boxes a ray meets within `limit`, mostly nearest first. `report` may
     /// lower the limit.
-    pub fn cast(&self, ray: &Ray, limit: &Cell<Distance>, report: &mut impl FnMut(T, Span)) {
-        self.root.cast(ray, Span::up_to(limit.get()), limit, report);
+    pub fn cast(
+        &self,
+        wanted: Tags,
+        ray: &Ray,
+        limit: &Cell<Distance>,
+        report: &mut impl FnMut(T, Span),
+    ) {
+        self.root.cast(wanted, ray, Span::up_to(limit.get()), limit, report);
     }
 
     /// A tree of many items at once. Unlike inserting and updating, this is no slower where they overlap.
@@ -75,13 +100,15 @@ impl<T: Copy + PartialEq> Tree<T> {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        matches!(&*self.root, Node::Leaf(items) if items.is_empty())
+        matches!(&self.root.content, Content::Leaf(items) if items.is_empty())
     }
 
     pub fn insert(&mut self, bounds: Bounds, item: T) {
         if let Some(sibling) = Arc::make_mut(&mut self.root).insert(bounds, item) {
             let halves = [self.root.clone(), Arc::new(sibling)];
-            self.root = Arc::new(Node::Branch(halves.map(|half| (half.bounds(), half)).into()));
+            self.root = Arc::new(Node::new(Content::Branch(
+                halves.map(|half| (half.bounds(), half)).into(),
+            )));
         }
     }
 
@@ -99,7 +126,7 @@ impl<T: Copy + PartialEq> Tree<T> {
         let Some(path) = self.root.locate(old, item) else { return };
         let mut orphans = [None; MIN_ENTRIES];
         Arc::make_mut(&mut self.root).replace(path, new, &mut orphans);
-        while let Node::Branch(children) = &*self.root
+        while let Content::Branch(children) = &self.root.content
             && children.len() <= 1
         {
             self.root =
@@ -115,22 +142,46 @@ fn enclose<E>(entries: &[(Bounds, E)]) -> Bounds {
     entries.iter().map(|entry| entry.0).reduce(|a, b| a.union(&b)).unwrap_or_default()
 }
 
-impl<T: Copy + PartialEq> Node<T> {
+impl<T: Item> Node<T> {
+    fn new(content: Content<T>) -> Self {
+        let mut node = Self { tags: Tags::default(), content };
+        node.gather_tags();
+        node
+    }
+
+    fn gather_tags(&mut self) {
+        self.tags = match &self.content {
+            Content::Leaf(items) => {
+                items.iter().fold(Tags::default(), |all, item| all | item.1.tags())
+            }
+            Content::Branch(children) => {
+                children.iter().fold(Tags::default(), |all, child| all | child.1.tags)
+            }
+        };
+    }
+
     fn bounds(&self) -> Bounds {
-        match self {
-            Self::Leaf(items) => enclose(items),
-            Self::Branch(children) => enclose(children),
+        match &self.content {
+            Content::Leaf(items) => enclose(items),
+            Content::Branch(children) => enclose(children),
         }
     }
 
-    fn search(&self, test: &impl Fn(&Bounds) -> bool, report: &mut impl FnMut(T)) {
-        match self {
-            Self::Leaf(items) => {
-                items.iter().filter(|item| test(&item.0)).for_each(|item| report(item.1));
+    fn search(&self, wanted: Tags, test: &impl Fn(&Bounds) -> bool, report: &mut impl FnMut(T)) {
+        if !self.tags.meet(wanted) {
+            return;
+        }
+        match &self.content {
+            Content::Leaf(items) => {
+                for (bounds, item) in items {
+                    if test(bounds) && item.tags().meet(wanted) {
+                        report(*item);
+                    }
+                }
             }
-            Self::Branch(children) => {
+            Content::Branch(children) => {
                 for (_, child) in children.iter().filter(|child| test(&child.0)) {
-                    child.search(test, report);
+                    child.search(wanted, test, report);
                 }
             }
         }
@@ -139,6 +190,7 @@ impl<T: Copy + PartialEq> Node<T> {
     /// `span` is the ray's within this node.
     fn cast(
         &self,
+        wanted: Tags,
         ray: &Ray,
         span: Span,
         limit: &Cell<Distance>,
@@ -153,11 +205,14 @@ impl<T: Copy + PartialEq> Node<T> {
         }
         let (mut node, corridor) =
             (self, ray.corridor_bounds(Span { exit: span.exit.min(limit.get()), ..span }));
-        loop {
-            let children = match node {
-                Self::Branch(children) => children,
-                Self::Leaf(items) => {
-                    let span_of = |index: usize| ray.span(&items[index].0, limit.get());
+        while node.tags.meet(wanted) {
+            let children = match &node.content {
+                Content::Branch(children) => children,
+                Content::Leaf(items) => {
+                    let span_of = |index: usize| {
+                        let (bounds, item) = &items[index];
+                        ray.span(bounds, limit.get()).filter(|_| item.tags().meet(wanted))
+                    };
                     return nearest_first::<MAX_ENTRIES>(
                         near(items, &corridor),
                         span_of,
@@ -171,7 +226,7 @@ impl<T: Copy + PartialEq> Node<T> {
             if !near.is_power_of_two() {
                 let span_of = |index: usize| ray.span(&children[index].0, limit.get());
                 return nearest_first::<MAX_ENTRIES>(near, span_of, limit, |index, span| {
-                    children[index].1.cast(ray, span, limit, report)
+                    children[index].1.cast(wanted, ray, span, limit, report)
                 });
             }
             node = &children[near.trailing_zeros() as usize].1;
@@ -180,19 +235,19 @@ impl<T: Copy + PartialEq> Node<T> {
 
     fn of(items: &mut [(Bounds, T)]) -> Self {
         if items.len() <= MAX_ENTRIES {
-            return Self::Leaf(items.into());
+            return Self::new(Content::Leaf(items.into()));
         }
         let quarters = halve(items).into_iter().flat_map(halve);
         let children = quarters.map(|items| Arc::new(Self::of(items)));
-        Self::Branch(children.map(|child| (child.bounds(), child)).collect())
+        Self::new(Content::Branch(children.map(|child| (child.bounds(), child)).collect()))
     }
 
     fn locate(&self, bounds: &Bounds, item: T) -> Option<Path> {
-        match self {
-            Self::Leaf(items) => {
+        match &self.content {
+            Content::Leaf(items) => {
                 items.iter().position(|entry| entry.1 == item).map(|place| place as Path)
             }
-            Self::Branch(children) => {
+            Content::Branch(children) => {
                 let mut around = (0..).zip(children).filter(|(_, child)| child.0.contains(bounds));
                 around.find_map(|(place, child)| Some(child.1.locate(bounds, item)? << 4 | place))
             }
@@ -201,12 +256,13 @@ impl<T: Copy + PartialEq> Node<T> {
 
     /// Returns the new sibling if this node had to split.
     fn insert(&mut self, bounds: Bounds, item: T) -> Option<Self> {
-        match self {
-            Self::Leaf(items) => {
+        self.tags = self.tags | item.tags();
+        let sibling = match &mut self.content {
+            Content::Leaf(items) => {
                 items.push((bounds, item));
-                split_if_full(items).map(Self::Leaf)
+                split_if_full(items).map(Content::Leaf)
             }
-            Self::Branch(children) => {
+            Content::Branch(children) => {
                 // Size counts a little beside growth, or a branch with one huge box would attract everything.
                 let cost = |outer: &Bounds| 64 * outer.union(&bounds).area() - 63 * outer.area();
                 let (outer, child) = children.iter_mut().min_by_key(|child| cost(&child.0))?;
@@ -214,16 +270,18 @@ impl<T: Copy + PartialEq> Node<T> {
                 let sibling = Arc::make_mut(child).insert(bounds, item)?;
                 *outer = child.bounds();
                 children.push((sibling.bounds(), Arc::new(sibling)));
-                split_if_full(children).map(Self::Branch)
+                split_if_full(children).map(Content::Branch)
             }
-        }
+        }?;
+        self.gather_tags();
+        Some(Self::new(sibling))
     }
 
     /// Changes or removes the item at the end of `path`. Items that lose their place go to `orphans`.
     fn replace(&mut self, path: Path, new: Option<Bounds>, orphans: &mut Orphans<T>) {
         let (place, rest) = (path as usize % 16, path >> 4);
-        match self {
-            Self::Leaf(items) => {
+        match &mut self.content {
+            Content::Leaf(items) => {
                 let (_, item) = items.swap_remove(place);
                 // An item stays while it keeps near the others, which is much cheaper than a search.
                 let stays = |new: &Bounds| {
@@ -236,22 +294,31 @@ impl<T: Copy + PartialEq> Node<T> {
                     _ => orphans[0] = new.map(|new| (new, item)),
                 }
             }
-            Self::Branch(children) => {
+            Content::Branch(children) => {
                 let (outer, child) = &mut children[place];
                 let child = Arc::make_mut(child);
                 child.replace(rest, new, orphans);
-                match child {
-                    Self::Leaf(items) if items.len() < MIN_ENTRIES => {
+                let mut is_kept = false;
+                match &child.content {
+                    Content::Leaf(items) if items.len() < MIN_ENTRIES => {
                         orphans[1..]
                             .iter_mut()
                             .zip(items)
                             .for_each(|(orphan, item)| *orphan = Some(*item));
                     }
-                    Self::Branch(below) if below.is_empty() => {}
-                    _ => return *outer = child.bounds(),
+                    Content::Branch(below) if below.is_empty() => {}
+                    Content::Leaf(_) | Content::Branch(_) => {
+                        *outer = child.bounds();
+                        is_kept = true;
+                    }
                 }
-                children.swap_remove(place);
+                if !is_kept {
+                    children.swap_remove(place);
+                }
             }
+        }
+        if new.is_none() || orphans[0].is_some() {
+            self.gather_tags();
         }
     }
 }

@@ -3,6 +3,15 @@ use crate::fx;
 use crate::math::FxRng;
 use crate::math::precise::{Real, Vector};
 
+/// Every seventh number has another tag.
+impl Item for usize {
+    fn tags(&self) -> Tags {
+        Tags([1 << u64::from(self.is_multiple_of(7)), 1, 1])
+    }
+}
+
+impl Item for i32 {}
+
 #[test]
 fn a_tree_and_its_old_clones_agree_with_brute_force() {
     let mut rng = FxRng::new(3);
@@ -31,6 +40,12 @@ fn a_tree_and_its_old_clones_agree_with_brute_force() {
         found.sort_unstable();
         let expected = (0..400).filter(|&i| boxes[i].is_some_and(|b| b.overlaps(&probe)));
         assert_eq!(found, expected.collect::<Vec<_>>());
+
+        let mut tagged = Vec::new();
+        tree.overlapping_with(Tags([2, 1, 1]), &probe, &mut |item| tagged.push(item));
+        tagged.sort_unstable();
+        found.retain(|item| item.is_multiple_of(7));
+        assert_eq!(tagged, found);
     }
 }
 
@@ -50,7 +65,7 @@ fn a_search_tests_few_boxes_in_whatever_order_they_came() {
                 tests.set(tests.get() + 1);
                 bounds.overlaps(&probe)
             };
-            tree.search(&test, &mut |_| {});
+            tree.search(Tags::ALL, &test, &mut |_| {});
         }
         // A perfect tree has a little over three levels of full nodes.
         assert!(
@@ -59,4 +74,23 @@ fn a_search_tests_few_boxes_in_whatever_order_they_came() {
             tests.get() / 4096
         );
     }
+}
+
+#[test]
+fn a_search_tests_no_box_under_a_node_without_its_tags() {
+    let (mut tree, tests) = (Tree::default(), Cell::new(0));
+    let count_tests = |tree: &Tree<usize>| {
+        let test = |_: &Bounds| {
+            tests.set(tests.get() + 1);
+            true
+        };
+        tree.search(Tags([2, 1, 1]), &test, &mut |_| {});
+        tests.take()
+    };
+    (0..1000).for_each(|index| tree.insert(Bounds::POINT, 7 * index + 1));
+    assert_eq!(count_tests(&tree), 0);
+    tree.insert(Bounds::POINT, 7);
+    assert!((1..100).contains(&count_tests(&tree)));
+    tree.remove(&Bounds::POINT, 7);
+    assert_eq!(count_tests(&tree), 0);
 }

@@ -124,6 +124,11 @@ impl Transform {
         self.rotation.unrotate(point - self.translation)
     }
 
+    #[inline(always)]
+    pub fn moved(&self, offset: Vector) -> Self {
+        Self { translation: self.translation + offset, ..*self }
+    }
+
     #[inline]
     pub fn inverse(&self) -> Self {
         Self { rotation: self.rotation.transpose(), translation: self.unapply(Vector::ZERO) }

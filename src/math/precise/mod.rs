@@ -6,7 +6,6 @@
 
 mod bounds;
 mod divisor;
-mod heading;
 mod inverse_root;
 mod matrix;
 mod ray;
@@ -16,7 +15,6 @@ mod vector;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use divisor::Divisor;
-pub(crate) use heading::Heading;
 pub(crate) use matrix::{Matrix, Transform};
 pub(crate) use ray::{Distance, Ray, Span};
 pub(crate) use real::{Real, Wide, real};

@@ -165,6 +165,19 @@ impl Vector {
         )
     }
 
+    /// A multiple of the cross product, of which the largest component is from ½ to 1 unless all are
+    /// zero. Its direction keeps all its bits, however long or short the vectors are.
+    #[inline(always)]
+    pub fn scaled_cross(self, other: Self) -> Self {
+        let x = (self.y.times(other.z) - self.z.times(other.y)).0;
+        let y = (self.z.times(other.x) - self.x.times(other.z)).0;
+        let z = (self.x.times(other.y) - self.y.times(other.x)).0;
+        let size = |component: i128| component ^ (component >> 127);
+        let shift = (size(x) | size(y) | size(z) | 1).leading_zeros() - 1;
+        let scaled = |component: i128| Real::from_bits(((component << shift) >> 95) as i64);
+        Self::new(scaled(x), scaled(y), scaled(z))
+    }
+
     #[inline(always)]
     pub fn length_squared(self) -> Wide {
         self.wide_dot(self)

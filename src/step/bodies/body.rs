@@ -24,9 +24,6 @@ pub struct StepBody {
     pub rotation: Matrix,
     /// From the origin to the centre of mass, in world axes.
     pub center_offset: Vector,
-    /// Added to the levers of its contacts. A lopsided body takes those of the middle of the tick, or
-    /// its rocking would grow.
-    pub lever_lead: Vector,
     /// Zero unless the body is dynamic.
     pub mass: Real,
     /// The axes that are locked in this tick: the body's own, and those of its plane.

@@ -6,7 +6,8 @@ use crate::geometry::Collider;
 use crate::math::narrow::Narrow3;
 use crate::math::precise::{Real, Vector};
 use crate::step::tuning::{
-    DRIFT_PER_ROCKING_TURN, MAX_DRIFT, MAX_DRIFT_TICKS, REACH_PER_DRIFT, TURN_PER_DRIFT,
+    DRIFT_PER_JOINTED_TURN, DRIFT_PER_ROCKING_TURN, MAX_DRIFT, MAX_DRIFT_TICKS, REACH_PER_DRIFT,
+    TURN_PER_DRIFT,
 };
 
 /// How far a body may shift and keep its manifolds, in metres.
@@ -39,11 +40,13 @@ impl StepBody {
     ) -> Reuse {
         let drift = frame.caches.drifts.get(self.slot()).copied().unwrap_or_default();
         let tolerance = drift_tolerance(collider);
-        let may_rock = collider.is_lopsided()
-            || collider.is_cylinder()
-            || frame.derived.joints.contains(self.slot());
-        let max_turn =
-            if may_rock { tolerance / DRIFT_PER_ROCKING_TURN } else { tolerance * TURN_PER_DRIFT };
+        let max_turn = if collider.can_rock {
+            tolerance / DRIFT_PER_ROCKING_TURN
+        } else if frame.derived.joints.contains(self.slot()) {
+            tolerance / DRIFT_PER_JOINTED_TURN
+        } else {
+            tolerance * TURN_PER_DRIFT
+        };
 
         if (drift.turn.get() + turn).length_bound() > max_turn
             || forced_travel > tolerance

@@ -21,7 +21,6 @@ pub struct BodyFlags {
     pub has_new_bounds: bool,
     /// The body's surface moves, whether or not the body does.
     pub is_conveyor: bool,
-    pub is_cylinder: bool,
     pub inner_radius: Real,
     pub is_sensor: bool,
     /// The body lies outside the spatial map, and so meets surfaces alone.
@@ -43,7 +42,6 @@ impl BodyFlags {
             has_shifted: false,
             has_new_bounds: false,
             is_conveyor: modifiers.is_some_and(|modifiers| modifiers.velocity != FxVec3::ZERO),
-            is_cylinder: collider.is_cylinder(),
             inner_radius: collider.inner_radius,
             is_sensor: frame.state.filters.get(body.slot()).is_some_and(|filter| filter.is_sensor),
             is_off_map: body.is_off_map(frame, map),

@@ -11,18 +11,29 @@ use crate::step::tuning::{GYROSCOPIC_PIECE, MAX_GYROSCOPIC_PIECES};
 
 /// The orientation after `turn`, the mean angular velocity times the tick, and what becomes of
 /// `angular_velocity`, the final one as the solver saw it. Both are in world axes.
+///
+/// If the body `is_pushed`, the two differ. The solver's inertia stood still meanwhile, so the turn could
+/// give the final spin an energy that no push has paid for, and that is taken out again.
 pub fn rotate_freely(
     rotation: Rotation,
     mass: &MassProperties,
     turn: Vector,
     angular_velocity: Vector,
+    is_pushed: bool,
 ) -> (Rotation, Vector) {
     let axes = rotation * mass.axes;
     let into_axes = axes.to_matrix().transpose();
     let spins = [&into_axes * turn, &into_axes * angular_velocity];
     let inertia = InertiaRatios::new(mass.radii, mass.inverse_radii);
-    let (axes, [_, angular_velocity]) = inertia.rotate(axes, spins, Real::ONE);
-    (axes * mass.axes.inverse(), axes.rotate(angular_velocity))
+    let (axes, [_, mut spin]) = inertia.rotate(axes, spins, Real::ONE);
+    if is_pushed {
+        let [before, after] =
+            [spins[1], spin].map(|spin| spin.capped_scale(mass.radii).length_squared());
+        if after > before {
+            spin = spin * before.over(after).sqrt();
+        }
+    }
+    (axes * mass.axes.inverse(), axes.rotate(spin))
 }
 
 /// The moments of inertia about the principal axes, over the middle one.

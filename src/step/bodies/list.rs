@@ -73,6 +73,7 @@ impl StepBodies {
         }
         frame.state.loads.clear();
         frame.caches.disturbed.clear();
+        frame.derived.are_all_disturbed = false;
     }
 
     fn gather_awake(&mut self, threads: Threads, frame: &Frame, clock: &Clock) {
@@ -99,6 +100,26 @@ impl StepBodies {
             *flags = BodyFlags::new(frame, map, body);
             flags.wake(frame, map, clock, body);
         });
+    }
+
+    /// Takes in the sensors under the awake dynamic bodies, which may move although they are still now.
+    pub fn gather_attached(&mut self, frame: &Frame) {
+        if frame.derived.carriers.is_empty() {
+            return;
+        }
+        for index in self.indices() {
+            let flags = self.flags(index);
+            if !(flags.is_awake && flags.is_dynamic) {
+                continue;
+            }
+            for (sensor, _) in frame.descendants(flags.id.slot()) {
+                if !frame.state.disabled.contains(sensor.id.slot())
+                    && let Some(sensor) = self.find_or_add(frame, sensor.id)
+                {
+                    self.flags_mut(sensor).has_shifted = true;
+                }
+            }
+        }
     }
 
     /// Lists the joints of the awake bodies, once all that will wake in this pass have done so.

@@ -27,7 +27,6 @@ impl StepBody {
             pose,
             rotation,
             center_offset: if center == Vector::ZERO { center } else { &rotation * center },
-            lever_lead: Vector::ZERO,
             mass: frame.derived.masses.value(slot),
             locks,
             planarity,
@@ -60,9 +59,6 @@ impl StepBody {
         let turn = outline_turn(angular_velocity / clock.per_tick, &self.rotation, collider);
         self.rotates_fast = is_fast_rotation(turn, collider.swing);
         self.extra_travel += forced_travel + turn.length_bound().min(collider.swing * 2);
-        if collider.is_lopsided() && !self.rotates_fast {
-            self.lever_lead = self.center_offset.cross(angular_velocity / (clock.tick_rate * 2));
-        }
         self.take_drift(frame, collider, turn, forced_travel)
     }
 

@@ -1,13 +1,16 @@
 //! Turns a patch of contact points, in a shape's axes, into a manifold in the world's.
 
+use core::cmp::Reverse;
+
 use crate::assets::Coefficients;
 use crate::frame::{Manifold, Rolling};
 use crate::geometry::Collider;
-use crate::geometry::contact::{MAX_POINTS, Patch, Point};
+use crate::geometry::contact::{Hints, MAX_POINTS, Patch, Point};
 use crate::math::narrow::{Narrow, Narrow3};
 use crate::math::precise::{Matrix, Real, Rotation, Transform, Vector, Wide};
 use crate::step::bodies::StepBody;
-use crate::step::tuning::FRICTION_BAND;
+use crate::step::clock::Clock;
+use crate::step::tuning::{FLAT_LEVER_PER_HEIGHT, FRICTION_BAND, RIM_RESISTANCE};
 
 /// Two bodies, in the order in which the contact finder sees them.
 #[derive(Clone, Copy)]
@@ -55,6 +58,11 @@ impl<'a> ManifoldBuilder<'a> {
         self.axes.map_or(vector, |axes| axes * vector)
     }
 
+    #[inline(always)]
+    fn in_first(&self, vector: Vector) -> Vector {
+        self.axes.map_or(vector, |axes| axes.unrotate(vector))
+    }
+
     /// Swaps between the finder's order and the subject first.
     #[inline]
     pub fn reorder<T>(&self, [a, b]: [T; 2]) -> [T; 2] {
@@ -88,6 +96,31 @@ impl<'a> ManifoldBuilder<'a> {
         Point { position: lever, separation: point.separation }
     }
 
+    /// An old manifold's normal, as the finder would give it.
+    #[inline]
+    pub fn normal_of(&self, manifold: &Manifold) -> Vector {
+        let normal = manifold.normal.get();
+        self.in_first(if self.is_subject_first { -normal } else { normal })
+    }
+
+    /// Tells the finder how the bodies turn, and which points bore the load of an old manifold that `is_reduced`.
+    #[inline]
+    pub fn hints(&self, reduced: Option<&Manifold>, clock: &Clock) -> Hints {
+        let spin = self.second.motion.angular_velocity - self.first.motion.angular_velocity;
+        let hints = Hints { turn: self.in_first(spin / clock.per_tick), ..Hints::default() };
+        let Some(manifold) = reduced else { return hints };
+        let [subject, _] = self.reorder([self.first, self.second]);
+        let to_subject = subject.center() - self.second.pose.position;
+        let mut points = manifold.points;
+        points.sort_by_key(|point| Reverse(point.impulse));
+        let loaded = points.iter().take_while(|point| point.impulse > Narrow::ZERO);
+        Hints {
+            loaded: loaded.map(|point| self.in_first(to_subject + point.lever.get())).collect(),
+            loaded_normal: self.normal_of(manifold),
+            ..hints
+        }
+    }
+
     /// A manifold without impulses. `colliders` are the subject's and the other body's.
     pub fn build(
         &self,
@@ -102,9 +135,8 @@ impl<'a> ManifoldBuilder<'a> {
         let mut points = [Point::default(); MAX_POINTS];
         for (point, on_subject) in patch.points().iter().zip(&mut points) {
             *on_subject = self.point_on_subject(in_world, point);
-            on_subject.position += subject.lever_lead;
         }
-        let mut manifold = Manifold::default();
+        let mut manifold = Manifold { is_reduced: patch.is_reduced, ..Manifold::default() };
         let separation =
             set_points(&mut manifold, &points[..patch.points().len()], normal, closing);
 
@@ -116,8 +148,7 @@ impl<'a> ManifoldBuilder<'a> {
         manifold.normal = Narrow3::new(normal);
         manifold.tangent = Narrow3::new(normal.perpendicular());
         manifold.apart = Narrow3::new(subject.center() - other.center());
-        manifold.other_offset =
-            Narrow3::new(to_other - normal * separation + other.lever_lead - subject.lever_lead);
+        manifold.other_offset = Narrow3::new(to_other - normal * separation);
         manifold.share = if other.mass.is_positive() {
             Narrow::new(other.mass / (other.mass + subject.mass))
         } else {
@@ -126,21 +157,45 @@ impl<'a> ManifoldBuilder<'a> {
         manifold.static_friction = Narrow::new(coefficients.static_friction);
         manifold.dynamic_friction = Narrow::new(coefficients.dynamic_friction);
         manifold.restitution = Narrow::new(coefficients.restitution);
-        let resistances = [coefficients.rolling_resistance, coefficients.spinning_resistance];
-        if resistances != [Real::ZERO; 2] {
-            // The smaller body rolls on the larger, at the height of its centre over the contact.
-            let mut lever = manifold.friction_lever.get();
-            if other.mass.is_positive() && colliders[1].reach < colliders[0].reach {
-                lever += manifold.other_offset.get();
-            }
-            manifold.rolling = Some(Rolling {
-                radius: Narrow::new(lever.dot(normal).abs()),
-                coefficients: resistances.map(Narrow::new),
-                impulses: Default::default(),
-            });
-        }
+        manifold.rolling = rolling(&manifold, other.mass.is_positive(), colliders, coefficients);
         manifold
     }
+}
+
+/// What resists a manifold's rolling and spinning, if anything does.
+#[inline]
+fn rolling(
+    manifold: &Manifold,
+    other_yields: bool,
+    colliders: [&Collider; 2],
+    coefficients: Coefficients,
+) -> Option<Rolling> {
+    let mut resistances = [coefficients.rolling_resistance, coefficients.spinning_resistance];
+    if resistances == [Real::ZERO; 2] && !(colliders[0].can_rock || colliders[1].can_rock) {
+        return None;
+    }
+    let (normal, lever) = (manifold.normal.get(), manifold.friction_lever.get());
+    let levers = [lever, lever + manifold.other_offset.get()];
+    // The smaller body rolls on the larger, at the height of its centre over the contact.
+    let smaller = usize::from(other_yields && colliders[1].reach < colliders[0].reach);
+    let mut radius = levers[smaller].dot(normal).abs();
+
+    // A rim that lies nearly flat is pressed into a long patch. As a point, it would rock without end.
+    let lies_flat = |&side: &usize| {
+        colliders[side].can_rock
+            && levers[side].is_longer_than(levers[side].dot(normal).abs() * FLAT_LEVER_PER_HEIGHT)
+    };
+    if let Some(side) = (0..=usize::from(other_yields)).find(lies_flat) {
+        let arm = levers[side].length_bound();
+        let of_rim = coefficients.dynamic_friction.min(Real::ONE) * RIM_RESISTANCE;
+        resistances = resistances.map(|resistance| (resistance * (radius / arm)).min(Real::ONE));
+        (radius, resistances[0]) = (arm, resistances[0].max(of_rim));
+    }
+    (resistances != [Real::ZERO; 2]).then(|| Rolling {
+        radius: Narrow::new(radius),
+        coefficients: resistances.map(Narrow::new),
+        impulses: Default::default(),
+    })
 }
 
 /// Gives a manifold points without impulses, whose positions are levers, and the centre of friction

@@ -6,11 +6,15 @@ use super::collide::PairCollider;
 use super::lost::{LostContact, match_children};
 use super::seams::close_seams;
 use crate::frame::{BodyId, Contacts, Frame, Manifold, Pair};
+use crate::math::narrow::Narrow;
+use crate::math::precise::Real;
 use crate::step::bodies::{BodyIndex, StepBodies, StepBody, drift_tolerance};
 use crate::step::clock::Clock;
 use crate::step::pairs::Candidates;
 use crate::step::threads::{Threads, at_least};
-use crate::step::tuning::PAIRS_PER_FORK;
+use crate::step::tuning::{
+    INNER_RADIUS_PER_BOUNCED_DETOUR, INNER_RADIUS_PER_DETOUR, PAIRS_PER_FORK,
+};
 
 /// The list is given room to grow by its length over this.
 const LENGTH_PER_GROWTH: usize = 16;
@@ -35,11 +39,10 @@ enum PairUpdate {
     Collide([BodyIndex; 2]),
 }
 
-/// A place in the three sorted lists that the narrow phase merges.
+/// A place in the two sorted lists that the narrow phase merges.
 #[derive(Clone, Copy, Default)]
 struct Cursor {
     old_pair: usize,
-    old_manifold: usize,
     candidate: usize,
 }
 
@@ -51,6 +54,7 @@ struct Worker {
     collider: PairCollider,
     contacts: Contacts,
     lost: Vec<LostContact>,
+    closing: Vec<[BodyId; 2]>,
 }
 
 #[derive(Default)]
@@ -97,10 +101,16 @@ impl NarrowPhase {
             }
             contacts.append(&mut other.contacts);
             first.lost.append(&mut other.lost);
+            first.closing.append(&mut other.closing);
         }
         close_seams(frame, bodies, &mut first.collider.static_contacts, &mut contacts.manifolds);
         first.collider.static_contacts.clear();
         &first.lost
+    }
+
+    /// The pairs of the last call that close fast enough to send a body on a new way.
+    pub fn closing(&self) -> &[[BodyId; 2]] {
+        self.workers.first().map_or(&[], |first| &first.closing)
     }
 }
 
@@ -111,20 +121,13 @@ fn divide(workers: &mut [Worker], old: &Contacts, candidates: &[[BodyId; 2]]) {
     let mut cursor = Cursor::default();
     for worker in others {
         worker.start = cursor;
-        for pair in &old.pairs[cursor.old_pair..][..share] {
-            cursor.old_manifold += usize::from(pair.manifolds);
-        }
         cursor.old_pair += share;
         let next = old.pairs[cursor.old_pair].bodies;
         cursor.candidate = candidates.partition_point(|&pair| pair < next);
         worker.end = cursor;
     }
     last.start = cursor;
-    last.end = Cursor {
-        old_pair: old.pairs.len(),
-        old_manifold: old.manifolds.len(),
-        candidate: candidates.len(),
-    };
+    last.end = Cursor { old_pair: old.pairs.len(), candidate: candidates.len() };
 }
 
 impl Worker {
@@ -138,20 +141,18 @@ impl Worker {
     ) {
         let (old, start, end) = (&frame.caches.contacts, self.start, self.end);
         let mut found = candidates.pairs[start.candidate..end.candidate].iter().copied().peekable();
-        let mut old_manifolds = &old.manifolds[start.old_manifold..end.old_manifold];
-        let new_pair = |bodies| Pair { bodies, manifolds: 0, is_touching: false };
         self.lost.clear();
+        self.closing.clear();
         for &pair in &old.pairs[start.old_pair..end.old_pair] {
             while let Some(ids) = found.next_if(|&ids| ids < pair.bodies) {
-                self.update(frame, bodies, clock, new_pair(ids), &[], PairStatus::New);
+                self.update(frame, bodies, clock, Pair::new(ids), &[], PairStatus::New);
             }
             let is_known = found.next_if_eq(&pair.bodies).is_some() || !candidates.is_complete;
             let status = if is_known { PairStatus::Known } else { PairStatus::Dropped };
-            let manifolds = old_manifolds.split_off(..pair.manifolds.into()).unwrap_or_default();
-            self.update(frame, bodies, clock, pair, manifolds, status);
+            self.update(frame, bodies, clock, pair, old.manifolds_of(&pair), status);
         }
         for ids in found {
-            self.update(frame, bodies, clock, new_pair(ids), &[], PairStatus::New);
+            self.update(frame, bodies, clock, Pair::new(ids), &[], PairStatus::New);
         }
     }
 
@@ -165,7 +166,7 @@ impl Worker {
         old: &[Manifold],
         status: PairStatus,
     ) {
-        let Self { collider, contacts, lost, .. } = self;
+        let Self { collider, contacts, lost, closing, .. } = self;
         let update = choose_update(frame, bodies, pair.bodies, old, status);
         let old_children = frame.caches.contacts.children_of(pair.bodies);
         if update == PairUpdate::Keep {
@@ -175,6 +176,9 @@ impl Worker {
         collider.children.clear();
         if let PairUpdate::Collide(sides) = update {
             collider.collide(frame, bodies, clock, sides, old, contacts.manifolds.len());
+            if collider.manifolds.iter().any(|manifold| closes_fast(manifold, bodies, sides)) {
+                closing.push(pair.bodies);
+            }
         }
         // With a compound the children touch, and not the pair.
         let is_touching =
@@ -186,9 +190,7 @@ impl Worker {
             match_children(old_children, old, &mut collider.children, lost);
         }
         if update != PairUpdate::Remove {
-            debug_assert!(collider.manifolds.len() <= usize::from(u8::MAX));
-            let pair = Pair { manifolds: collider.manifolds.len() as u8, is_touching, ..pair };
-            contacts.push(pair, &collider.manifolds, &collider.children);
+            contacts.push(Pair { is_touching, ..pair }, &collider.manifolds, &collider.children);
         }
     }
 }
@@ -205,7 +207,7 @@ fn choose_update(
         return PairUpdate::Remove;
     };
     let (a, b) = (bodies.flags(older), bodies.flags(younger));
-    let is_tipping = (a.is_cylinder || b.is_cylinder) && old.iter().any(is_about_to_tip);
+    let is_tipping = (a.is_awake || b.is_awake) && old.iter().any(is_about_to_tip);
     let may_collide = || {
         (a.is_dynamic || b.is_dynamic)
             && frame.are_near(a.id, b.id)
@@ -238,10 +240,38 @@ fn choose_update(
     PairUpdate::Collide([subject, other])
 }
 
-/// Four points stand for a cylinder's cap while it lies flat. Once two or fewer bear its load, it is
-/// about to tip, and needs the point of its rim beyond them.
+/// Four points may stand for a wider outline. Once two or fewer bear the load, the body is about to tip,
+/// and needs the outline's point beyond them.
+#[inline]
 fn is_about_to_tip(manifold: &Manifold) -> bool {
-    manifold.point_count > 2 && matches!(manifold.loaded_points(), 1 | 2)
+    manifold.is_reduced && matches!(manifold.loaded_points(), 1 | 2)
+}
+
+/// Whether an impact at a manifold could move either body far enough to need new contacts.
+#[inline]
+fn closes_fast(manifold: &Manifold, bodies: &StepBodies, sides: [BodyIndex; 2]) -> bool {
+    let [subject, other] = sides.map(|side| &bodies[side]);
+    let [own_radius, other_radius] = sides.map(|side| bodies.flags(side).inner_radius);
+    let (mut closing, mut radius) = (other.travel - subject.travel, own_radius);
+    if other.mass.is_positive() {
+        radius = radius.min(other_radius);
+    } else if manifold.restitution == Narrow::ZERO && other.extra_travel == Real::ZERO {
+        // What stands still only takes speed away.
+        closing = other.travel;
+    }
+    let overshoot = manifold.normal.get().dot(closing) + other.extra_travel + subject.extra_travel
+        - manifold.min_separation().get().max(Real::ZERO);
+    overshoot * (Real::ONE + manifold.restitution.get()) > least_detour(radius, manifold)
+}
+
+/// How far an impact at a manifold must move a body of some inner radius for it to need new contacts.
+#[inline]
+pub fn least_detour(inner_radius: Real, manifold: &Manifold) -> Real {
+    if manifold.restitution > Narrow::ZERO {
+        inner_radius / INNER_RADIUS_PER_BOUNCED_DETOUR
+    } else {
+        inner_radius / INNER_RADIUS_PER_DETOUR
+    }
 }
 
 /// Whether two bodies will end this tick much as they lay when the manifold was made.

@@ -17,7 +17,7 @@ pub(super) fn coefficients(
     bodies: [&StepBody; 2],
     of_children: [Option<MaterialId>; 2],
 ) -> Coefficients {
-    if of_children == [None; 2] && frame.state.material_rules.is_empty() {
+    if of_children == [None; 2] && frame.state.material_rules.0.is_empty() {
         return bodies[0].material.against(&bodies[1].material);
     }
     let default = frame.settings().default_material();

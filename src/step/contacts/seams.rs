@@ -13,7 +13,7 @@ use crate::step::tuning::{
 
 /// A manifold that was just made, between a dynamic body and a still one.
 #[derive(Clone, Copy)]
-pub(super) struct StaticContact {
+pub struct StaticContact {
     /// The subject, then the other body.
     pub sides: [BodyIndex; 2],
     pub manifold: usize,

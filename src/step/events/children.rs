@@ -12,7 +12,7 @@ use crate::step::bodies::StepBodies;
 use crate::step::clock::Clock;
 use crate::step::contacts::{ContactSite, LostContact};
 use crate::step::solver::Solver;
-use crate::step::tuning::{CHILD_BEGIN_SEPARATION, CONTACT_END_SEPARATION};
+use crate::step::tuning::CHILD_BEGIN_SEPARATION;
 
 /// One pair after the solve.
 pub(super) struct SolvedPair<'a> {
@@ -50,7 +50,7 @@ impl SolvedPair<'_> {
             let foremost = foremost.unwrap_or_default().max(Real::ZERO);
             let is_touching = |child: &ChildContact| {
                 let margin = if child.is_touching {
-                    CONTACT_END_SEPARATION.get()
+                    Manifold::END_SEPARATION.get()
                 } else {
                     CHILD_BEGIN_SEPARATION
                 };

@@ -9,12 +9,11 @@ use crate::math::precise::Real;
 use crate::step::bodies::StepBody;
 use crate::step::clock::Clock;
 use crate::step::contacts::{ContactSite, LostContact};
-use crate::step::tuning::CONTACT_END_SEPARATION;
 
 /// Whether a manifold that took `impulse` in this tick touches: it pushes, or has no separation left.
 #[inline]
 pub(super) fn touches(manifold: &Manifold, impulse: Narrow<SPEED>, was_touching: bool) -> bool {
-    let max_separation = if was_touching { CONTACT_END_SEPARATION } else { Narrow::ZERO };
+    let max_separation = if was_touching { Manifold::END_SEPARATION } else { Narrow::ZERO };
     impulse > Narrow::ZERO || manifold.min_separation() <= max_separation
 }
 

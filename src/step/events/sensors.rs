@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::frame::{BodyId, Frame, Identity, PhysicsEvent};
+use crate::frame::{BodyId, BodyKind, Frame, Identity, PhysicsEvent, Wanted};
 use crate::geometry::contact::{Approach, ContactFinder};
 use crate::geometry::{ChildKey, Collider};
 use crate::math::precise::{Real, Transform, Vector};
@@ -53,7 +53,7 @@ fn find_candidates(frame: &Frame, bodies: &StepBodies, pairs: &mut Vec<[BodyId; 
     pairs.clear();
     for index in bodies.indices() {
         let flags = bodies.flags(index);
-        if !(flags.is_awake || flags.has_new_bounds) {
+        if !(flags.is_awake || flags.has_shifted) {
             continue;
         }
         pairs.extend(frame.sensed_pairs(flags.id));
@@ -62,19 +62,33 @@ fn find_candidates(frame: &Frame, bodies: &StepBodies, pairs: &mut Vec<[BodyId; 
         else {
             continue;
         };
-        if trees.sensors.is_empty() || frame.state.surfaces.contains(slot) {
+        if trees.sensors.is_empty()
+            || frame.state.surfaces.contains(slot)
+            || frame.derived.shapeless.contains(slot)
+        {
             continue;
         }
         // The box holds where the body is now. This adds where it was, and where it was heading.
         let back = bodies[index].pose.position - frame.state.poses.value(slot).position;
         let path = bounds.sweep(back).union(&bounds.sweep(back + bodies[index].travel));
-        if flags.is_sensor {
-            for tree in [&trees.awake, &trees.still] {
-                tree.overlapping(&path, &mut |body| pairs.push([flags.id, body.id]));
-            }
-        } else {
-            trees.sensors.overlapping(&path, &mut |sensor| pairs.push([sensor.id, flags.id]));
+        let own = frame.proxy(&bodies[index].identity);
+        let mut wanted = Wanted::ALL.accepted_by(&own);
+        if own.kind == BodyKind::Static && frame.derived.carriers.is_empty() {
+            wanted = wanted.of_kinds(&[BodyKind::Kinematic, BodyKind::Dynamic]);
         }
+        if !flags.is_sensor {
+            trees
+                .sensors
+                .overlapping_with(wanted.0, &path, &mut |sensor| pairs.push([sensor.id, own.id]));
+            continue;
+        }
+        for tree in [&trees.awake, &trees.still] {
+            tree.overlapping_with(wanted.0, &path, &mut |body| pairs.push([own.id, body.id]));
+        }
+        let wanted = if own.sees_sensors { wanted } else { wanted.seeing_sensors() };
+        trees.sensors.overlapping_with(wanted.0, &path, &mut |other| {
+            pairs.extend([[own.id, other.id], [other.id, own.id]]);
+        });
     }
     pairs.sort_unstable();
     pairs.dedup();

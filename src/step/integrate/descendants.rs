@@ -4,14 +4,14 @@ use crate::frame::{BodyKind, Frame};
 use crate::step::bodies::StepBodies;
 use crate::step::pairs::keep_in_bounds;
 
-/// Puts what lies under a kinematic body exactly where that has taken it. For the solver, each was a
+/// Puts what lies under a body of one kind exactly where that has taken it. For the solver, each was a
 /// body with a velocity of its own.
-pub fn carry_descendants(frame: &mut Frame, bodies: &StepBodies) {
+pub fn carry_descendants(frame: &mut Frame, bodies: &StepBodies, kind: BodyKind) {
     if frame.derived.carriers.is_empty() {
         return;
     }
     for index in bodies.indices() {
-        if !(bodies.flags(index).is_awake && bodies[index].identity.kind == BodyKind::Kinematic) {
+        if !(bodies.flags(index).is_awake && bodies[index].identity.kind == kind) {
             continue;
         }
         for (identity, link) in frame.descendants(bodies[index].slot()) {

@@ -96,7 +96,7 @@ fn advance(body: &StepBody, collider: &Collider, movement: &Movement) -> (Pose, 
     } else if let Some(solved) = movement.rotation {
         (solved, angular_velocity)
     } else if is_gyroscopic() {
-        rotate_freely(rotation, &collider.mass, turn, angular_velocity)
+        rotate_freely(rotation, &collider.mass, turn, angular_velocity, movement.is_pushed)
     } else {
         ((Rotation::from_scaled_axis(turn) * rotation).renormalize(), angular_velocity)
     };

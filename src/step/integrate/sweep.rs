@@ -3,7 +3,7 @@
 //! tick, swept round by a paddle, or crushed by a far heavier one could be driven through a thin
 //! wall. Its *core*, a small ball in its thickest part, is swept along its way and stopped short of that.
 
-use crate::frame::{BodyId, Contacts, Frame, Identity, Pose, Proxy, WORLD_EDGE};
+use crate::frame::{BodyId, Contacts, Frame, Identity, Pose, WORLD_EDGE};
 use crate::geometry::contact::{Approach, ContactFinder};
 use crate::geometry::{Collider, Few};
 use crate::math::precise::{Bounds, Matrix, Real, Rotation, Transform, Vector};
@@ -136,7 +136,9 @@ impl<'a> Core<'a> {
         let (own, wants_moving) = (bodies.flags(self.index).id, kind == Walls::Moving);
         let path = Bounds::around(self.center, Vector::splat(self.radius)).sweep(travel);
         let mut near = Few::<BodyId>::new();
-        frame.neighbors(own.slot(), &path, wants_moving, &mut |Proxy { id, is_dynamic }| {
+        let proxy = frame.proxy(&bodies[self.index].identity);
+        frame.neighbors(&proxy, &path, wants_moving, &mut |other| {
+            let (id, is_dynamic) = (other.id, other.is_dynamic());
             let is_moving = is_dynamic || (wants_moving && frame.state.motions.contains(id.slot()));
             if is_moving == wants_moving && id != own {
                 near.push(id);
@@ -204,7 +206,7 @@ impl<'a> Core<'a> {
             let (wall, transform) = self.surroundings.frame.placed_near(identity, self.center);
             let start = translation(transform.unapply(self.center));
             let approach = Approach::new(start, transform.rotation.unrotate(travel), Real::ZERO);
-            for patch in finder.find(wall, &Collider::ball(self.radius), &approach) {
+            for patch in finder.find([wall, &Collider::ball(self.radius)], &approach, None) {
                 // A centre that is inside already must stay free to leave.
                 for point in patch.points().iter().filter(|point| point.separation > -self.radius) {
                     let normal = &transform.rotation * patch.normal;

@@ -91,6 +91,9 @@ impl Sleeper {
                 let next_in_island = sleeps.get(island).and_then(|first| first.next_in_island);
                 sleeps.set(island, Sleep { island, next_in_island: Some(slot) });
                 sleeps.set(slot, Sleep { island, next_in_island });
+                for (sensor, _) in frame.descendants(slot) {
+                    frame.carry_along(sensor);
+                }
             }
         }
         has_retired

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::frame::{Contacts, Frame, Shared};
+use crate::frame::{BodyId, Contacts, Frame, Shared};
 use crate::step::bodies::StepBodies;
 use crate::step::clock::Clock;
 
@@ -39,11 +39,23 @@ pub fn wake_touched(
     if bodies.all_flags().iter().all(|flags| flags.is_awake || !flags.is_dynamic) {
         return;
     }
+    let touched =
+        contacts.pairs.iter().filter(|pair| pair.manifolds > 0).flat_map(|pair| pair.bodies);
+    let sleepers: Vec<_> = touched.filter(|id| frame.state.sleeps.contains(id.slot())).collect();
+    wake_bodies(frame, bodies, clock, &sleepers, contacts);
+}
+
+/// Wakes the islands of some bodies, and adds their pairs to `contacts`.
+pub fn wake_bodies(
+    frame: &mut Frame,
+    bodies: &mut StepBodies,
+    clock: &Clock,
+    ids: &[BodyId],
+    contacts: &mut Contacts,
+) {
     let mut woken = Vec::new();
-    for pair in contacts.pairs.iter().filter(|pair| pair.manifolds > 0) {
-        for id in pair.bodies {
-            frame.wake_island(id.slot(), |slot| woken.push(slot));
-        }
+    for id in ids {
+        frame.wake_island(id.slot(), |slot| woken.push(slot));
     }
     let mut resumed = Vec::new();
     for slot in woken {

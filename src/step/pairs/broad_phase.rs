@@ -5,13 +5,14 @@ use alloc::vec::Vec;
 
 use super::filter::{may_pair, ordered};
 use super::grid::Grid;
-use crate::frame::{BodyId, Frame, Identity, Pose, Proxy, Slot};
+use crate::frame::{BodyId, Frame, Identity, Pose, Slot};
 use crate::geometry::Collider;
 use crate::math::precise::Bounds;
 use crate::step::bodies::{BodyFlags, BodyIndex, StepBodies, StepBody};
 use crate::step::threads::Threads;
 use crate::step::tuning::{
-    BOUNDED_BODIES_PER_FORK, BOUNDS_SLACK, LOOKAHEAD_TICKS, MAX_BOUNDS_EXCESS, MAX_LOOKAHEAD,
+    BODIES_PER_CHANGE, BOUNDED_BODIES_PER_FORK, BOUNDS_SLACK, LOOKAHEAD_TICKS, MAX_BOUNDS_EXCESS,
+    MAX_LOOKAHEAD, MIN_CHANGES_TO_REBUILD,
 };
 
 /// The pairs that the broad phase has found, in order. Some may be known already.
@@ -71,9 +72,20 @@ impl BroadPhase {
                 }
             },
         );
+        // Under the map's limits, the awake bodies are in no tree until the end of the pass.
+        let changes: usize = workers.iter().map(|worker| worker.new_bounds.len()).sum();
+        let rebuilds = changes
+            >= MIN_CHANGES_TO_REBUILD.max(frame.awake_count() / BODIES_PER_CHANGE)
+            && frame.limits().is_none();
+        if rebuilds {
+            frame.clear_awake_trees();
+        }
         for &(index, bounds) in workers.iter().flat_map(|worker| &worker.new_bounds) {
-            frame.set_bounds(bodies[index].identity.proxy(), bounds);
+            frame.set_bounds(&bodies[index].identity, bounds);
             bodies.flags_mut(index).has_new_bounds = true;
+        }
+        if rebuilds {
+            frame.rebuild_awake_trees();
         }
     }
 
@@ -94,10 +106,12 @@ impl BroadPhase {
             BOUNDED_BODIES_PER_FORK,
             |worker, places| {
                 worker.pairs.clear();
-                for flags in bodies.all_flags()[places].iter().filter(|flags| searches(flags)) {
-                    let own = Proxy { id: flags.id, is_dynamic: flags.is_dynamic };
+                for index in
+                    bodies.indices_in(places).filter(|&index| searches(&bodies.flags(index)))
+                {
+                    let own = frame.proxy(&bodies[index].identity);
                     let Some(bounds) = frame.caches.bounds.get(own.id.slot()) else { continue };
-                    frame.neighbors(own.id.slot(), bounds, true, &mut |other| {
+                    frame.neighbors(&own, bounds, true, &mut |other| {
                         // Where both bodies search, the younger reports the pair.
                         let reports = other.id < own.id
                             || !bodies
@@ -144,7 +158,7 @@ pub fn keep_in_bounds(frame: &mut Frame, identity: &Identity, pose: &Pose) {
     let (slot, collider) = (identity.id.slot(), frame.collider_of(identity));
     if !is_in_bounds(frame, slot, collider, pose) {
         let tight = collider.bounds(&pose.transform());
-        frame.set_bounds(identity.proxy(), tight.expand(Frame::BOUNDS_MARGIN));
+        frame.set_bounds(identity, tight.expand(Frame::BOUNDS_MARGIN));
         frame.caches.disturbed.set(slot, ());
     }
 }

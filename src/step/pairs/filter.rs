@@ -7,14 +7,14 @@ use crate::geometry::contact::{Approach, ContactFinder};
 
 /// Two bodies in the order of a pair: the older first.
 #[inline]
-pub(super) fn ordered(a: BodyId, b: BodyId) -> [BodyId; 2] {
+pub fn ordered(a: BodyId, b: BodyId) -> [BodyId; 2] {
     [a.min(b), a.max(b)]
 }
 
 /// Whether two bodies whose boxes overlap form a pair.
 #[inline]
-pub(super) fn may_pair(frame: &Frame, a: Proxy, b: Proxy) -> bool {
-    (a.is_dynamic || b.is_dynamic)
+pub fn may_pair(frame: &Frame, a: Proxy, b: Proxy) -> bool {
+    (a.is_dynamic() || b.is_dynamic())
         && frame.lets_collide(a.id, b.id)
         && frame.surface_reaches(a.id, b.id)
         && frame.surface_reaches(b.id, a.id)

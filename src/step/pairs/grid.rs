@@ -70,7 +70,7 @@ impl Bucket {
         let mut bucket = Self::default();
         if let Some(trees) = frame.worlds.get(world) {
             trees.still.overlapping(bounds, &mut |proxy| {
-                if frame.identity(proxy.id).is_ok_and(|body| body.kind == BodyKind::Static) {
+                if proxy.kind == BodyKind::Static {
                     bucket.statics.push(proxy);
                 } else {
                     bucket.resting.push(proxy);
@@ -205,7 +205,11 @@ impl Grid {
         ranked.sort_unstable_by_key(|(tier, flags)| (*tier, flags.id));
         self.pairing.bodies.clear();
         for (tier, flags) in ranked {
-            let proxy = Proxy { id: flags.id, is_dynamic: flags.is_dynamic };
+            let Ok(identity) = frame.identity(flags.id) else { continue };
+            if frame.derived.shapeless.contains(flags.id.slot()) {
+                continue;
+            }
+            let proxy = frame.proxy(identity);
             let bounds = frame.caches.bounds.value(flags.id.slot());
             frame.worlds.surfaces.overlapping(&bounds, &mut |surface| {
                 if may_pair(frame, proxy, surface) {

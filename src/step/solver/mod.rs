@@ -10,6 +10,7 @@
 //! [`block`] the rest in 64 bits. Both follow the laws of the modules before them.
 
 mod block;
+mod curve;
 mod friction;
 mod input;
 mod joint_rows;

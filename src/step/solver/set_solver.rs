@@ -108,7 +108,7 @@ impl Kernel for SubSteps<'_> {
 
             block.integrate_and_relax(bodies);
             joints.relax(isa, bodies, sub_step);
-            contacts.relax(isa, bodies);
+            contacts.relax(isa, bodies, sub_step);
             block.solve_again(bodies);
 
             block.end_sub_step(bodies, sub_steps_left);

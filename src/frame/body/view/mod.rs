@@ -225,9 +225,7 @@ impl BodyMut<'_> {
             .get(self.slot())
             .copied()
             .filter(|_| new.kind == BodyKind::Static);
-        let fit = self
-            .frame
-            .fit(&new, link.is_some() && self.frame.derived.carriers.contains(self.slot()))?;
+        let fit = self.frame.fit(&new, self.frame.carrier_kind(link.as_ref()))?;
         let is_resized = new.options.scale != old.options.scale;
         if let Some(link) = link.as_mut().filter(|_| is_resized) {
             link.scale = self.frame.local_scale(link.parent, new.options.scale.0);

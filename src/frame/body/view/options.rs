@@ -75,6 +75,11 @@ impl<F: Deref<Target = Frame>> BodyView<F> {
         self.frame.state.filters.value(self.slot()).is_sensor
     }
 
+    /// See [`Body::sees_sensors`](crate::frame::Body::sees_sensors).
+    pub fn sees_sensors(&self) -> bool {
+        self.frame.state.filters.value(self.slot()).sees_sensors
+    }
+
     /// The bodies that were inside this sensor at the end of the last step and still exist, in
     /// order of creation.
     pub fn occupants(&self) -> &[BodyId] {
@@ -193,9 +198,14 @@ impl BodyMut<'_> {
     /// See [`Body::sensor`](crate::frame::Body::sensor).
     ///
     /// # Errors
-    /// The body is a surface.
+    /// The body is a surface, or would no longer be a sensor while it lies under a dynamic body.
     pub fn set_sensor(&mut self, is_sensor: bool) -> Result<(), FrameError> {
         self.revise(|def| def.options.filter.is_sensor = is_sensor)
+    }
+
+    /// See [`Body::sees_sensors`](crate::frame::Body::sees_sensors).
+    pub fn set_sees_sensors(&mut self, sees_sensors: bool) {
+        self.revise_freely(|def| def.options.filter.sees_sensors = sees_sensors);
     }
 
     /// See [`Body::tier`](crate::frame::Body::tier).

@@ -45,8 +45,9 @@ impl BodyMut<'_> {
     /// world, at the size that it has.
     ///
     /// # Errors
-    /// The body is not static, the parent is stale, dynamic or over 1e6 m away, the parents would
-    /// form a cycle, or a body that a kinematic parent would move is too large or too small for that.
+    /// The body is not static, the parent is stale or over 1e6 m away, the parents would form a cycle,
+    /// a body that is no sensor would lie under a dynamic one, or a body that a parent would move is too
+    /// large or too small for that.
     pub fn set_parent(&mut self, parent: impl Into<Option<BodyId>>) -> Result<(), FrameError> {
         let parent = parent.into();
         if parent == self.parent() {
@@ -72,7 +73,7 @@ impl BodyMut<'_> {
         let (position, rotation) = overwrite_pose(old.position, old.rotation, pose)?;
         let link = ParentLink { position, rotation, ..old };
         if link != old {
-            self.frame.check_link(self.kind(), &link)?;
+            self.frame.check_link(&link)?;
             self.frame.set_link(self.identity.id, Some(link));
             self.move_with_descendants(self.frame.pose_under(&link, self.placement()));
         }
@@ -88,7 +89,7 @@ impl BodyMut<'_> {
         if scale != self.local_scale() {
             limits::SCALE.check(scale)?;
             let link = ParentLink { scale: Real::from_fx(scale), ..old };
-            self.relink(Some(link), self.frame.check_link(self.kind(), &link)?)?;
+            self.relink(Some(link), self.frame.check_link(&link)?)?;
             self.frame.teleport_descendants(self.identity.id.slot());
         }
         Ok(())
@@ -104,7 +105,7 @@ impl BodyMut<'_> {
             rotation: pose.rotation,
             scale: Real::from_fx(self.scale()),
         };
-        let scale = self.frame.check_link(self.kind(), &link)?;
+        let scale = self.frame.check_link(&link)?;
         self.relink(Some(link).filter(|_| self.kind() == BodyKind::Static), scale)?;
         self.move_with_descendants(self.frame.pose_under(&link, pose.placement));
         Ok(())
@@ -122,8 +123,7 @@ impl BodyMut<'_> {
         }
         let mut def = self.def();
         let is_resized = scale != core::mem::replace(&mut def.options.scale.0, scale);
-        let fit =
-            frame.fit(&def, parent.and_then(|parent| frame.carrier_under(parent)).is_some())?;
+        let fit = frame.fit(&def, frame.carrier_kind(link.as_ref()))?;
         self.frame.with_descendants(identity.id.slot(), |frame| {
             frame.set_link(identity.id, link);
             if is_resized {

@@ -206,8 +206,14 @@ impl BlockSolver {
         );
         let mut constraint = Constraint::new(&sides, first_neighbor, &self.bodies);
         let surface_velocity = subject.surface_velocity(frame) - other.surface_velocity(frame);
-        let contact =
-            Contact::new(self.constraints.len(), index, sides, manifold, surface_velocity);
+        let contact = Contact::new(
+            self.constraints.len(),
+            index,
+            sides,
+            manifold,
+            surface_velocity,
+            input.clock,
+        );
         (constraint.rows.start, constraint.is_contact) = (self.rows.len(), true);
         contact.add_rows(&mut self.rows, &self.bodies, input.clock);
         constraint.rows.end = self.rows.len();

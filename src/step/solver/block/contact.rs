@@ -11,6 +11,7 @@ use crate::geometry::contact::MAX_POINTS;
 use crate::math::narrow::{Narrow, SPEED};
 use crate::math::precise::{Real, Vector, real};
 use crate::step::clock::Clock;
+use crate::step::solver::curve::Curve;
 use crate::step::solver::friction::sticking_speed;
 use crate::step::solver::restitution::keep_rebound;
 use crate::step::solver::softness::contact_bias;
@@ -80,6 +81,7 @@ pub struct Contact {
     manifold: Manifold,
     /// Each point's separation at the start of the sub-step, over the sub-step's time.
     closing: [Real; MAX_POINTS],
+    curves: [Curve; MAX_POINTS],
     /// The speed at which each point must part, in the sub-step of a bounce.
     pub rebounds: [Real; MAX_POINTS],
     sliding: Tangential,
@@ -103,6 +105,7 @@ impl Contact {
         bodies: [usize; 2],
         manifold: &Manifold,
         surface_velocity: Vector,
+        clock: &Clock,
     ) -> Self {
         let tangential =
             Tangential { tangent: manifold.tangent.get(), normal: manifold.normal.get() };
@@ -112,6 +115,7 @@ impl Contact {
             bodies,
             manifold: *manifold,
             closing: [Real::ZERO; MAX_POINTS],
+            curves: manifold.points.map(|point| Curve::of(&point, clock)),
             rebounds: [Real::ZERO; MAX_POINTS],
             sliding: tangential,
             rolling: tangential,
@@ -230,7 +234,7 @@ impl Contact {
     pub fn aim_push(&mut self, rows: &mut [Row], bodies: &[BlockBody], timing: &Timing) {
         for (point, row) in rows[..self.point_count()].iter_mut().enumerate() {
             self.closing[point] = self.separation(point, bodies) * timing.rate;
-            row.bias = self.closing[point].max(Real::ZERO);
+            row.bias = self.closing[point].max(Real::ZERO) + self.curves[point].speed;
             row.is_springy = true;
         }
     }
@@ -285,16 +289,21 @@ impl Contact {
     /// Aims the points at their final speeds. One that had to be held back has arrived.
     pub fn aim_relax(&self, rows: &mut [Row]) {
         for (point, row) in rows[..self.point_count()].iter_mut().enumerate() {
-            row.bias = if row.impulse.is_positive() {
+            let allowance = if row.impulse.is_positive() {
                 Real::ZERO
             } else {
                 self.closing[point].max(Real::ZERO)
             };
+            row.bias = allowance + self.curves[point].speed;
             row.is_springy = false;
         }
     }
 
-    pub fn end_sub_step(&mut self, constraint: &mut Constraint, rows: &[Row]) {
+    pub fn end_sub_step(&mut self, constraint: &mut Constraint, rows: &[Row], timing: &Timing) {
+        for (point, curve) in self.manifold.points.iter_mut().zip(&mut self.curves) {
+            point.separation = Narrow::new(point.separation.get() + curve.speed / timing.rate);
+            curve.speed += curve.gain;
+        }
         self.total_impulse += rows[..self.point_count()].iter().map(|row| row.impulse).sum();
         self.total_impulse += core::mem::take(&mut constraint.bounce_impulse);
     }
@@ -309,6 +318,7 @@ impl Contact {
         let (points, rest) = rows.split_at(self.point_count());
         for (index, row) in points.iter().enumerate() {
             manifold.points[index].separation = Narrow::new(self.separation(index, bodies));
+            manifold.points[index].curving = Narrow::ZERO;
             manifold.points[index].impulse =
                 Narrow::new(row.impulse.max(Real::ZERO) * clock.stored_sub_steps());
         }

@@ -143,7 +143,7 @@ impl BlockSolver {
         for contact in &mut self.contacts {
             let constraint = &mut self.constraints[contact.constraint];
             let rows = &self.rows[constraint.rows.clone()];
-            contact.end_sub_step(constraint, rows);
+            contact.end_sub_step(constraint, rows, &self.timing);
         }
     }
 

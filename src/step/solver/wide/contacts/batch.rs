@@ -6,6 +6,7 @@ use crate::math::lanes::{Row, Row3, WIDTH};
 use crate::math::narrow::{DISTANCE, LEVER, Narrow, Narrow3, RATIO, SPEED};
 use crate::math::precise::Real;
 use crate::step::clock::Clock;
+use crate::step::solver::curve::Curve;
 use crate::step::solver::wide::bodies::{STILL, WideBodies};
 use crate::step::solver::wide::body_pairs::Arms;
 use crate::step::solver::wide::coloring::Edge;
@@ -27,6 +28,10 @@ pub struct PointRow {
     /// The speed at which the point must part, in the sub-step of a bounce.
     pub rebound: Row<SPEED>,
     pub lever: Row3<LEVER>,
+    /// What curved surfaces add to the normal velocity in this sub-step, and how much more in each next.
+    /// Unset unless any lane has such.
+    pub curve_speed: Row<SPEED>,
+    pub curve_gain: Row<SPEED>,
 }
 
 /// The rows along both tangents, and of twist.
@@ -66,6 +71,7 @@ pub struct Batch {
     /// Whether the other bodies are dynamic, which holds for all lanes or none.
     pub other_yields: bool,
     pub is_bouncy: bool,
+    pub is_curved: bool,
     pub is_locked: bool,
     pub is_conveyed: bool,
     pub resists_rolling: bool,
@@ -153,12 +159,27 @@ impl Batch {
                 row.impulse.set(lane, point.impulse);
             }
         }
+        let is_curved = |point: &ManifoldPoint| point.curving != Narrow::ZERO;
+        self.is_curved = lanes.iter().any(|manifold| manifold.points.iter().any(is_curved));
+        if self.is_curved {
+            self.load_curves(lanes, clock);
+        }
         self.resists_rolling = lanes.iter().any(|manifold| manifold.rolling.is_some());
         if self.resists_rolling {
             self.load_rolling(lanes);
         }
         if clock.refinement > 0 {
             self.scale_impulses(Real::ONE / clock.stored_sub_steps());
+        }
+    }
+
+    fn load_curves(&mut self, lanes: [&Manifold; WIDTH], clock: &Clock) {
+        for (lane, manifold) in lanes.into_iter().enumerate() {
+            for (row, point) in self.points[..self.point_count].iter_mut().zip(&manifold.points) {
+                let Curve { speed, gain } = Curve::of(point, clock);
+                row.curve_speed.set(lane, Narrow::new(speed));
+                row.curve_gain.set(lane, Narrow::new(gain));
+            }
         }
     }
 
@@ -240,6 +261,7 @@ impl Batch {
             {
                 point.separation = row.separation.get(lane);
                 point.impulse = row.impulse.get(lane);
+                point.curving = Narrow::ZERO;
             }
         }
     }

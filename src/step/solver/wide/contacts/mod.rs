@@ -200,9 +200,9 @@ impl WideContacts {
         });
     }
 
-    pub fn relax<I: Isa>(&mut self, isa: I, bodies: &mut WideBodies) {
+    pub fn relax<I: Isa>(&mut self, isa: I, bodies: &mut WideBodies, sub_step: &SubStep) {
         self.run(bodies, Target::Speeds, &|batch, bodies, out| {
-            on_batch!(passes::relax(isa, batch, bodies, out))
+            on_batch!(passes::relax(isa, batch, bodies, out, sub_step))
         });
     }
 

@@ -51,7 +51,7 @@ pub fn separations<I: Isa, const POINTS: usize, const SIDES: usize>(
     separations
 }
 
-/// J·v of each point: the speed at which it parts.
+/// Ċ of each point: the speed at which it parts.
 #[inline(always)]
 pub fn normal_velocities<I: Isa, const POINTS: usize, const SIDES: usize>(
     isa: I,
@@ -62,6 +62,10 @@ pub fn normal_velocities<I: Isa, const POINTS: usize, const SIDES: usize>(
     let mut normal_velocities = [Lanes::zero(isa); POINTS];
     for point in 0..POINTS {
         normal_velocities[point] = (linear + speeds.about(&batch.points[point].arms)).round();
+        if batch.is_curved {
+            normal_velocities[point] =
+                normal_velocities[point] + batch.points[point].curve_speed.load(isa);
+        }
     }
     normal_velocities
 }
@@ -179,6 +183,7 @@ pub fn relax<I: Isa, const POINTS: usize, const SIDES: usize>(
     batch: &mut Batch,
     bodies: &WideBodies,
     out: &mut NewSpeeds,
+    sub_step: &SubStep,
 ) -> bool {
     let mut speeds = BodyPairs::<I, SPEED, SIDES>::gather(isa, &bodies.speeds, &batch.bodies);
     let (mut allowed, mut bounces) = ([Lanes::zero(isa); POINTS], Lanes::zero(isa));
@@ -215,8 +220,23 @@ pub fn relax<I: Isa, const POINTS: usize, const SIDES: usize>(
     if batch.resists_rolling {
         solve_rolling(isa, batch, &mut speeds, load);
     }
+    if batch.is_curved {
+        follow_curves::<I, POINTS>(isa, batch, sub_step);
+    }
     speeds.scatter(out);
     true
+}
+
+/// Moves each point on along its curve, by one sub-step.
+#[inline(always)]
+fn follow_curves<I: Isa, const POINTS: usize>(isa: I, batch: &mut Batch, sub_step: &SubStep) {
+    for point in &mut batch.points[..POINTS] {
+        let speed = point.curve_speed.load(isa);
+        let way: Lanes<I, DISTANCE> =
+            ((speed + speed) * Lanes::splat(isa, sub_step.half_time)).round();
+        point.separation = (point.separation.load(isa) + way).store();
+        point.curve_speed = (speed + point.curve_gain.load(isa)).store();
+    }
 }
 
 #[inline(always)]

@@ -1,0 +1,115 @@
+//! The pairs that the forecast has changed. They stand beside the pass's list until it is done.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use crate::frame::{BodyId, ChildContact, Contacts, Manifold, Pair};
+use crate::math::narrow::Narrow;
+use crate::step::tuning::{OUT_OF_REACH, SAME_FLOOR_COSINE};
+
+/// A pair with all its manifolds and children.
+pub(super) struct Revision {
+    pair: Pair,
+    pub manifolds: Vec<Manifold>,
+    children: Vec<ChildContact>,
+}
+
+#[derive(Default)]
+pub(super) struct Revisions {
+    pairs: BTreeMap<[BodyId; 2], Revision>,
+}
+
+fn listed(contacts: &Contacts, ids: [BodyId; 2]) -> (Pair, &[Manifold]) {
+    let pair = contacts.find(ids[0], ids[1]).copied().unwrap_or(Pair::new(ids));
+    (pair, contacts.manifolds_of(&pair))
+}
+
+impl Revisions {
+    /// A pair's manifolds as they now stand. Each keeps its index through all revisions.
+    pub fn manifolds<'a>(&'a self, contacts: &'a Contacts, ids: [BodyId; 2]) -> &'a [Manifold] {
+        self.pairs.get(&ids).map_or_else(|| listed(contacts, ids).1, |own| &own.manifolds)
+    }
+
+    pub fn edit(&mut self, contacts: &Contacts, ids: [BodyId; 2]) -> &mut Revision {
+        let (pair, manifolds) = listed(contacts, ids);
+        self.pairs.entry(ids).or_insert_with(|| Revision {
+            pair,
+            manifolds: manifolds.into(),
+            children: contacts.children_of(ids).into(),
+        })
+    }
+
+    /// Writes the revisions into the list, by way of `spare`. Tells whether there were any.
+    pub fn apply(&mut self, contacts: &mut Contacts, spare: &mut Contacts) -> bool {
+        if self.pairs.is_empty() {
+            return false;
+        }
+        spare.clear();
+        let mut revised = core::mem::take(&mut self.pairs).into_values().peekable();
+        for (pair, manifolds) in contacts.iter() {
+            while let Some(new) = revised.next_if(|next| next.pair.bodies < pair.bodies) {
+                new.push_to(spare);
+            }
+            match revised.next_if(|next| next.pair.bodies == pair.bodies) {
+                Some(revision) => revision.push_to(spare),
+                None => spare.push(pair, manifolds, contacts.children_of(pair.bodies)),
+            }
+        }
+        revised.for_each(|new| new.push_to(spare));
+        core::mem::swap(contacts, spare);
+        true
+    }
+}
+
+/// Whether a manifold holds wherever its bodies go from here.
+pub(super) fn is_touching(manifold: &Manifold) -> bool {
+    manifold.loaded_points() > 0 || manifold.min_separation() <= Manifold::END_SEPARATION
+}
+
+impl Revision {
+    /// Takes in the contacts along a new leg. The manifolds that have closed by its start stay, and the
+    /// others were made for a way that is no longer taken.
+    pub fn replace(
+        &mut self,
+        has_closed: impl Fn(usize, &Manifold) -> bool,
+        manifolds: &[Manifold],
+        children: &[ChildContact],
+    ) {
+        for (index, manifold) in self.manifolds.iter_mut().enumerate() {
+            if !has_closed(index, manifold) {
+                for point in &mut manifold.points[..manifold.point_count.into()] {
+                    point.separation = OUT_OF_REACH;
+                }
+            }
+        }
+        let old_count = self.manifolds.len();
+        for (index, new) in manifolds.iter().enumerate() {
+            let is_alike = |old: &Manifold| {
+                old.min_separation() < OUT_OF_REACH
+                    && old.normal.get().dot(new.normal.get()) >= SAME_FLOOR_COSINE
+            };
+            let Ok(place) = u8::try_from(self.manifolds.len() + 1) else { break };
+            if new.min_separation() < Narrow::ZERO
+                || self.manifolds[..old_count].iter().any(is_alike)
+            {
+                continue;
+            }
+            self.manifolds.push(*new);
+            for child in children.iter().filter(|child| usize::from(child.manifold) == index) {
+                self.add_child(ChildContact { manifold: place - 1, ..*child });
+            }
+        }
+    }
+
+    fn add_child(&mut self, child: ChildContact) {
+        match self.children.binary_search_by_key(&child.children, |own| own.children) {
+            Ok(index) if self.children[index].is_touching => {}
+            Ok(index) => self.children[index] = child,
+            Err(index) => self.children.insert(index, child),
+        }
+    }
+
+    fn push_to(self, contacts: &mut Contacts) {
+        contacts.push(self.pair, &self.manifolds, &self.children);
+    }
+}
