@@ -1,4 +1,4 @@
-//! Runs the scenes beside Rapier and prints the ratios: `cargo bench --bench compare [SCENE|rays]...`.
+//! Runs the scenes beside Rapier and Box3D and prints the ratios: `cargo bench --bench compare [SCENE|rays]...`.
 //! Without arguments it runs them all, and ends with the mean and the range that the README gives.
 //! With `--features scene`, a scene may be an OBJ file.
 //!
@@ -13,20 +13,36 @@ mod common;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use common::engine::{Engine, Run};
+use common::engine::{Engine, FullEngine, Run};
 use common::ours::{Lockframe, instruction_set};
 use common::scenes::{NAMES, OTHERS};
 
 const ROUNDS: usize = 3;
 
-fn build_peer(feature: &str) -> PathBuf {
-    let package = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/rapier");
-    let target = package.join("target").join(feature);
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(package).env("RUSTFLAGS", "-C target-cpu=native");
-    cargo.args(["build", "--release", "--features", feature, "--target-dir"]).arg(&target);
-    assert!(cargo.status().expect("cargo runs").success(), "Rapier did not build");
-    target.join("release/rapier-peer")
+/// The peers' programs.
+struct Peers {
+    rapier: PathBuf,
+    deterministic_rapier: PathBuf,
+    box3d: PathBuf,
+}
+
+impl Peers {
+    fn build() -> Self {
+        let package = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers");
+        let release = package.join("target/release");
+        let build = |features: &str| {
+            let mut cargo = Command::new(env!("CARGO"));
+            cargo.current_dir(&package).env("RUSTFLAGS", "-C target-cpu=native");
+            cargo.args(["build", "--release", "--features", features, "--target-dir", "target"]);
+            assert!(cargo.status().expect("cargo runs").success(), "the peers did not build");
+        };
+        let [rapier, deterministic_rapier, box3d] =
+            ["rapier", "deterministic-rapier", "box3d"].map(|name| release.join(name));
+        build("deterministic");
+        std::fs::copy(&rapier, &deterministic_rapier).expect("the program can be copied");
+        build("simd8,box3d");
+        Self { rapier, deterministic_rapier, box3d }
+    }
 }
 
 fn ask_peer(peer: &Path, scene: &str, measure: &str) -> Vec<f64> {
@@ -38,47 +54,55 @@ fn ask_peer(peer: &Path, scene: &str, measure: &str) -> Vec<f64> {
         .collect()
 }
 
-/// Ours and Rapier's, of the step, the rollback frame and the snapshot.
-fn measure(scene: &str, [fast, deterministic]: &[PathBuf; 2]) -> [[f64; 2]; 3] {
-    let mut best = [[f64::INFINITY; 2]; 3];
+/// Ours and the peer's: of the step, the rollback frame and the snapshot beside Rapier, and of the step
+/// beside Box3D.
+fn measure(scene: &str, peers: &Peers) -> [[f64; 2]; 4] {
+    let mut best = [[f64::INFINITY; 2]; 4];
     for _ in 0..ROUNDS {
         let mut run = Run::<Lockframe>::settled(scene);
-        let ours = [run.time_step(), run.time_rollback(), run.engine.snapshot_bytes() as f64];
-        let theirs =
-            [ask_peer(fast, scene, "step"), ask_peer(deterministic, scene, "rollback")].concat();
-        for (best, (ours, theirs)) in best.iter_mut().zip(ours.into_iter().zip(theirs)) {
+        let step = run.time_step();
+        let ours = [step, run.time_rollback(), run.engine.snapshot_bytes() as f64, step];
+        let theirs = [
+            ask_peer(&peers.rapier, scene, "step"),
+            ask_peer(&peers.deterministic_rapier, scene, "rollback"),
+            ask_peer(&peers.box3d, scene, "step"),
+        ];
+        for (best, (ours, theirs)) in best.iter_mut().zip(ours.into_iter().zip(theirs.concat())) {
             *best = [best[0].min(ours), best[1].min(theirs)];
         }
     }
     best
 }
 
-fn compare_rays(scenes: &[&str], peer: &Path) {
-    println!("\n| Scene | Ray (ns) | Share that hit |\n|---|--:|--:|");
-    for scene in scenes {
-        let run = Run::<Lockframe>::settled(scene);
-        let rounds: Vec<_> =
-            (0..ROUNDS).map(|_| [run.time_rays().into(), ask_peer(peer, scene, "rays")]).collect();
-        let best = |side: usize, figure: usize| {
-            rounds
-                .iter()
-                .map(|round: &[Vec<f64>; 2]| round[side][figure])
-                .fold(f64::INFINITY, f64::min)
-        };
-        let [ours, theirs] = [0, 1].map(|side| best(side, 0) * 1e3);
-        println!(
-            "| `{scene}` | {ours:.0} / {theirs:.0} = {:.2} | {:.3} / {:.3} |",
-            ours / theirs,
-            best(0, 1),
-            best(1, 1)
-        );
-    }
+fn compare_casts(scene: &str, peers: &Peers) {
+    let run = Run::<Lockframe>::settled(scene);
+    let (rays, casts) =
+        (|| run.time_casts(Lockframe::cast_ray), || run.time_casts(Lockframe::cast_ball));
+    let columns: [(&dyn Fn() -> [f64; 2], &Path, &str); 3] = [
+        (&rays, &peers.rapier, "rays"),
+        (&casts, &peers.rapier, "casts"),
+        (&rays, &peers.box3d, "rays"),
+    ];
+    let cells = columns.map(|(time_ours, peer, measure)| {
+        let mut best = [f64::INFINITY; 2];
+        for _ in 0..ROUNDS {
+            let (ours, theirs) = (time_ours(), ask_peer(peer, scene, measure));
+            assert!((ours[1] - theirs[1]).abs() < 0.02, "the engines hit differently often");
+            best = [best[0].min(ours[0] * 1e3), best[1].min(theirs[0] * 1e3)];
+        }
+        cell(best)
+    });
+    println!("| `{scene}` | {} |", cells.join(" | "));
+}
+
+fn cell([ours, theirs]: [f64; 2]) -> String {
+    format!("{ours:.0} / {theirs:.0} = {}", rounded(ours / theirs))
 }
 
 /// Prints a row with the geometric mean of each measure's ratios, and their range.
-fn print_summary(title: &str, scenes: &[(&str, [f64; 3])]) {
+fn print_summary(title: &str, scenes: &[(&str, [f64; 4])]) {
     print!("| Geometric mean of {title} |");
-    for measure in 0..3 {
+    for measure in 0..4 {
         let (mut log_sum, mut least, mut greatest) = (0.0, f64::INFINITY, 0.0f64);
         for (_, ratios) in scenes {
             log_sum += ratios[measure].ln();
@@ -99,10 +123,13 @@ fn rounded(ratio: f64) -> String {
 fn main() {
     let chosen: Vec<_> =
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let peers = ["simd8", "deterministic"].map(build_peer);
-    println!("lockframe with {} / Rapier = ratio", instruction_set().name());
+    let peers = Peers::build();
+    println!("lockframe with {} / peer = ratio", instruction_set().name());
     if chosen.is_empty() || chosen.iter().any(|word| word == "rays") {
-        compare_rays(&["terrain", "sleepy"], &peers[0]);
+        println!(
+            "\n| Scene | Ray (ns) | Cast of a ball (ns) | Ray beside Box3D (ns) |\n|---|--:|--:|--:|"
+        );
+        ["terrain", "sleepy"].into_iter().for_each(|scene| compare_casts(scene, &peers));
     }
     let scenes: Vec<&str> = if chosen.is_empty() {
         NAMES.into_iter().chain(OTHERS).collect()
@@ -113,12 +140,13 @@ fn main() {
         return;
     }
 
-    println!("\n| Scene | Step (µs) | Rollback frame (µs) | Snapshot (bytes) |\n|---|--:|--:|--:|");
+    println!(
+        "\n| Scene | Step (µs) | Rollback frame (µs) | Snapshot (bytes) | Step beside Box3D (µs) |\n|---|--:|--:|--:|--:|"
+    );
     let mut ratios = Vec::new();
     for scene in scenes {
         let figures = measure(scene, &peers);
-        let cells = figures
-            .map(|[ours, theirs]| format!("{ours:.0} / {theirs:.0} = {}", rounded(ours / theirs)));
+        let cells = figures.map(cell);
         println!("| `{scene}` | {} |", cells.join(" | "));
         ratios.push((scene, figures.map(|[ours, theirs]| ours / theirs)));
     }
@@ -129,6 +157,8 @@ fn main() {
     }
     print_summary("all", &ratios);
     if let Some(path) = std::env::var_os("LOCKFRAME_CHART") {
-        std::fs::write(path, chart::draw(&ratios)).expect("the chart can be written");
+        let beside_rapier: Vec<_> =
+            ratios.iter().map(|&(scene, [a, b, c, _])| (scene, [a, b, c])).collect();
+        std::fs::write(path, chart::draw(&beside_rapier)).expect("the chart can be written");
     }
 }

@@ -4,18 +4,20 @@ mod common;
 
 use std::time::{Duration, Instant};
 
-use common::engine::{Engine, Run};
+use common::engine::{Engine, FullEngine, Run, Saves};
 use common::ours::Lockframe;
 use criterion::{Criterion, SamplingMode};
 
+type Work = fn(&mut Run<Lockframe>, &mut Saves<Lockframe>);
+
 /// Times `work`, going back to the settled scene now and then so that every sample sees the same.
-fn repeat(run: &mut Run<Lockframe>, count: u64, work: fn(&mut Run<Lockframe>)) -> Duration {
+fn repeat(run: &mut Run<Lockframe>, count: u64, work: Work) -> Duration {
     let (mut settled, mut total) = (None, Duration::ZERO);
     run.engine.save(&mut settled);
     for done in (0..count).step_by(run.scene.measured_ticks as usize) {
-        run.mark();
+        let mut saves = run.mark();
         let start = Instant::now();
-        (done..count.min(done + run.scene.measured_ticks)).for_each(|_| work(run));
+        (done..count.min(done + run.scene.measured_ticks)).for_each(|_| work(run, &mut saves));
         total += start.elapsed();
         run.engine.restore(&settled);
     }
@@ -28,13 +30,13 @@ fn main() {
         let mut group = criterion.benchmark_group(name);
         group.sampling_mode(SamplingMode::Flat);
         let mut run = None;
-        let mut measure = |label: &str, work: fn(&mut Run<Lockframe>)| {
+        let mut measure = |label: &str, work: Work| {
             group.bench_function(label, |bencher| {
                 let run = run.get_or_insert_with(|| Run::settled(name));
                 bencher.iter_custom(|count| repeat(run, count, work));
             });
         };
-        measure("step", |run| run.engine.step(&run.scene));
+        measure("step", |run, _| run.engine.step(&run.scene));
         measure("rollback frame", Run::rollback_frame);
         group.finish();
     }

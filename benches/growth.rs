@@ -1,7 +1,12 @@
 //! How the costs of single features grow with their size: `cargo bench --bench growth`.
 
+mod common;
+
 use std::time::Instant;
 
+use common::engine::Run;
+use common::ours::Lockframe;
+use common::scenes::DETAILED;
 use lockframe::frame::{SpatialMap, Tier, TierLimits};
 use lockframe::kit::blocks::{self, Part};
 use lockframe::prelude::*;
@@ -126,7 +131,23 @@ fn parts() -> Result<(), lockframe::Error> {
     Ok(())
 }
 
+fn detailed_shapes() {
+    println!("| Scene | Beside | Step (µs) |\n|---|---|--:|");
+    for scenes in DETAILED {
+        let rounds = |scene| (0..3).map(move |_| Run::<Lockframe>::settled(scene).time_step());
+        let [detailed, plain] = scenes.map(|scene| rounds(scene).fold(f64::INFINITY, f64::min));
+        println!(
+            "| `{}` | `{}` | {detailed:.0} / {plain:.1} = {:.1} |",
+            scenes[0],
+            scenes[1],
+            detailed / plain
+        );
+    }
+    println!();
+}
+
 fn main() -> Result<(), lockframe::Error> {
+    detailed_shapes();
     compounds()?;
     chains()?;
     parts()?;

@@ -1,15 +1,18 @@
 //! lockframe as a benchmarked engine.
 
+use std::hint::black_box;
+
 use lockframe::math::InstructionSet;
 use lockframe::prelude::*;
 
-use super::engine::Engine;
+use super::engine::{CAST_LENGTH, CAST_RADIUS, Engine, FullEngine};
 use super::scenes::Scene;
 
 pub struct Lockframe {
     pub frame: Frame,
     pub stepper: Stepper,
     pub bodies: Vec<BodyId>,
+    ball: BakedShape,
 }
 
 /// The set that `LOCKFRAME_ISA` names, or the best.
@@ -29,8 +32,6 @@ impl Lockframe {
 }
 
 impl Engine for Lockframe {
-    type Save = Option<Frame>;
-
     fn build(scene: &Scene) -> Self {
         let mut assets = AssetDb::builder();
         let bake = |(index, shape): (usize, &Shape)| {
@@ -49,13 +50,28 @@ impl Engine for Lockframe {
         for link in &scene.links {
             frame.join(bodies[link.bodies[0]], bodies[link.bodies[1]], link.joint()).unwrap();
         }
-        Self { bodies, frame, stepper: Stepper::new().with_instruction_set(instruction_set()) }
+        let ball = BakedShape::new(Shape::sphere(CAST_RADIUS)).unwrap();
+        Self {
+            bodies,
+            frame,
+            ball,
+            stepper: Stepper::new().with_instruction_set(instruction_set()),
+        }
     }
 
     fn step(&mut self, scene: &Scene) {
         self.kick(scene);
         self.stepper.advance(&mut self.frame);
     }
+
+    fn cast_ray(&self, origin: FxVec3, direction: FxVec3) -> bool {
+        black_box(self.frame.query(0).ray(origin, direction, CAST_LENGTH).unwrap().nearest())
+            .is_some()
+    }
+}
+
+impl FullEngine for Lockframe {
+    type Save = Option<Frame>;
 
     fn save(&self, save: &mut Option<Frame>) {
         *save = Some(self.frame.clone());
@@ -69,11 +85,10 @@ impl Engine for Lockframe {
         save.as_ref().unwrap().checksum().to_bits()
     }
 
-    fn cast_rays(&self, rays: &[[FxVec3; 2]], length: Fx) -> usize {
-        let hits = rays.iter().map(|&[origin, direction]| {
-            self.frame.query(0).ray(origin, direction, length).unwrap().nearest()
-        });
-        hits.filter(|hit| std::hint::black_box(hit).is_some()).count()
+    fn cast_ball(&self, origin: FxVec3, direction: FxVec3) -> bool {
+        let start = FxPose::new(origin, FxQuat::IDENTITY);
+        let cast = self.frame.query(0).cast(&self.ball, start, direction, CAST_LENGTH);
+        black_box(cast.unwrap().nearest()).is_some()
     }
 
     fn snapshot_bytes(&self) -> usize {

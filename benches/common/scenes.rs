@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use lockframe::math::{mul, sin};
 use lockframe::prelude::*;
 
 use super::ragdoll::{Link, ragdoll};
@@ -10,6 +11,10 @@ pub const NAMES: [&str; 6] = ["arena", "pyramids", "pile", "terrain", "ragdolls"
 
 /// Scenes that the engine was not tuned on. The path of an OBJ file names one too.
 pub const OTHERS: [&str; 4] = ["walls", "falling", "debris", "few"];
+
+/// Scenes with a detailed shape, each beside the same scene with a plain one.
+pub const DETAILED: [[&str; 2]; 3] =
+    [["bumps", "slab"], ["boulders", "cubes"], ["blocks", "boxes"]];
 
 #[derive(Clone, Copy)]
 pub struct Placed {
@@ -90,7 +95,7 @@ impl Scene {
                 scene.shapes = vec![
                     Shape::cuboid(fx3!(0.9, 0.2, 0.5)),
                     Shape::cylinder(fx!(0.3), fx!(0.8)),
-                    rock(),
+                    rock(16, fx!(0.5)),
                 ];
                 scene.add_pit(12, 8);
                 scene.add_mix([8, 4, 8], fx!(1.4), fx!(1));
@@ -101,10 +106,28 @@ impl Scene {
                 scene.add_mix([4, 1, 4], fx!(2.2), fx!(1));
                 (scene.kicks_per_tick, scene.measured_ticks) = (1, 3000);
             }
+            "bumps" | "slab" => {
+                scene.shapes = vec![Shape::cuboid(FxVec3::ONE); 3];
+                scene.add_pit(40, 8);
+                if name == "bumps" {
+                    scene.add_bumps();
+                }
+                scene.add_mix([16, 1, 16], fx!(2.2), fx!(1));
+                (scene.kicks_per_tick, scene.settling_ticks, scene.measured_ticks) = (8, 120, 60);
+            }
+            "boulders" | "cubes" => {
+                let shape =
+                    if name == "cubes" { Shape::cuboid(FxVec3::ONE) } else { rock(256, fx!(0.6)) };
+                scene.shapes = vec![shape; 3];
+                scene.add_pit(12, 8);
+                scene.add_mix([8, 4, 8], fx!(1.4), fx!(1));
+                (scene.kicks_per_tick, scene.measured_ticks) = (8, 120);
+            }
+            "blocks" | "boxes" => scene.add_sliding_slab(name == "blocks"),
             #[cfg(feature = "scene")]
             path if path.ends_with(".obj") => scene.add_level(path),
             _ => panic!(
-                "the scenes are {NAMES:?}, {OTHERS:?}, and with the `scene` feature OBJ files"
+                "the scenes are {NAMES:?}, {OTHERS:?}, {DETAILED:?}, and with the `scene` feature OBJ files"
             ),
         }
         scene.kicked =
@@ -224,20 +247,50 @@ impl Scene {
 
     /// A square of 100 × 100 cells of 1 m, with bumps and a raised rim.
     fn add_terrain(&mut self) {
-        use lockframe::math::{mul, sin};
-        let vertex = |index: i32| {
-            let (x, z) = (index % 101 - 50, index / 101 - 50);
+        self.add_grid(100, |x, z| {
             let bump = mul(sin(fx!(0.7) * i64::from(x)), sin(fx!(0.9) * i64::from(z))) * 2 / 5;
             FxVec3::from_ints(x, (x.abs().max(z.abs()) - 44).max(0), z) + FxVec3::Y * bump
-        };
-        let corners = (0..100 * 100).map(|cell| cell / 100 * 101 + cell % 100);
-        let triangles = corners.flat_map(|c| [[c, c + 101, c + 1], [c + 1, c + 101, c + 102]]);
-        let mesh = Shape::mesh(
-            (0..101 * 101).map(vertex).collect::<Vec<_>>(),
-            triangles.collect::<Vec<_>>(),
-        );
-        let shape = self.add_shape(mesh);
+        });
+    }
+
+    /// A square of 400 × 400 cells of 10 cm, with bumps of 2 cm, above the floor of a pit.
+    fn add_bumps(&mut self) {
+        self.add_grid(400, |x, z| {
+            let bump = mul(sin(fx!(0.7) * i64::from(x)), sin(fx!(0.9) * i64::from(z))) / 50;
+            FxVec3::from_ints(x, 2, z) / fx!(10) + FxVec3::Y * bump
+        });
+    }
+
+    /// A mesh of so many cells each way, whose vertices are counted from its middle.
+    fn add_grid(&mut self, cells: u32, vertex: impl Fn(i32, i32) -> FxVec3) {
+        let (row, half) = (cells + 1, cells as i32 / 2);
+        let vertices =
+            (0..row * row).map(|i| vertex((i % row) as i32 - half, (i / row) as i32 - half));
+        let corners = (0..cells * cells).map(|cell| cell / cells * row + cell % cells);
+        let triangles = corners.flat_map(|c| [[c, c + row, c + 1], [c + 1, c + row, c + row + 1]]);
+        let shape =
+            self.add_shape(Shape::mesh(Vec::from_iter(vertices), Vec::from_iter(triangles)));
         self.add(shape, false, FxVec3::ZERO);
+    }
+
+    /// A slab of 16 × 16 blocks of 25 cm slides on one of 32 × 32, or each is one box.
+    fn add_sliding_slab(&mut self, is_of_blocks: bool) {
+        let [floor, slab] = [32, 16].map(|side| {
+            let block = |index: i32| {
+                let place =
+                    FxVec3::from_ints(index % side * 2 + 1 - side, 0, index / side * 2 + 1 - side);
+                Child::new(index as u64, Shape::cuboid(FxVec3::ONE / fx!(4)))
+                    .position(place / fx!(8))
+            };
+            self.add_shape(if is_of_blocks {
+                Shape::compound((0..side * side).map(block))
+            } else {
+                Shape::cuboid(FxVec3::from_ints(side, 1, side) / fx!(4))
+            })
+        });
+        self.add(floor, false, FxVec3::ZERO);
+        self.add(slab, true, fx3!(-1.5, 0.25, -1.5)).velocity = fx3!(3, 0, 0.5);
+        (self.settling_ticks, self.measured_ticks) = (2, 30);
     }
 
     fn add_ragdolls(&mut self) {
@@ -271,8 +324,8 @@ impl Scene {
     }
 }
 
-/// A hull of 16 points.
-fn rock() -> Shape {
+/// The hull of some points on a sphere.
+fn rock(points: usize, radius: Fx) -> Shape {
     let mut rng = FxRng::new(2);
-    Shape::hull((0..16).map(|_| rng.direction() * fx!(0.5)))
+    Shape::hull((0..points).map(|_| rng.direction() * radius))
 }

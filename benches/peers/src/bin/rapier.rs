@@ -1,24 +1,17 @@
-//! `rapier-peer SCENE step` prints the microseconds of a step. `rapier-peer SCENE rollback` prints
-//! those of a rollback frame, and the bytes of a snapshot. `rapier-peer SCENE rays` prints those
-//! of a ray, and the share that hit.
+//! `rapier SCENE step` prints the microseconds of a step. `rollback` prints those of a rollback frame, and
+//! the bytes of a snapshot. `rays` and `casts` print those of one, and the share that hit.
 
-#[path = "../../common/engine.rs"]
-mod engine;
-#[path = "../../common/ragdoll.rs"]
-#[allow(dead_code, reason = "lockframe's joints are not made here")]
-mod ragdoll;
-#[path = "../../common/scenes.rs"]
-#[allow(dead_code, reason = "no scene is repeated here")]
-mod scenes;
+use std::hint::black_box;
 
-use engine::{Engine, Run};
 use lockframe::prelude::{Fx, FxVec3, Shape};
-use ragdoll::{Articulation, Link};
+use peers::engine::{CAST_LENGTH, CAST_RADIUS, Engine, FullEngine, Run};
+use peers::ragdoll::{Articulation, Link};
+use peers::scenes::Scene;
+use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::{
-    ColliderBuilder, GenericJointBuilder, JointAxesMask, JointAxis, PhysicsWorld, QueryFilter, Ray,
-    RigidBodyBuilder, RigidBodyHandle, Vector,
+    Ball, ColliderBuilder, GenericJointBuilder, JointAxesMask, JointAxis, PhysicsWorld, Pose,
+    QueryFilter, Ray, RigidBodyBuilder, RigidBodyHandle, Vector,
 };
-use scenes::Scene;
 
 struct Rapier {
     world: PhysicsWorld,
@@ -85,8 +78,6 @@ const FORMAT: bincode::config::Configuration<
 > = bincode::config::legacy();
 
 impl Engine for Rapier {
-    type Save = Vec<u8>;
-
     fn build(scene: &Scene) -> Self {
         let mut world = PhysicsWorld::new();
         let colliders: Vec<_> =
@@ -121,6 +112,16 @@ impl Engine for Rapier {
         self.tick += 1;
     }
 
+    fn cast_ray(&self, origin: FxVec3, direction: FxVec3) -> bool {
+        let (ray, length) = (Ray::new(vector(origin), vector(direction)), CAST_LENGTH.to_num());
+        black_box(self.world.cast_ray_and_get_normal(&ray, length, true, QueryFilter::default()))
+            .is_some()
+    }
+}
+
+impl FullEngine for Rapier {
+    type Save = Vec<u8>;
+
     fn save(&self, save: &mut Vec<u8>) {
         save.clear();
         bincode::serde::encode_into_std_write((&self.world, self.tick), save, FORMAT).unwrap();
@@ -137,12 +138,18 @@ impl Engine for Rapier {
         twox_hash::XxHash3_64::oneshot(save)
     }
 
-    fn cast_rays(&self, rays: &[[FxVec3; 2]], length: Fx) -> usize {
-        let hits = rays.iter().map(|&[origin, direction]| {
-            let ray = Ray::new(vector(origin), vector(direction));
-            self.world.cast_ray_and_get_normal(&ray, length.to_num(), true, QueryFilter::default())
-        });
-        hits.filter(|hit| std::hint::black_box(hit).is_some()).count()
+    fn cast_ball(&self, origin: FxVec3, direction: FxVec3) -> bool {
+        let (start, ball) =
+            (Pose::from_translation(vector(origin)), Ball::new(CAST_RADIUS.to_num()));
+        let options = ShapeCastOptions::with_max_time_of_impact(CAST_LENGTH.to_num());
+        let hit = self.world.cast_shape(
+            &start,
+            vector(direction),
+            &ball,
+            options,
+            QueryFilter::default(),
+        );
+        black_box(hit).is_some()
     }
 
     fn snapshot_bytes(&self) -> usize {
@@ -153,18 +160,17 @@ impl Engine for Rapier {
 }
 
 fn main() {
-    let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let [scene, measure] = &arguments[..] else {
-        panic!("give one of {:?}, and `step`, `rollback` or `rays`", scenes::NAMES)
+    let [scene, measure] = peers::arguments();
+    let mut run = Run::<Rapier>::settled(&scene);
+    let figures: Vec<f64> = match measure.as_str() {
+        "rays" => run.time_casts(Rapier::cast_ray).into(),
+        "casts" => run.time_casts(Rapier::cast_ball).into(),
+        "step" => vec![run.time_step()],
+        _ => {
+            // The rollback frames start at the same tick as lockframe's.
+            run.time_step();
+            vec![run.time_rollback(), run.engine.snapshot_bytes() as f64]
+        }
     };
-    let mut run = Run::<Rapier>::settled(scene);
-    if measure == "rays" {
-        let [time, share] = run.time_rays();
-        return println!("{time} {share}");
-    }
-    let step = run.time_step();
-    match measure.as_str() {
-        "step" => println!("{step}"),
-        _ => println!("{} {}", run.time_rollback(), run.engine.snapshot_bytes()),
-    }
+    figures.iter().for_each(|figure| println!("{figure}"));
 }
