@@ -91,8 +91,7 @@ impl Frame {
         for (index, manifold) in manifolds.iter().enumerate() {
             let Some(load) = self.load_of(pair.bodies, manifold) else { return };
             let sites = if children.is_empty() {
-                let is_touching = manifold.loaded_points() > 0
-                    || manifold.min_separation() <= nearest.max(Manifold::END_SEPARATION);
+                let is_touching = manifold.is_touching() || manifold.min_separation() <= nearest;
                 (pair.is_touching && is_touching)
                     .then(|| center_of_pressure(manifold))
                     .into_iter()
@@ -114,12 +113,8 @@ impl Frame {
     }
 }
 
-fn total_impulse(manifold: &Manifold) -> Real {
-    manifold.points().iter().map(|point| point.impulse.get()).sum()
-}
-
 fn center_of_pressure(manifold: &Manifold) -> Site {
-    let (impulse, separation) = (total_impulse(manifold), manifold.min_separation().get());
+    let (impulse, separation) = (manifold.load(), manifold.min_separation().get());
     let lever = if impulse.is_positive() {
         let points = manifold.points().iter();
         points.map(|point| point.lever.get() * (point.impulse.get() / impulse)).sum()
@@ -133,7 +128,7 @@ fn center_of_pressure(manifold: &Manifold) -> Site {
 fn sites_of_children(manifold: &Manifold, index: usize, children: &[ChildContact]) -> Few<Site> {
     let touching =
         children.iter().filter(|child| child.is_touching && usize::from(child.manifold) == index);
-    let impulse = total_impulse(manifold) / touching.clone().count().max(1) as i32;
+    let impulse = manifold.load() / touching.clone().count().max(1) as i32;
     let site = |child: &ChildContact| Site {
         children: child.children,
         lever: child.lever.get(),

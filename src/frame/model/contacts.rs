@@ -10,7 +10,7 @@ use crate::frame::ids::BodyId;
 use crate::geometry::ChildKey;
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::narrow::{DISTANCE, LEVER, Narrow, Narrow3, RATIO, SPEED};
-use crate::math::precise::real;
+use crate::math::precise::{Real, real};
 
 /// Two bodies whose enlarged boxes overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,6 +95,18 @@ impl Manifold {
     #[inline]
     pub fn points(&self) -> &[ManifoldPoint] {
         &self.points[..self.point_count.into()]
+    }
+
+    /// The sum of its points' impulses.
+    #[inline]
+    pub fn load(&self) -> Real {
+        self.points().iter().map(|point| point.impulse.get()).sum()
+    }
+
+    /// Whether it bears a load, or has not opened as far as a contact ends.
+    #[inline]
+    pub fn is_touching(&self) -> bool {
+        self.loaded_points() > 0 || self.min_separation() <= Self::END_SEPARATION
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use super::path::{Impact, Leg};
-use super::revisions::{Revisions, is_touching};
+use super::revisions::Revisions;
 use crate::frame::{BodyId, Contacts, Frame, Manifold};
 use crate::math::precise::{Bounds, Real};
 use crate::step::bodies::{BodyIndex, StepBodies};
@@ -220,7 +220,7 @@ impl Forecast {
         let Some(sides) = pass.bodies.sides_of(ids) else { return false };
         let old = self.revisions.manifolds(pass.contacts, ids);
         let has_closed = |index: usize, manifold: &Manifold| {
-            is_touching(manifold) || self.closed.contains(&(ids, index))
+            manifold.is_touching() || self.closed.contains(&(ids, index))
         };
         let closed = old.iter().enumerate().filter(|&(index, old)| has_closed(index, old)).count();
         // Convex bodies that touch can meet nowhere else.

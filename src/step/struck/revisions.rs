@@ -10,7 +10,7 @@ use crate::step::tuning::{OUT_OF_REACH, SAME_FLOOR_COSINE};
 /// A pair with all its manifolds and children.
 pub(super) struct Revision {
     pair: Pair,
-    pub manifolds: Vec<Manifold>,
+    manifolds: Vec<Manifold>,
     children: Vec<ChildContact>,
 }
 
@@ -31,11 +31,13 @@ impl Revisions {
     }
 
     pub fn edit(&mut self, contacts: &Contacts, ids: [BodyId; 2]) -> &mut Revision {
-        let (pair, manifolds) = listed(contacts, ids);
-        self.pairs.entry(ids).or_insert_with(|| Revision {
-            pair,
-            manifolds: manifolds.into(),
-            children: contacts.children_of(ids).into(),
+        self.pairs.entry(ids).or_insert_with(|| {
+            let (pair, manifolds) = listed(contacts, ids);
+            Revision {
+                pair,
+                manifolds: manifolds.into(),
+                children: contacts.children_of(ids).into(),
+            }
         })
     }
 
@@ -59,11 +61,6 @@ impl Revisions {
         core::mem::swap(contacts, spare);
         true
     }
-}
-
-/// Whether a manifold holds wherever its bodies go from here.
-pub(super) fn is_touching(manifold: &Manifold) -> bool {
-    manifold.loaded_points() > 0 || manifold.min_separation() <= Manifold::END_SEPARATION
 }
 
 impl Revision {

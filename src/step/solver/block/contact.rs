@@ -145,7 +145,7 @@ impl Contact {
                 add(impulse, Some(Friction { coefficient, is_second }));
             }
         };
-        let load: Real = manifold.points().iter().map(|point| point.impulse.get()).sum();
+        let load = manifold.load();
         let slips = self.slips(bodies)[0].is_longer_than(sticking_speed(load));
         let friction =
             if slips { manifold.dynamic_friction } else { manifold.static_friction }.get();
