@@ -200,6 +200,45 @@ fn a_removed_body_leaves_its_sensor_under_another_simulation_version_too() {
     assert_eq!((events.len(), &events[..]), (1, &step(&frame).events()[..]));
 }
 
+/// The format versions of the assets, a snapshot and a blueprint of one body, each of which must open.
+fn format_versions(setup: Setup) -> [u32; 3] {
+    let frame = setup.start().frame;
+    let blueprint = Blueprint::of(&frame, frame.bodies().map(|body| body.id())).unwrap();
+    let files = [frame.assets().to_bytes(), frame.to_bytes(), blueprint.to_bytes()];
+    let assets = AssetDb::from_bytes(&files[0]).unwrap();
+    assert_eq!(Frame::from_bytes(&files[1], &assets).unwrap().checksum(), frame.checksum());
+    assert_eq!(Blueprint::from_bytes(&files[2]).unwrap().to_bytes(), files[2]);
+    files.map(|file| u32::from_le_bytes(file[8..12].try_into().unwrap()))
+}
+
+#[test]
+fn only_a_file_with_a_cone_or_a_tapered_capsule_in_it_has_their_version() {
+    let nest = |shape| Shape::compound([Child::new(1, cube(1.0)), Child::new(2, shape)]);
+    for (bare, version) in [
+        (cylinder(0.3, 1.0), 1),
+        (Shape::capsule(fx!(0.3), fx!(1)), 1),
+        (Shape::cone(fx!(0.3), fx!(1)), 2),
+        (Shape::tapered_capsule(fx!(0.3), fx!(0.1), fx!(1)), 2),
+    ] {
+        for shape in [nest(nest(bare.clone())), bare] {
+            let (mut as_asset, mut in_play) = (Setup::new(), Setup::new());
+            as_asset.fixed(shape.clone(), |body| body);
+            in_play.add(Body::dynamic(BakedShape::new(shape.clone()).unwrap()));
+            assert_eq!(format_versions(as_asset), [version, 1, 1], "{shape:?}");
+            assert_eq!(format_versions(in_play), [1, version, version], "{shape:?}");
+        }
+    }
+}
+
+#[test]
+fn only_a_file_with_a_sensor_that_sees_sensors_has_their_version() {
+    for (sees_sensors, version) in [(false, 1), (true, 2)] {
+        let mut setup = Setup::new();
+        setup.fixed(cube(1.0), |body| body.sensor().sees_sensors(sees_sensors));
+        assert_eq!(format_versions(setup), [1, version, version]);
+    }
+}
+
 /// So a file that uses nothing new keeps its format version, and opens in the release that stored it.
 #[test]
 fn what_was_stored_is_written_again_with_the_same_bytes() {

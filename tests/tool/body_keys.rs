@@ -1,5 +1,6 @@
-//! The scene keys for compounds, scale, parents, planar bodies and contact rules.
+//! The scene keys for shapes, compounds, scale, parents, sensors, planar bodies and contact rules.
 
+use lockframe::scene::Scene;
 use serde_json::{Value, json};
 
 use crate::Folder;
@@ -113,4 +114,68 @@ fn mistakes_name_their_key() {
         ),
     ];
     Folder::new().assert_mistakes(WORKSHOP, &cases);
+}
+
+const TOYS: &str = "
+[[surface]]
+plane = { normal = [0, 1, 0] }
+
+[[body]]
+name = 'cone'
+shape = { cone = { radius = 0.3, length = 0.8 } }
+position = [0, 0.5, 0]
+
+[[body]]
+name = 'tumbler'
+shape = { tapered_capsule = { bottom_radius = 0.4, top_radius = 0.1, length = 0.6 } }
+position = [2, 0.8, 0]
+
+[[body]]
+name = 'eye'
+kind = 'static'
+shape = { sphere = 0.1 }
+parent = 'cone'
+sensor = true
+sees_sensors = true
+
+[[body]]
+name = 'zone'
+kind = 'static'
+shape = { box = [1, 1, 1] }
+sensor = true
+";
+
+#[test]
+fn a_cone_stands_on_its_base_and_a_tapered_capsule_on_its_bottom() {
+    let folder = Folder::new();
+    let bodies = folder.bodies(TOYS, 60);
+    assert!(near(&bodies["cone"]["position"][1], 0.4), "{}", bodies["cone"]);
+    assert!(near(&bodies["tumbler"]["position"][1], 0.7), "{}", bodies["tumbler"]);
+    folder.assert_replays(60);
+}
+
+#[test]
+fn a_sensor_sees_another_only_with_its_key() {
+    for (key, seen) in [("sees_sensors = true", 1), ("sees_sensors = false", 0), ("", 0)] {
+        let folder = Folder::new();
+        folder.write("toys.toml", TOYS.replace("sees_sensors = true", key));
+        let scene = Scene::load(folder.0.path().join("toys.toml")).unwrap();
+        let frame = lockframe::prelude::step(&scene.start().frame);
+        let eye = frame.bodies().find(|body| body.parent().is_some()).unwrap();
+        assert_eq!(eye.occupants().len(), seen, "{key}");
+    }
+}
+
+#[test]
+fn mistakes_in_cones_tapered_capsules_and_sensors_name_their_key() {
+    let cases = [
+        ("radius = 0.3", "radius = 0", "body.shape.cone: "),
+        ("length = 0.8", "length = 0", "body.shape.cone: "),
+        ("length = 0.8", "height = 0.8", "body.shape.cone"),
+        ("top_radius = 0.1", "top_radius = -1", "body.shape.tapered_capsule: "),
+        ("top_radius = 0.1, ", "", "body.shape.tapered_capsule"),
+        ("sees_sensors = true", "sees_sensors = 1", "body.sees_sensors: expected"),
+        ("position = [2, 0.8, 0]", "sees_sensors = true", "body.sees_sensors: only a body with"),
+    ];
+    Folder::new().assert_mistakes(TOYS, &cases);
 }
