@@ -2,6 +2,7 @@
 
 mod common;
 
+use std::hint::black_box;
 use std::time::Instant;
 
 use common::engine::Run;
@@ -111,6 +112,36 @@ fn seek_in_steps() -> f64 {
     seeking / (stepping / inputs.len() as f64)
 }
 
+#[derive(Clone, Serialize, Deserialize)]
+struct Unit {
+    target: FxVec3,
+    health: u16,
+    team: u8,
+    is_hidden: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Army(Vec<Unit>);
+
+impl Game for Army {
+    const NAME: &str = "army";
+    const VERSION: u32 = 1;
+    type Input = ();
+    type Command = ();
+    type Cue = ();
+
+    fn before_step(&mut self, _: &mut Turn<Self>) {}
+}
+
+/// The microseconds of the checksum of a game of 256 small structs, with an empty frame.
+fn game_checksum() -> f64 {
+    let mut rng = FxRng::new(1);
+    let unit = |team| Unit { target: rng.direction(), health: 900, team, is_hidden: false };
+    let frame = Frame::new(AssetDb::builder().build(), Settings::default());
+    let state = GameState::new(frame, Army((0..=u8::MAX).map(unit).collect()));
+    seconds(|| (0..1000).for_each(|_| _ = black_box(state.checksum()))) * 1e3
+}
+
 fn main() {
     for name in ["arena", "pyramids", "terrain", "sleepy"] {
         let [pure, in_place] = timeline_overhead(name);
@@ -118,6 +149,7 @@ fn main() {
             "{name}: the timeline adds {pure:.1}% to pure steps, and {in_place:.1}% to steps in place"
         );
     }
+    println!("a game of 256 small structs is hashed in {:.0} µs", game_checksum());
     println!("600 ticks of sleepy take the memory of {:.1} snapshots", history_in_snapshots());
     println!(
         "the worst seek in ten minutes of arena takes the time of {:.0} steps",

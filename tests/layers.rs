@@ -13,14 +13,14 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 /// every folder within a listed one needs a row too.
 const LAYERS: &[(&str, &str)] = &[
     ("", "math codec geometry assets frame query step snapshot kit rollback scene error"),
-    ("frame", "ids flags limits storage model state space body joint remove file"),
+    ("frame", "ids flags limits storage model state space body joint remove splice file"),
     ("frame/storage", "digest shared column id_sets"),
     (
         "frame/model",
         "kinds joint_kind error counters settings tiers map contact_rule events components \
-         contacts options body_def mobility freedom swing_twist joint_angles joint_def joint_solution",
+         contacts contact_pages options body_def mobility freedom swing_twist joint_angles joint_def joint_solution",
     ),
-    ("frame/state", "compare declare sections derived worlds frame lookup"),
+    ("frame/state", "compare changes declare sections derived worlds frame lookup"),
     ("frame/space", "trees bounds activity settings map rules sensors"),
     ("frame/body", "builder fit view remake hierarchy spawn"),
     ("frame/body/view", "mod forces mass pose parent collider options"),
@@ -28,7 +28,8 @@ const LAYERS: &[(&str, &str)] = &[
     ("frame/file", "blueprint validate"),
     (
         "step",
-        "stage tuning clock threads bodies pairs contacts islands struck solver integrate events",
+        "stage tuning clock threads scope trace bodies pairs contacts islands struck solver \
+         integrate events pass repeat",
     ),
     ("step/bodies", "body drift movement options gyroscopic unpack flags list targets"),
     ("step/pairs", "filter grid broad_phase"),
@@ -54,6 +55,7 @@ const LAYERS: &[(&str, &str)] = &[
     ),
     ("step/solver/block/joint", "frames gear row state load aim"),
     ("step/integrate", "sweep motion descendants"),
+    ("step/repeat", "record reach splice"),
     ("step/events", "describe children contacts sensors joints"),
 ];
 

@@ -1,4 +1,4 @@
-//! Generated scenes against all seven laws and the bound on energy, for as long as you like, and then one
+//! Generated scenes against all eight laws and the bound on energy, for as long as you like, and then one
 //! endless match whose memory must stay flat. It counts for the whole process, and so is a test program of its own.
 //!
 //! `SOAK_TICKS=1000000 cargo test --all-features --test soak -- --nocapture`
@@ -14,7 +14,10 @@ use std::env;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-use checks::{assert_queries_are_current, assert_setting_what_shows_changes_nothing, outcome};
+use checks::{
+    assert_queries_are_current, assert_repeated_steps_equal_whole_ones,
+    assert_setting_what_shows_changes_nothing, outcome,
+};
 use director::{ASSETS, Director, empty_frame, furnish, has_planar_bodies};
 use lockframe::math::InstructionSet;
 use lockframe::prelude::*;
@@ -63,6 +66,11 @@ impl Twin {
 /// Returns the scene's last checksum.
 fn soak_scene(seed: u64, [stepper, other_stepper]: &mut [Stepper; 2]) -> Checksum {
     let (mut state, mut rng) = (Director::game(seed), FxRng::new(seed));
+    assert_repeated_steps_equal_whole_ones(
+        state.clone(),
+        TICKS_PER_SCENE / 4,
+        &mut FxRng::new(!seed),
+    );
     let (mut twin, mut saved) = (Twin::new(seed, &mut rng), state.clone());
     for tick in 1..=TICKS_PER_SCENE {
         state.advance(stepper, &[]);

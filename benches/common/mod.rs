@@ -4,5 +4,6 @@
 
 pub mod engine;
 pub mod ours;
+pub mod peers;
 pub mod ragdoll;
 pub mod scenes;

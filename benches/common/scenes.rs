@@ -68,6 +68,11 @@ impl Scene {
                 scene.add_mix([16, 1, 16], fx!(2.2), fx!(1));
                 scene.kicks_per_tick = 8;
             }
+            "field" => {
+                scene.add_pit(100, 8);
+                scene.add_mix([30, 1, 30], fx!(3), fx!(1));
+                scene.kicks_per_tick = 28;
+            }
             "pyramids" => scene.add_pyramids(),
             "pile" => {
                 scene.add_pit(24, 40);
@@ -127,7 +132,7 @@ impl Scene {
             #[cfg(feature = "scene")]
             path if path.ends_with(".obj") => scene.add_level(path),
             _ => panic!(
-                "the scenes are {NAMES:?}, {OTHERS:?}, {DETAILED:?}, and with the `scene` feature OBJ files"
+                "the scenes are {NAMES:?}, {OTHERS:?}, {DETAILED:?}, `field`, and with the `scene` feature OBJ files"
             ),
         }
         scene.kicked =

@@ -10,11 +10,9 @@ use ciborium::Value;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::cbor::{self, MAX_DEPTH, Refusal, Step};
 use super::{DecodeError, Trail, hash_bytes};
 use crate::math::Fx;
-
-/// Deeper nesting is refused, in writing as in reading, to spare the stack.
-const MAX_DEPTH: usize = 100;
 
 /// The most bytes of a game's state, or of one tick's inputs.
 const MAX_BYTES: usize = 64 << 20;
@@ -51,26 +49,26 @@ pub enum EncodeError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Document(pub Vec<u8>);
 
-fn to_bytes(value: &Value) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    ciborium::into_writer(value, &mut bytes).expect("memory accepts any value");
-    bytes
+fn explain(refusal: Refusal) -> EncodeError {
+    let spell = |step: &Step| match step {
+        Step::Index(index) => format!("[{index}]"),
+        Step::Value(key) => Document::decode(key).map(|key| step_to(&key)).unwrap_or_default(),
+        Step::Key => "[key]".into(),
+    };
+    match refusal {
+        Refusal::Float(path) => {
+            let path: String = path.iter().rev().map(spell).collect();
+            EncodeError::Float { field: path.trim_start_matches('.').into() }
+        }
+        Refusal::TooDeep => EncodeError::TooDeep,
+        Refusal::Custom(reason) => EncodeError::Serialize(reason),
+    }
 }
 
 impl Document {
     pub fn new(data: &(impl Serialize + ?Sized)) -> Result<Self, EncodeError> {
-        let failed = |ciborium::value::Error::Custom(reason)| EncodeError::Serialize(reason);
-        let mut value = Value::serialized(data).map_err(failed)?;
-        canonicalize(&mut value, 0).map_err(|error| match error {
-            EncodeError::Float { field } => {
-                EncodeError::Float { field: field.trim_start_matches('.').into() }
-            }
-            other => other,
-        })?;
-        Some(to_bytes(&value))
-            .filter(|bytes| bytes.len() <= MAX_BYTES)
-            .map(Self)
-            .ok_or(EncodeError::TooLarge)
+        let bytes = cbor::to_bytes(data).map_err(|refusal| explain(*refusal))?;
+        if bytes.len() <= MAX_BYTES { Ok(Self(bytes)) } else { Err(EncodeError::TooLarge) }
     }
 
     pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
@@ -105,31 +103,6 @@ impl Document {
     }
 }
 
-fn canonicalize(value: &mut Value, depth: usize) -> Result<(), EncodeError> {
-    let below = |value: &mut Value, step: &dyn Fn() -> String| match canonicalize(value, depth + 1)
-    {
-        Err(EncodeError::Float { field }) => Err(EncodeError::Float { field: step() + &field }),
-        other => other,
-    };
-    match value {
-        _ if depth > MAX_DEPTH => Err(EncodeError::TooDeep),
-        Value::Float(_) => Err(EncodeError::Float { field: String::new() }),
-        Value::Tag(_, inner) => below(inner, &String::new),
-        Value::Array(items) => {
-            items.iter_mut().zip(0..).try_for_each(|(item, i)| below(item, &|| format!("[{i}]")))
-        }
-        Value::Map(entries) => {
-            for (key, value) in entries.iter_mut() {
-                below(key, &|| "[key]".into())?;
-                below(value, &|| step_to(key))?;
-            }
-            entries.sort_by_cached_key(|(key, _)| to_bytes(key));
-            Ok(())
-        }
-        _ => Ok(()),
-    }
-}
-
 fn step_to(key: &Value) -> String {
     match key {
         Value::Text(name) => format!(".{}", name.escape_debug()),
@@ -159,7 +132,10 @@ fn compare(a: Option<&Value>, b: Option<&Value>, trail: &mut Trail) {
             let mut entries = BTreeMap::new();
             for (side, map) in [a, b].into_iter().enumerate() {
                 for (key, value) in map {
-                    entries.entry(to_bytes(key)).or_insert((key, [None; 2])).1[side] = Some(value);
+                    entries
+                        .entry(cbor::to_bytes(key).unwrap_or_default())
+                        .or_insert((key, [None; 2]))
+                        .1[side] = Some(value);
                 }
             }
             for (key, values) in entries.into_values() {

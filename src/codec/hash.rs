@@ -56,6 +56,12 @@ pub(crate) fn hash_value(value: &(impl Serialize + ?Sized), buffer: &mut Vec<u8>
 #[derive(Debug, Default)]
 pub(crate) struct HashCache(AtomicU64);
 
+impl Clone for HashCache {
+    fn clone(&self) -> Self {
+        Self(AtomicU64::new(self.0.load(Ordering::Relaxed)))
+    }
+}
+
 impl HashCache {
     pub fn get_or(&self, compute: impl FnOnce() -> u64) -> u64 {
         // Threads that race here store the same number, so no ordering is needed.

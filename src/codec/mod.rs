@@ -1,6 +1,7 @@
 //! Canonical bytes, hashing and the file envelope. `docs/formats.md` describes the bytes.
 
 pub(crate) mod asset_id;
+mod cbor;
 mod compare;
 mod document;
 mod encoding;

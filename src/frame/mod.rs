@@ -22,6 +22,8 @@ mod joint;
 
 mod remove;
 
+mod splice;
+
 mod file;
 
 pub use self::body::{Body, BodyMut, BodyRef, BodyView};
@@ -38,10 +40,11 @@ pub use self::model::{
     TimeScale,
 };
 pub(crate) use self::model::{
-    CellRange, ChildContact, Contacts, Drift, Effort, EventBody, Identity, Idle, JointAngles,
-    JointData, JointDef, JointImpulses, JointReaction, JointSolver, LocalFrame, Manifold,
-    ManifoldPoint, Mobility, Motion, Pair, Pose, Rolling, Sleep, SpeedCaps, Winding,
+    CellRange, ChildContact, ContactPages, Contacts, Drift, Effort, EventBody, Identity, Idle,
+    JointAngles, JointData, JointDef, JointImpulses, JointReaction, JointSolver, LocalFrame,
+    Manifold, ManifoldPoint, Mobility, Motion, Pair, PairContacts, Pose, Rolling, Sleep, SpeedCaps,
+    Winding,
 };
 pub use self::state::Frame;
-pub(crate) use self::state::{ColliderPlace, Finding, Owner, Proxy, Wanted};
+pub(crate) use self::state::{Change, ColliderPlace, Finding, Owner, Proxy, Wanted};
 pub(crate) use self::storage::Shared;

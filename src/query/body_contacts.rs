@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::frame::{BodyId, ChildContact, Contacts, Frame, FrameError, Manifold, Pair, UserTag};
+use crate::frame::{BodyId, ChildContact, Frame, FrameError, Manifold, PairContacts, UserTag};
 use crate::geometry::{ChildKey, Few};
 use crate::math::precise::{Real, Vector};
 use crate::math::{Fx, FxVec3};
@@ -57,36 +57,17 @@ impl Frame {
         neighbors.sort_unstable();
         let mut found = Vec::new();
         for other in neighbors.into_iter().filter(|&other| other != id) {
-            if let Some((contacts, pair)) = self.find_pair([id, other]) {
-                self.add_contacts(id, contacts, pair, &mut found);
+            if let Some(contacts) = self.find_pair([id, other]) {
+                self.add_contacts(id, contacts, &mut found);
             }
         }
         Ok(found)
     }
 
-    /// The pair of two bodies, and the list that holds it.
-    fn find_pair(&self, [a, b]: [BodyId; 2]) -> Option<(&Contacts, &Pair)> {
-        let (caches, slots) = (&self.caches, [a.slot(), b.slot()]);
-        let islands = slots.iter().filter_map(|&slot| Some(self.state.sleeps.get(slot)?.island));
-        // An island that an edit has woken keeps its list until the next step.
-        let may_be_woken = slots.iter().any(|&slot| caches.disturbed.contains(slot));
-        let woken = may_be_woken.then(|| caches.disturbed.slots()).into_iter().flatten();
-        let resting = islands.chain(woken).filter_map(|island| caches.resting.get(island));
-        let mut lists = [&caches.contacts].into_iter().chain(resting);
-        lists.find_map(|contacts| Some((&**contacts, contacts.find(a, b)?)))
-    }
-
-    fn add_contacts(
-        &self,
-        id: BodyId,
-        contacts: &Contacts,
-        pair: &Pair,
-        out: &mut Vec<BodyContact>,
-    ) {
-        let (own, children) =
-            (usize::from(pair.bodies[1] == id), contacts.children_of(pair.bodies));
+    fn add_contacts(&self, id: BodyId, contacts: PairContacts<'_>, out: &mut Vec<BodyContact>) {
+        let PairContacts { pair, manifolds, children } = contacts;
+        let own = usize::from(pair.bodies[1] == id);
         let Ok(other) = self.identity(pair.bodies[1 - own]) else { return };
-        let manifolds = contacts.manifolds_of(pair);
         let nearest = manifolds.iter().map(Manifold::min_separation).min().unwrap_or_default();
         for (index, manifold) in manifolds.iter().enumerate() {
             let Some(load) = self.load_of(pair.bodies, manifold) else { return };

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::frame::{BodyId, BodyKind, Frame};
-use crate::frame::{Contacts, Manifold, Pair};
+use crate::frame::{Contacts, Manifold, Pair, PairContacts};
 use crate::math::precise::{Real, Vector};
 use crate::math::{Fx, FxVec3};
 
@@ -46,10 +46,10 @@ impl Frame {
     ///
     /// It costs by all contacts of the frame. For one body, use [`contacts_of`](Self::contacts_of).
     pub fn contacts(&self) -> Vec<ContactPoint> {
-        let resting = self.caches.resting.iter().map(|(_, island)| &**island);
-        let all = Contacts::merge([&*self.caches.contacts].into_iter().chain(resting));
+        let resting = self.caches.resting.iter().flat_map(|(_, island)| island.entries());
+        let all: Contacts = self.caches.contacts.entries().chain(resting).collect();
         let mut points = Vec::new();
-        for (pair, manifolds) in all.iter() {
+        for PairContacts { pair, manifolds, .. } in all.entries() {
             manifolds.iter().for_each(|manifold| _ = self.add_points(pair, manifold, &mut points));
         }
         points

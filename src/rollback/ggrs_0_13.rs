@@ -90,6 +90,8 @@ pub struct Driver<G: Game> {
     history: History<G>,
     /// The tick of GGRS's frame 0.
     start: Tick,
+    /// The tick that GGRS has last saved. With sparse saving, its rollbacks go back to that.
+    saved: Option<Tick>,
 }
 
 impl<G: Game<Input: Send + Sync> + 'static> Driver<G> {
@@ -97,7 +99,7 @@ impl<G: Game<Input: Send + Sync> + 'static> Driver<G> {
     /// 128 ticks are kept, since with sparse saving it goes back behind the confirmed one.
     pub fn new(start: GameState<G>, options: TimelineOptions) -> Self {
         let options = options.with_history(options.history.max(128));
-        Self { start: start.tick(), history: History::new(start, &options) }
+        Self { start: start.tick(), saved: None, history: History::new(start, &options) }
     }
 
     /// A session builder with the game's tick rate, which compares the checksum of every tick.
@@ -133,6 +135,7 @@ impl<G: Game<Input: Send + Sync> + 'static> Driver<G> {
                         .state_at(self.tick_of(frame))
                         .ok_or(DriverError::OutOfStep(self.tick_of(frame)))?;
                     cell.save(frame, Some(()), Some(state.checksum()?.to_bits().into()));
+                    self.saved = Some(self.tick_of(frame));
                 }
                 GgrsRequest::LoadGameState { frame, .. } => {
                     let tick = self.tick_of(frame);
@@ -145,7 +148,11 @@ impl<G: Game<Input: Send + Sync> + 'static> Driver<G> {
                 }
             }
         }
-        Ok(self.history.settle(self.tick_of(confirmed)))
+        let progress = self.history.settle(self.tick_of(confirmed));
+        let confirmed = self.confirmed_tick();
+        self.history
+            .forget_steps_before(self.saved.map_or(confirmed, |saved| saved.min(confirmed)));
+        Ok(progress)
     }
 
     /// The desync that an event of the session tells of, if it does: what a

@@ -1,6 +1,6 @@
 //! The recent states of a match, and the inputs that led from each to the next.
 
-use alloc::collections::VecDeque;
+use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::codec::Checksum;
 use crate::frame::{Frame, Tick};
-use crate::step::Stepper;
+use crate::step::{StepRecord, Stepper};
 
 /// A report holds the states of this many ticks up to the desync, and of its own start.
 const REPORTED_STATES: u64 = 64;
@@ -53,6 +53,9 @@ pub struct Progress<C> {
     pub has_advanced: bool,
     /// The rollback, if there was one.
     pub correction: Option<Correction>,
+    /// How many awake bodies the rollback has stepped again, summed over its ticks. With whole steps that
+    /// is all of them, in each tick.
+    pub bodies_stepped_again: usize,
     /// What became of cues, in order.
     pub cues: Vec<CueEvent<C>>,
     /// The first desync, if this call found any.
@@ -67,9 +70,12 @@ pub struct History<G: Game> {
     confirmed: Tick,
     kept: u64,
     stepper: Stepper,
+    /// The last run of each tick that may yet be rolled back, unless rollbacks take whole steps.
+    steps: Option<BTreeMap<Tick, StepRecord>>,
     cues: CueLedger<G::Cue>,
     /// Since the last progress report: the earliest tick rewound to, and the frame before that.
     rewound: Option<(Tick, Frame)>,
+    bodies_stepped_again: usize,
     reported: Tick,
 }
 
@@ -82,8 +88,10 @@ impl<G: Game> History<G> {
             present: start,
             kept: options.history.into(),
             stepper: Stepper::new(),
+            steps: options.repeats_steps.then(BTreeMap::new),
             cues: CueLedger::new(options.cue_tolerance),
             rewound: None,
+            bodies_stepped_again: 0,
         }
     }
 
@@ -185,11 +193,34 @@ impl<G: Game> History<G> {
     }
 
     pub(super) fn advance(&mut self, inputs: Vec<PlayerInput<G>>) {
-        let before = self.present.clone();
-        for cue in self.present.advance(&mut self.stepper, &inputs) {
-            self.cues.emit(before.tick(), cue);
+        let (before, tick) = (self.present.clone(), self.present.tick());
+        let Self { present, stepper, steps, .. } = self;
+        let (cues, stepped) = present.advance_by(&inputs, |frame| {
+            let Some(steps) = steps else {
+                let awake = frame.awake_count();
+                stepper.advance(frame);
+                return awake;
+            };
+            let record = match steps.get(&tick) {
+                Some(earlier) => stepper.repeat(frame, earlier),
+                None => stepper.advance_recorded(frame),
+            };
+            let stepped = record.stepped_count();
+            steps.insert(tick, record);
+            stepped
+        });
+        if tick < self.reported {
+            self.bodies_stepped_again += stepped;
         }
+        cues.into_iter().for_each(|cue| self.cues.emit(tick, cue));
         self.past.push_back((before, inputs));
+    }
+
+    /// Drops the records of the steps that no rollback will go back to.
+    pub(super) fn forget_steps_before(&mut self, tick: Tick) {
+        if let Some(steps) = &mut self.steps {
+            steps.retain(|&recorded, _| recorded >= tick);
+        }
     }
 
     /// Goes back to a tick. Tells whether that is still kept.
@@ -224,6 +255,7 @@ impl<G: Game> History<G> {
         Progress {
             has_advanced,
             correction,
+            bodies_stepped_again: core::mem::take(&mut self.bodies_stepped_again),
             cues: core::mem::take(&mut self.cues.reports),
             desync: None,
         }

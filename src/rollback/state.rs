@@ -47,15 +47,24 @@ impl<G: Game> GameState<G> {
 
     /// Runs one tick: the game's code, the step, and the game's code again. Returns its cues.
     pub fn advance(&mut self, stepper: &mut Stepper, inputs: &[PlayerInput<G>]) -> Vec<G::Cue> {
+        self.advance_by(inputs, |frame| stepper.advance(frame)).0
+    }
+
+    /// The same, with any way to take the step.
+    pub(super) fn advance_by<T>(
+        &mut self,
+        inputs: &[PlayerInput<G>],
+        step: impl FnOnce(&mut Frame) -> T,
+    ) -> (Vec<G::Cue>, T) {
         let tick = self.tick();
         let mut turn = Turn { frame: &mut self.frame, inputs, tick, cues: Vec::new() };
         self.game.before_step(&mut turn);
         // Game code may swap in a whole new frame, for a new round, and time must still run on.
         turn.frame.state.counters.tick = tick;
-        stepper.advance(turn.frame);
+        let stepped = step(turn.frame);
         self.game.after_step(&mut turn);
         turn.frame.state.counters.tick = tick.next();
-        turn.cues
+        (turn.cues, stepped)
     }
 
     /// A hash of the frame and the game's state.

@@ -7,11 +7,14 @@ use core::fmt::Write;
 
 use super::{Game, GameState, PlayerInput};
 use crate::codec::EncodeError;
-use crate::frame::Tick;
-use crate::snapshot::{Difference, SnapshotError};
+use crate::frame::{Frame, Tick};
+use crate::math::{Fx, FxRng};
+use crate::snapshot::{Difference, SnapshotError, diff};
 use crate::step::Stepper;
 
 const ROLLBACK_DEPTH: usize = 8;
+/// In m/s.
+const MAX_KICK: Fx = Fx::const_from_int(20);
 
 /// Why a [`sync_test`] failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,6 +28,14 @@ pub enum SyncError {
         /// The tick that was restored.
         from: Tick,
         /// What differs, with the first run's value first.
+        differences: Vec<Difference>,
+    },
+    /// A repeated step is not the whole one. That is a fault of lockframe's, and not of the game's.
+    #[error("tick {tick} differs after a repeated step{}", first_few(.differences))]
+    RepeatedStep {
+        /// The tick whose frame differs.
+        tick: Tick,
+        /// What differs, with the whole step's value first.
         differences: Vec<Difference>,
     },
     /// The game's state cannot be encoded.
@@ -41,7 +52,8 @@ fn first_few(differences: &[Difference]) -> String {
 
 /// Plays `ticks` ticks. At each it goes back 8, passes that state through bytes, plays forward
 /// again and compares every checksum. That finds state which is not saved, and code which reads
-/// anything but the state and the inputs. Returns the last state.
+/// anything but the state and the inputs. It also [repeats](Stepper::repeat) each step after one of a
+/// frame with random edits, which the game's code never sees. Returns the last state.
 ///
 /// `inputs` gives every player's input for a tick, and is asked once for each.
 ///
@@ -56,7 +68,7 @@ pub fn sync_test<G: Game>(
     let mut recent = VecDeque::new();
     for _ in 0..ticks {
         let (bytes, inputs) = (state.to_bytes()?, inputs(state.tick()));
-        state.advance(&mut stepper, &inputs);
+        state.advance_by(&inputs, |frame| advance_and_repeat(&mut stepper, frame)).1?;
         // The expectation is encoded at once, since a clone could share state with its original.
         recent.push_back((bytes, inputs, state.to_snapshot()?));
         recent.drain(..recent.len().saturating_sub(ROLLBACK_DEPTH));
@@ -76,6 +88,34 @@ pub fn sync_test<G: Game>(
         }
     }
     Ok(state)
+}
+
+/// Takes a whole step, and checks that a repeated one gives the same.
+fn advance_and_repeat(stepper: &mut Stepper, frame: &mut Frame) -> Result<(), SyncError> {
+    let (mut mispredicted, mut repeated) = (frame.clone(), frame.clone());
+    mispredict(&mut mispredicted, &mut FxRng::new(frame.tick().0));
+    let record = stepper.advance_recorded(&mut mispredicted);
+    stepper.repeat(&mut repeated, &record);
+    stepper.advance(frame);
+    if repeated.checksum() == frame.checksum() {
+        return Ok(());
+    }
+    Err(SyncError::RepeatedStep { tick: frame.tick(), differences: diff(frame, &repeated) })
+}
+
+/// Kicks, moves or removes a body or two, as a wrong input might.
+fn mispredict(frame: &mut Frame, rng: &mut FxRng) {
+    let ids: Vec<_> = frame.bodies().map(|body| body.id()).collect();
+    for _ in 0..ids.len().min(1 + rng.below(2) as usize) {
+        let (id, direction) = (ids[rng.below(ids.len() as u64) as usize], rng.direction());
+        let Ok(mut body) = frame.body_mut(id) else { continue };
+        // An edit that is refused leaves the frame as it was, which is a fair prediction too.
+        match rng.below(4) {
+            0 => _ = frame.remove(id),
+            1 => _ = body.set_position(body.position() + direction),
+            _ => body.set_velocity(body.velocity() + direction * rng.range(Fx::ZERO..MAX_KICK)),
+        }
+    }
 }
 
 /// Plays `ticks` ticks, and lists the checksum of the start, of every `every`th and of the last, a

@@ -19,12 +19,13 @@ pub struct TimelineOptions {
     max_prediction: u32,
     pub(super) history: u32,
     pub(super) cue_tolerance: u32,
+    pub(super) repeats_steps: bool,
 }
 
 impl Default for TimelineOptions {
-    /// Predicts up to 8 ticks, keeps 120 confirmed ones, and lets a cue move by 3.
+    /// Predicts up to 8 ticks, keeps 120 confirmed ones, lets a cue move by 3, and repeats steps.
     fn default() -> Self {
-        Self { max_prediction: 8, history: 120, cue_tolerance: 3 }
+        Self { max_prediction: 8, history: 120, cue_tolerance: 3, repeats_steps: true }
     }
 }
 
@@ -47,6 +48,12 @@ impl TimelineOptions {
     /// Sets by how many ticks a correction may move a cue without making it a new one.
     pub fn with_cue_tolerance(self, ticks: u32) -> Self {
         Self { cue_tolerance: ticks, ..self }
+    }
+
+    /// Sets whether a rollback [repeats](crate::step::Stepper::repeat) only what the late inputs reach, or
+    /// takes whole steps. The bits are the same, so peers need not agree on it.
+    pub fn with_repeated_steps(self, repeats_steps: bool) -> Self {
+        Self { repeats_steps, ..self }
     }
 }
 
@@ -229,6 +236,7 @@ impl<G: Game> Timeline<G> {
 
         let mut progress = self.history.settle(complete);
         let confirmed = self.confirmed_tick();
+        self.history.forget_steps_before(confirmed);
         for inputs in &mut self.received {
             while inputs.keys().nth(1).is_some_and(|&second| second < confirmed) {
                 inputs.pop_first();

@@ -1,8 +1,7 @@
-//! Advances a frame by one tick. `Stepper::pass` lists the stages, and `docs/architecture.md`
-//! explains them.
+//! Advances a frame by one tick. `Pass` lists the stages, and `docs/architecture.md` explains them.
 //!
-//! Each module imports only from those before it: `tuning`, `clock`, `threads`, `bodies`, `pairs`,
-//! `contacts`, `islands`, `struck`, `solver`, `integrate`, `events`.
+//! Each module imports only from those before it: `tuning`, `clock`, `threads`, `scope`, `trace`,
+//! `bodies`, `pairs`, `contacts`, `islands`, `struck`, `solver`, `integrate`, `events`, `pass`, `repeat`.
 
 mod bodies;
 mod clock;
@@ -11,28 +10,24 @@ mod events;
 mod integrate;
 mod islands;
 mod pairs;
+mod pass;
+mod repeat;
+mod scope;
 mod solver;
 mod stage;
 mod struck;
 mod threads;
+mod trace;
 mod tuning;
 
 use core::fmt;
 
-use self::bodies::StepBodies;
-use self::clock::Clock;
-use self::contacts::NarrowPhase;
-use self::events::EventLog;
-use self::integrate::Integrator;
-use self::islands::{Islands, Sleeper};
-use self::pairs::BroadPhase;
-use self::solver::Solver;
+use self::pass::Pass;
+use self::repeat::Repeater;
+pub use self::repeat::StepRecord;
 pub use self::stage::Stage;
-use self::struck::Forecast;
 use self::threads::Threads;
-use self::tuning::MIN_BODIES_FOR_THREADS;
-use crate::frame::{BodyKind, Contacts, Frame};
-use crate::geometry::contact::ContactFinder;
+use crate::frame::Frame;
 use crate::math::InstructionSet;
 
 /// The frame one tick after `frame`, which stays as it is.
@@ -47,20 +42,8 @@ pub fn step(frame: &Frame) -> Frame {
 /// one stepper serves any frames in any order.
 #[derive(Default)]
 pub struct Stepper {
-    instruction_set: InstructionSet,
-    is_parallel: bool,
-    bodies: StepBodies,
-    broad_phase: BroadPhase,
-    narrow_phase: NarrowPhase,
-    /// The list that a pass builds. At its end it changes places with the frame's.
-    contacts: Contacts,
-    forecast: Forecast,
-    islands: Islands,
-    sleeper: Sleeper,
-    solver: Solver,
-    integrator: Integrator,
-    events: EventLog,
-    finder: ContactFinder,
+    pass: Pass,
+    repeater: Repeater,
 }
 
 impl Stepper {
@@ -71,15 +54,17 @@ impl Stepper {
 
     /// Chooses the stepper's instructions, to compare or to measure them.
     #[must_use]
-    pub fn with_instruction_set(self, instruction_set: InstructionSet) -> Self {
-        Self { instruction_set, ..self }
+    pub fn with_instruction_set(mut self, instruction_set: InstructionSet) -> Self {
+        self.pass.instruction_set = instruction_set;
+        self
     }
 
     /// Lets the stepper share large scenes out among the threads of rayon's current pool. The bits stay the same.
     #[cfg(feature = "rayon")]
     #[must_use]
-    pub fn parallel(self) -> Self {
-        Self { is_parallel: true, ..self }
+    pub fn parallel(mut self) -> Self {
+        self.pass.is_parallel = true;
+        self
     }
 
     /// The frame one tick after `frame`.
@@ -98,85 +83,66 @@ impl Stepper {
     pub fn advance_in_stages(&mut self, frame: &mut Frame, ended: &mut (dyn FnMut(Stage) + Send)) {
         let passes = frame.settings().time_scale().passes();
         let loads = core::mem::take(&mut frame.state.loads);
-        let wants_threads = self.is_parallel && frame.awake_count() >= MIN_BODIES_FOR_THREADS;
-        Threads::scope(wants_threads, |threads| {
+        Threads::scope(self.pass.wants_threads(frame.awake_count()), |threads| {
             for passes_left in (1..=passes).rev() {
                 frame.state.loads = loads.clone();
-                self.pass(threads, frame, passes_left, ended);
+                self.pass.begin(frame, passes_left);
+                self.pass.run(threads, frame, ended);
             }
         });
-        self.events.publish(frame);
-        frame.state.counters.tick = frame.tick().next();
+        self.pass.end_tick(frame);
     }
 
-    /// Simulates one tick's time. A time scale makes a step of several passes, or of none.
-    fn pass(
-        &mut self,
-        threads: Threads,
-        frame: &mut Frame,
-        passes_left: u32,
-        ended: &mut dyn FnMut(Stage),
-    ) {
-        let Self { bodies, contacts, islands, solver, events, finder, .. } = self;
-        let clock = &Clock::new(&frame.settings());
+    /// As [`advance`](Self::advance), and keeps what [`repeat`](Self::repeat) needs of this step.
+    pub fn advance_recorded(&mut self, frame: &mut Frame) -> StepRecord {
+        self.record(frame, None)
+    }
 
-        pairs::suspend_awake_trees(frame);
-        bodies::steer(frame, passes_left);
-        pairs::release_separated(frame, finder);
-        islands::resume_disturbed(frame);
-        bodies.gather(threads, frame, clock);
-        ended(Stage::Gather);
+    /// As [`advance_recorded`](Self::advance_recorded), for a tick that was simulated before. It steps only
+    /// the bodies that the differences between the two runs can reach, and takes all others' results from
+    /// `earlier`.
+    ///
+    /// The frame comes out bit for bit as from [`advance`](Self::advance), whatever the record and whatever
+    /// was edited. The record decides only how long that takes.
+    ///
+    /// ```
+    /// # use lockframe::prelude::*;
+    /// let mut frame = Frame::new(AssetDb::builder().build(), Settings::default());
+    /// let ball = Body::dynamic(BakedShape::new(Shape::sphere(fx!(0.5)))?);
+    /// let place = |index| ball.clone().position(FxVec3::from_ints(2 * index, 0, 0));
+    /// let balls: Vec<_> = (0..100).map(|i| frame.spawn(place(i))).collect::<Result<_, _>>()?;
+    ///
+    /// let (saved, mut stepper) = (frame.clone(), Stepper::new());
+    /// let predicted = stepper.advance_recorded(&mut frame);
+    ///
+    /// // A late input says that one ball has jumped.
+    /// frame = saved;
+    /// frame.body_mut(balls[7])?.set_velocity(fx3!(0, 5, 0));
+    /// let whole = step(&frame);
+    /// let corrected = stepper.repeat(&mut frame, &predicted);
+    /// assert_eq!(corrected.stepped_bodies(), [balls[7]]);
+    /// assert_eq!(frame.checksum(), whole.checksum());
+    /// # Ok::<(), lockframe::Error>(())
+    /// ```
+    pub fn repeat(&mut self, frame: &mut Frame, earlier: &StepRecord) -> StepRecord {
+        self.record(frame, Some(earlier))
+    }
 
-        let before_limits = frame.diagnostics();
-        let candidates = self.broad_phase.find_pairs(threads, frame, bodies);
-        ended(Stage::BroadPhase);
-
-        let lost = self.narrow_phase.collide(threads, frame, bodies, clock, candidates, contacts);
-        events.report_lost(frame, lost);
-        let dropped = contacts::apply_limits(frame, bodies, contacts);
-        events.report_lost(frame, &dropped);
-        let has_dropped = frame.diagnostics() != before_limits;
-        islands::wake_touched(frame, bodies, clock, contacts);
-        self.forecast.revise(frame, bodies, clock, self.narrow_phase.closing(), contacts);
-        contacts::block_returns(frame, bodies, contacts);
-        ended(Stage::NarrowPhase);
-
-        bodies.gather_joints(frame);
-        bodies.gather_attached(frame);
-        islands.find(bodies, contacts);
-        solver.prepare(threads, frame, bodies, clock, islands, contacts);
-        ended(Stage::Prepare);
-
-        solver.solve(self.instruction_set, threads, contacts);
-        ended(Stage::Solve);
-
-        events.report_contacts(frame, bodies, clock, solver, contacts);
-        solver.store_contacts(contacts);
-        self.integrator.move_bodies(threads, frame, bodies, clock, solver, contacts);
-        integrate::carry_descendants(frame, bodies, BodyKind::Kinematic);
-        pairs::resume_awake_trees(frame);
-        // Bodies that the map's limits have kept from meeting must not meet in the sweep instead.
-        if !has_dropped {
-            self.integrator.sweep_struck(frame, bodies, contacts, finder);
+    fn record(&mut self, frame: &mut Frame, earlier: Option<&StepRecord>) -> StepRecord {
+        if repeat::is_possible(frame) {
+            return self.repeater.advance(&mut self.pass, frame, earlier);
         }
-        integrate::carry_descendants(frame, bodies, BodyKind::Dynamic);
-        ended(Stage::Integrate);
-
-        events.report_sensors(frame, bodies, clock, finder);
-        self.sleeper.put_to_sleep(frame, bodies, clock, islands, contacts);
-        let broken = solver.store_joints(frame);
-        events.break_joints(frame, &broken);
-        events.end_pass();
-        frame.caches.contacts.exchange(contacts);
-        ended(Stage::Finish);
+        let record = StepRecord::without_results(frame);
+        self.advance(frame);
+        record
     }
 }
 
 impl fmt::Debug for Stepper {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Stepper")
-            .field("instruction_set", &self.instruction_set.name())
-            .field("is_parallel", &self.is_parallel)
+            .field("instruction_set", &self.pass.instruction_set.name())
+            .field("is_parallel", &self.pass.is_parallel)
             .finish_non_exhaustive()
     }
 }

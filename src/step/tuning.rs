@@ -369,3 +369,8 @@ pub const SETS_PER_THREAD: usize = 2;
 pub const CONSTRAINTS_PER_SET: usize = 128;
 /// Work is cut into up to this many pieces for each thread, so that one that is done can take more.
 pub const PIECES_PER_THREAD: usize = 4;
+/// A repeated step is taken whole once more than one awake body in so many is dirty, since each
+/// of those costs about as many times its share of a whole step.
+pub const AWAKE_BODIES_PER_DIRTY: usize = 3;
+/// A repeated step is taken whole once its dirty bodies have run into clean ones so often.
+pub const MAX_REPEAT_ATTEMPTS: usize = 6;

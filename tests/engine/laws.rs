@@ -6,7 +6,8 @@ use lockframe::math::InstructionSet;
 use proptest::prelude::*;
 
 use crate::checks::{
-    assert_queries_are_current, assert_setting_what_shows_changes_nothing, outcome,
+    assert_queries_are_current, assert_repeated_steps_equal_whole_ones,
+    assert_setting_what_shows_changes_nothing, outcome,
 };
 use crate::director::{ASSETS, Director, empty_frame, furnish, has_planar_bodies};
 use crate::support::*;
@@ -102,6 +103,15 @@ proptest! {
                 assert_queries_are_current(frame, &mut rng);
             }
         });
+    }
+
+    #[test]
+    fn repeatable_a_repeated_step_equals_a_whole_one(seed: u64) {
+        let state = Director::game(seed);
+        let has_limits = state.frame.map().is_some_and(|map| map.tiers().next().is_some());
+        let may_be_whole = has_limits || state.frame.settings().time_scale() != TimeScale::Normal;
+        let partial = assert_repeated_steps_equal_whole_ones(state, TICKS, &mut FxRng::new(seed));
+        prop_assert!(may_be_whole || partial > fx!(0.9), "only {partial} were repeated in part");
     }
 
     #[test]

@@ -61,6 +61,7 @@ mod queries;
 mod rates;
 mod reference;
 mod rendering;
+mod repeats;
 mod replays;
 mod resistance;
 mod resting;

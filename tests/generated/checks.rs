@@ -1,6 +1,9 @@
 //! What the laws' tests and the soak both ask of a generated scene.
 
+use std::collections::BTreeMap;
+
 use lockframe::prelude::*;
+use lockframe::snapshot::diff;
 
 use super::director::{ASSETS, Director};
 
@@ -72,6 +75,67 @@ pub fn assert_setting_what_shows_changes_nothing(frame: &Frame) {
         joint.set_collide(shown.collide());
     }
     assert_eq!((same.checksum(), same.to_bytes()), (frame.checksum(), frame.to_bytes()));
+}
+
+/// Makes a few edits of any kind that are not the seed's, as another input would.
+fn deviate(director: &mut Director, frame: &mut Frame, rng: &mut FxRng) {
+    let own = std::mem::replace(&mut director.rng, FxRng::new(rng.next_u64()));
+    for _ in 0..=rng.below(2) {
+        director.edit_once(frame);
+    }
+    if let Some((walker, _)) = &mut director.walker {
+        walker.vertical_speed += rng.range(fx!(-1)..fx!(1));
+    }
+    director.rng = own;
+}
+
+/// Plays a scene in which each tick is rolled back to, and the next few are repeated with other edits. Returns
+/// the part of the repeated steps that were not whole ones.
+pub fn assert_repeated_steps_equal_whole_ones(
+    mut state: GameState<Director>,
+    ticks: u64,
+    rng: &mut FxRng,
+) -> Fx {
+    // Bodies that nothing reaches, so that even a step that is dirty all over is not taken whole.
+    for _ in 0..100 {
+        let bystander = Body::kinematic(BodyCollider::None).angular_velocity(FxVec3::Y);
+        state.frame.spawn(bystander).unwrap();
+    }
+    let (mut stepper, mut records) = (Stepper::new(), BTreeMap::new());
+    let (mut repeated, mut partial) = (0, 0);
+    for _ in 0..ticks {
+        let GameState { mut frame, mut game } = state.clone();
+        for depth in 0..=rng.below(6) {
+            game.edit(&mut frame);
+            // The scene goes on from the first tick, which therefore keeps its quiet spells.
+            if depth > 0 && rng.chance(fx!(0.4)) {
+                deviate(&mut game, &mut frame, rng);
+            }
+            let (tick, awake, whole) = (frame.tick(), frame.awake_count(), stepper.step(&frame));
+            let record = match records.get(&tick) {
+                Some(earlier) => stepper.repeat(&mut frame, earlier),
+                None => stepper.advance_recorded(&mut frame),
+            };
+            if frame.checksum() != whole.checksum() {
+                panic!("repeated, at tick {tick}: {:#?}", diff(&whole, &frame));
+            }
+            partial += i32::from(record.stepped_count() < awake);
+            repeated += i32::from(records.insert(tick, record).is_some());
+            if rng.below(16) == 0 {
+                assert_eq!(frame.to_bytes(), whole.to_bytes());
+                assert_eq!(
+                    (&*frame.events(), frame.diagnostics()),
+                    (&*whole.events(), whole.diagnostics())
+                );
+                assert_queries_are_current(&frame, rng);
+            }
+            if depth == 0 {
+                state = GameState::new(frame.clone(), game.clone());
+            }
+        }
+        records.retain(|&tick, _| tick >= state.tick());
+    }
+    Fx::from(partial) / Fx::from(repeated.max(1))
 }
 
 /// A loaded frame has trees of another shape, and must answer alike. Each body is found where it is.

@@ -132,7 +132,7 @@ pub fn has_planar_bodies(seed: u64) -> bool {
 /// What it does depends on its seed and its own bodies alone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Director {
-    rng: FxRng,
+    pub rng: FxRng,
     /// Then it may be moved along X and Y only.
     has_planar_bodies: bool,
     pub origin: FxVec3,
@@ -245,14 +245,18 @@ impl Director {
         let is_busy = frame.tick().0 / 100 % 2 == 1;
         self.walk(frame, is_busy);
         while is_busy && self.rng.chance(fx!(0.25)) {
-            let index = self.rng.below(self.bodies.len() as u64) as usize;
-            match self.rng.below(14) {
-                0 => self.spawn(frame),
-                1 if self.bodies.len() > 4 => frame.remove(self.bodies.remove(index)).unwrap(),
-                2..=4 => self.remake(frame, self.bodies[index]),
-                5..=7 => self.tinker(frame, self.bodies[index]),
-                _ => self.change(frame, self.bodies[index]),
-            }
+            self.edit_once(frame);
+        }
+    }
+
+    pub fn edit_once(&mut self, frame: &mut Frame) {
+        let index = self.rng.below(self.bodies.len() as u64) as usize;
+        match self.rng.below(14) {
+            0 => self.spawn(frame),
+            1 if self.bodies.len() > 4 => frame.remove(self.bodies.remove(index)).unwrap(),
+            2..=4 => self.remake(frame, self.bodies[index]),
+            5..=7 => self.tinker(frame, self.bodies[index]),
+            _ => self.change(frame, self.bodies[index]),
         }
     }
 

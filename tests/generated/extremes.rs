@@ -4,6 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use lockframe::frame::{SpatialMap, Tier, TierLimits};
 use lockframe::prelude::*;
+use lockframe::snapshot::diff;
+
+/// Awake bodies that nothing reaches, without which a repeated step would be taken whole.
+const BYSTANDERS: usize = 32;
 
 static ASSETS: LazyLock<Arc<AssetDb>> = LazyLock::new(|| {
     let far = |x, y, z| FxVec3::from_ints(x, y, z) + fx3!(19000, 0, -19000);
@@ -146,17 +150,25 @@ impl<F: FnMut() -> u8> Dice<F> {
 pub fn torment(count: usize, source: impl FnMut() -> u8) {
     let (mut dice, mut stepper) = (Dice(source), Stepper::new());
     let mut frame = Frame::new(ASSETS.clone(), Settings::default());
+    for _ in 0..BYSTANDERS {
+        frame.spawn(Body::kinematic(BodyCollider::None).angular_velocity(FxVec3::Y)).unwrap();
+    }
     let (origin, mut ids) =
         (dice.pick(&[FxVec3::ZERO, fx3!(2e9, -2e9, 1999999999)]), vec![BodyId::from_bits(0)]);
     for _ in 0..count {
+        let mut mispredicted = frame.clone();
         let before = frame.checksum();
         if edit(&mut frame, &mut ids, origin, &mut dice).is_err() {
             assert_eq!(frame.checksum(), before);
         }
         if dice.0() % 2 == 0 {
             let loaded = Frame::from_bytes(&frame.to_bytes(), &ASSETS).unwrap();
-            stepper.advance(&mut frame);
-            assert_eq!(step(&loaded).checksum(), frame.checksum());
+            // The first run of this tick lacks the last edit, and has another.
+            _ = edit(&mut mispredicted, &mut ids.clone(), origin, &mut dice);
+            let record = stepper.advance_recorded(&mut mispredicted);
+            stepper.repeat(&mut frame, &record);
+            let whole = step(&loaded);
+            assert_eq!(whole.checksum(), frame.checksum(), "{:#?}", diff(&whole, &frame));
         }
     }
 }
@@ -170,7 +182,7 @@ fn edit(
     let id = dice.pick(ids);
     let place = origin + dice.vector().clamp_length(dice.size());
     match dice.0() % 48 {
-        0..=6 if frame.body_count() < 24 => {
+        0..=6 if frame.body_count() < BYSTANDERS + 24 => {
             let body = Body::new(dice.kind(), dice.collider())
                 .position(place)
                 .rotation_degrees(dice.vector() + FxVec3::Y, dice.number());

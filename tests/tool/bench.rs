@@ -20,6 +20,21 @@ fn bench_names_every_cost_and_its_stages_add_up() {
 }
 
 #[test]
+fn bench_tells_how_many_bodies_a_late_input_steps_again() {
+    let folder = Folder::new();
+    let ball = |index| {
+        format!(
+            "[[body]]\nname = \"{index}\"\nshape = {{ sphere = 0.5 }}\nposition = [{}, 0, 0]\n",
+            index * 9
+        )
+    };
+    folder.write("rain.toml", (0..50).map(ball).collect::<String>());
+    let outcome = folder.tool("bench rain.toml --ticks 16");
+    let line = outcome.out.lines().find(|line| line.starts_with("late input"));
+    assert!(line.is_some_and(|line| line.contains("1.0 of 50.0 awake bodies")), "{outcome:?}");
+}
+
+#[test]
 fn bad_options_are_refused_and_threads_change_no_output() {
     let folder = Folder::new();
     for arguments in [

@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 use lockframe::math::InstructionSet;
 use lockframe::prelude::*;
 use lockframe::scene::Scene;
-use lockframe::step::Stage;
+use lockframe::step::{Stage, StepRecord};
 
 use crate::failure::{Failure, Finding};
 use crate::progress;
@@ -20,6 +20,8 @@ use crate::threads::Threads;
 
 /// The steps of a rollback frame.
 const DEPTH: u32 = 8;
+/// What a late input adds to one body's velocity in each tick, in m/s.
+const PUSH: FxVec3 = fx3!(0.1, 0, 0.05);
 
 #[derive(Args)]
 pub struct Options {
@@ -66,6 +68,17 @@ struct Samples {
     bytes: usize,
 }
 
+/// Sums over rollback frames that repeat only what a late input reaches.
+#[derive(Default)]
+struct Repeats {
+    frames: u32,
+    time: Duration,
+    /// The repeated steps, their awake bodies, and those of them that were stepped again.
+    steps: usize,
+    awake: usize,
+    stepped: usize,
+}
+
 fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
     let start = Instant::now();
     let result = black_box(work());
@@ -78,7 +91,7 @@ pub fn bench(options: &Options, out: &mut impl Write) -> Result<Finding, Failure
         (Scene::load(&options.scene)?, options.instructions.unwrap_or_default());
     let mut stepper = options.threads.equip(Stepper::new().with_instruction_set(instructions))?;
     let mut frame = scene.start().frame;
-    let bar = progress::bar(u64::from(options.skip) + 2 * u64::from(options.ticks));
+    let bar = progress::bar(u64::from(options.skip) + 3 * u64::from(options.ticks));
     for _ in 0..options.skip {
         scene.apply_inputs(&mut frame);
         stepper.advance(&mut frame);
@@ -86,6 +99,7 @@ pub fn bench(options: &Options, out: &mut impl Write) -> Result<Finding, Failure
     }
     let steps = time_steps(&scene, frame.clone(), &mut stepper, options.ticks, &bar);
     let samples = time_rollbacks(&scene, frame.clone(), &mut stepper, options.ticks, &bar);
+    let repeats = time_repeats(&scene, frame.clone(), &mut stepper, options.ticks, &bar);
     drop(bar);
 
     let (first, ticks) = (frame.tick().0, options.ticks);
@@ -120,6 +134,15 @@ pub fn bench(options: &Options, out: &mut impl Write) -> Result<Finding, Failure
         "rollback frame",
         samples.rollback / samples.count,
         &format!("a restore, {DEPTH} steps and saves, and a checksum"),
+    )?;
+    let [stepped, awake] =
+        [repeats.stepped, repeats.awake].map(|sum| sum as f64 / repeats.steps as f64);
+    line(
+        "late input",
+        repeats.time / repeats.frames,
+        &format!(
+            "the same with one body pushed: {stepped:.1} of {awake:.1} awake bodies are stepped again"
+        ),
     )?;
     line("clone", samples.clone / samples.count, "")?;
     line("checksum", samples.checksum / samples.count, "")?;
@@ -183,4 +206,48 @@ fn time_rollbacks(
         bar.inc(DEPTH.into());
     }
     samples
+}
+
+/// In each rollback frame, another awake body turns out to have been pushed in all ticks but the new one.
+fn time_repeats(
+    scene: &Scene,
+    mut frame: Frame,
+    stepper: &mut Stepper,
+    ticks: u32,
+    bar: &ProgressBar,
+) -> Repeats {
+    let mut repeats = Repeats { frames: ticks.div_ceil(DEPTH), ..Repeats::default() };
+    let (mut saves, mut rng) = (vec![frame.clone(); DEPTH as usize], FxRng::new(0));
+    for _ in 0..repeats.frames {
+        let is_free = |body: &BodyRef<'_>| body.kind() == BodyKind::Dynamic && !body.is_asleep();
+        let free: Vec<_> = frame.bodies().filter(is_free).map(|body| body.id()).collect();
+        let pushed = free.get(rng.below(free.len().max(1) as u64) as usize).copied();
+        let mut corrected = frame.clone();
+        let mut predict = |frame: &mut Frame| {
+            scene.apply_inputs(frame);
+            stepper.advance_recorded(frame)
+        };
+        let records: Vec<StepRecord> = (1..DEPTH).map(|_| predict(&mut frame)).collect();
+        frame.checksum();
+        // The scene itself goes on without the push.
+        predict(&mut frame);
+
+        timed(&mut repeats.time, || {
+            for (earlier, save) in records.iter().zip(&mut saves) {
+                scene.apply_inputs(&mut corrected);
+                if let Some(mut body) = pushed.and_then(|id| corrected.body_mut(id).ok()) {
+                    body.set_velocity(body.velocity() + PUSH);
+                }
+                repeats.awake += corrected.awake_count();
+                repeats.stepped += stepper.repeat(&mut corrected, earlier).stepped_count();
+                *save = corrected.clone();
+            }
+            scene.apply_inputs(&mut corrected);
+            stepper.advance_recorded(&mut corrected);
+            corrected.checksum()
+        });
+        repeats.steps += records.len();
+        bar.inc(DEPTH.into());
+    }
+    repeats
 }

@@ -11,8 +11,8 @@ use crate::frame::body::BodyView;
 use crate::frame::ids::{BodyId, JointId, Slot};
 use crate::frame::limits::{Limiter, MAX_ACCELERATION, MAX_LEVER, MAX_SPEED, WORLD_EDGE};
 use crate::frame::model::{
-    BodyKind, ChildContact, ContactRule, Contacts, FrameError, Identity, JointImpulses,
-    JointReaction, Manifold, MaterialPair, Motion, Pair, SpatialMap, check_focus_points,
+    BodyKind, ContactRule, FrameError, Identity, JointImpulses, JointReaction, Manifold,
+    MaterialPair, Motion, Pair, PairContacts, SpatialMap, check_focus_points,
 };
 use crate::frame::state::{Caches, Frame, State};
 use crate::frame::storage::{BodySet, Column};
@@ -366,33 +366,16 @@ impl Frame {
                     .all(|&impulse| Vector::splat(impulse).is_within(JointImpulses::MAX_IMPULSE))
         };
         require(joint_impulses.iter().all(is_sound), "a joint's impulses are invalid")?;
-        self.validate_contacts(contacts)?;
+        self.validate_contacts(contacts.entries())?;
         for (slot, contacts) in resting.iter() {
             let is_island = state.sleeps.get(slot).is_some_and(|sleep| sleep.island == slot);
             require(is_island || disturbed.contains(slot), "contacts rest in no island")?;
-            self.validate_contacts(contacts)?;
+            self.validate_contacts(contacts.entries())?;
         }
         Ok(())
     }
 
-    fn validate_contacts(&self, contacts: &Contacts) -> Verdict {
-        let Contacts { pairs, manifolds, children } = contacts;
-        let is_ordered = pairs.is_sorted_by(|a, b| a.bodies < b.bodies);
-        require(
-            is_ordered && pairs.iter().all(|p| p.bodies[0] < p.bodies[1]),
-            "pairs are out of order",
-        )?;
-        let counted: usize = pairs.iter().map(|pair| usize::from(pair.manifolds)).sum();
-        require(counted == manifolds.len(), "pairs and manifolds do not match")?;
-        require(manifolds.iter().all(Manifold::is_sound), "a manifold is out of range")?;
-        let has_manifold = |child: &ChildContact| {
-            pairs
-                .binary_search_by_key(&child.bodies, |pair| pair.bodies)
-                .is_ok_and(|index| child.manifold < pairs[index].manifolds)
-        };
-        let is_ordered =
-            children.is_sorted_by(|a, b| (a.bodies, a.children) < (b.bodies, b.children));
-        require(is_ordered && children.iter().all(has_manifold), "a child's contact has no place")?;
+    fn validate_contacts<'a>(&self, entries: impl Iterator<Item = PairContacts<'a>>) -> Verdict {
         let is_possible = |pair: &Pair| {
             // A removed body's pairs stay until the next step, as do those of an edited one.
             let [Ok(a), Ok(b)] = pair.bodies.map(|id| self.identity(id)) else { return true };
@@ -402,7 +385,11 @@ impl Frame {
             (are_near && (a.kind == BodyKind::Dynamic || b.kind == BodyKind::Dynamic))
                 || slots.iter().any(|&slot| self.caches.disturbed.contains(slot))
         };
-        require(pairs.iter().all(is_possible), "a pair of bodies cannot collide")
+        for PairContacts { pair, manifolds, .. } in entries {
+            require(manifolds.iter().all(Manifold::is_sound), "a manifold is out of range")?;
+            require(is_possible(&pair), "a pair of bodies cannot collide")?;
+        }
+        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use crate::codec::{compare_fields, serde_records};
+use crate::codec::{DecodeError, Encoding, FIRST_VERSION, Reader, Record, compare_fields};
 use crate::frame::ids::BodyId;
 use crate::geometry::ChildKey;
 use crate::geometry::contact::MAX_POINTS;
@@ -23,13 +23,16 @@ pub(crate) struct Pair {
     pub manifolds: u8,
     /// Whether the last event of this pair was a beginning. Never with a compound, whose children tell.
     pub is_touching: bool,
+    /// Whether its bodies have ceased to ignore each other in this tick. It is false between steps.
+    #[serde(skip)]
+    pub is_released: bool,
 }
 
 impl Pair {
     /// A pair that is new, and has no manifolds so far.
     #[inline]
     pub fn new(bodies: [BodyId; 2]) -> Self {
-        Self { bodies, first_manifold: 0, manifolds: 0, is_touching: false }
+        Self { bodies, first_manifold: 0, manifolds: 0, is_touching: false, is_released: false }
     }
 }
 
@@ -134,9 +137,33 @@ pub(crate) struct ChildContact {
     pub is_touching: bool,
 }
 
+/// A pair with its manifolds and its children's contacts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PairContacts<'a> {
+    pub pair: Pair,
+    pub manifolds: &'a [Manifold],
+    pub children: &'a [ChildContact],
+}
+
+impl PairContacts<'_> {
+    /// A pair that is new, and has no manifolds so far.
+    #[inline]
+    pub fn new(bodies: [BodyId; 2]) -> Self {
+        Self { pair: Pair::new(bodies), manifolds: &[], children: &[] }
+    }
+}
+
+/// Where a pair stands in its list does not count.
+impl PartialEq for PairContacts<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        Pair { first_manifold: other.pair.first_manifold, ..self.pair } == other.pair
+            && self.manifolds == other.manifolds
+            && self.children == other.children
+    }
+}
+
 /// Pairs in order, and their manifolds in the same order.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "(Vec<Pair>, Vec<Manifold>, Vec<ChildContact>)")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Contacts {
     pub pairs: Vec<Pair>,
     pub manifolds: Vec<Manifold>,
@@ -144,42 +171,34 @@ pub(crate) struct Contacts {
     pub children: Vec<ChildContact>,
 }
 
-impl From<(Vec<Pair>, Vec<Manifold>, Vec<ChildContact>)> for Contacts {
-    fn from(
-        (mut pairs, manifolds, children): (Vec<Pair>, Vec<Manifold>, Vec<ChildContact>),
-    ) -> Self {
-        let mut next = 0u32;
-        for pair in &mut pairs {
-            pair.first_manifold = next;
-            next = next.saturating_add(pair.manifolds.into());
-        }
-        Self { pairs, manifolds, children }
-    }
-}
-
 impl Contacts {
-    /// The manifolds of one of this list's pairs.
+    /// One of this list's pairs, with all that belongs to it.
     #[inline]
-    pub fn manifolds_of(&self, pair: &Pair) -> &[Manifold] {
-        &self.manifolds[pair.first_manifold as usize..][..pair.manifolds.into()]
+    pub fn entry(&self, pair: &Pair) -> PairContacts<'_> {
+        PairContacts {
+            pair: *pair,
+            manifolds: &self.manifolds[pair.first_manifold as usize..][..pair.manifolds.into()],
+            children: self.children_within(pair.bodies, pair.bodies),
+        }
     }
 
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = (Pair, &[Manifold])> {
-        self.pairs.iter().map(|pair| (*pair, self.manifolds_of(pair)))
+    pub fn entries(&self) -> impl Iterator<Item = PairContacts<'_>> {
+        self.pairs.iter().map(|pair| self.entry(pair))
     }
 
+    /// The children's contacts of the pairs from `first` up to and with `last`.
     #[inline]
-    pub fn children_of(&self, bodies: [BodyId; 2]) -> &[ChildContact] {
+    pub(super) fn children_within(&self, first: [BodyId; 2], last: [BodyId; 2]) -> &[ChildContact] {
         if self.children.is_empty() {
             return &[];
         }
-        let rest = &self.children[self.children.partition_point(|child| child.bodies < bodies)..];
-        &rest[..rest.partition_point(|child| child.bodies == bodies)]
+        let rest = &self.children[self.children.partition_point(|child| child.bodies < first)..];
+        &rest[..rest.partition_point(|child| child.bodies <= last)]
     }
 
     #[inline]
-    pub fn push(&mut self, pair: Pair, manifolds: &[Manifold], children: &[ChildContact]) {
+    pub fn push(&mut self, PairContacts { pair, manifolds, children }: PairContacts<'_>) {
         if !children.is_empty() {
             self.children.extend_from_slice(children);
         }
@@ -205,28 +224,69 @@ impl Contacts {
         self.children.clear();
     }
 
-    pub fn find(&self, a: BodyId, b: BodyId) -> Option<&Pair> {
-        self.pairs
-            .get(self.pairs.binary_search_by_key(&[a.min(b), a.max(b)], |pair| pair.bodies).ok()?)
+    pub fn find(&self, a: BodyId, b: BodyId) -> Option<PairContacts<'_>> {
+        let place = self.pairs.binary_search_by_key(&[a.min(b), a.max(b)], |pair| pair.bodies);
+        Some(self.entry(&self.pairs[place.ok()?]))
     }
 
-    /// Merges lists into one. Of a pair that stands in several, the first is kept.
-    pub fn merge<'a>(lists: impl IntoIterator<Item = &'a Self>) -> Self {
-        let entries = |list: &'a Self| {
-            list.iter().map(|(pair, manifolds)| (pair, manifolds, list.children_of(pair.bodies)))
+    /// What is wrong with the structure of a list that was read, if anything.
+    fn fault(&self) -> Option<&'static str> {
+        let Self { pairs, manifolds, children } = self;
+        let counted: usize = pairs.iter().map(|pair| usize::from(pair.manifolds)).sum();
+        let has_manifold = |child: &ChildContact| {
+            pairs
+                .binary_search_by_key(&child.bodies, |pair| pair.bodies)
+                .is_ok_and(|index| child.manifold < pairs[index].manifolds)
         };
-        let mut all: Vec<_> = lists.into_iter().flat_map(entries).collect();
-        all.sort_by_key(|(pair, ..)| pair.bodies);
-        all.dedup_by_key(|(pair, ..)| pair.bodies);
-        let mut merged = Self::default();
-        merged.manifolds.reserve(all.iter().map(|(_, manifolds, _)| manifolds.len()).sum());
-        all.into_iter()
-            .for_each(|(pair, manifolds, children)| merged.push(pair, manifolds, children));
-        merged
+        if !pairs.is_sorted_by(|a, b| a.bodies < b.bodies)
+            || pairs.iter().any(|pair| pair.bodies[0] >= pair.bodies[1])
+        {
+            Some("pairs are out of order")
+        } else if counted != manifolds.len() {
+            Some("pairs and manifolds do not match")
+        } else if !children.is_sorted_by(|a, b| (a.bodies, a.children) < (b.bodies, b.children))
+            || !children.iter().all(has_manifold)
+        {
+            Some("a child's contact has no place")
+        } else {
+            None
+        }
     }
 }
 
-serde_records!(Contacts);
+/// Puts the pairs in order. Of a pair that comes several times, the first is kept.
+impl<'a> FromIterator<PairContacts<'a>> for Contacts {
+    fn from_iter<I: IntoIterator<Item = PairContacts<'a>>>(entries: I) -> Self {
+        let mut all: Vec<_> = entries.into_iter().collect();
+        all.sort_by_key(|entry| entry.pair.bodies);
+        all.dedup_by_key(|entry| entry.pair.bodies);
+        let mut list = Self::default();
+        list.pairs.reserve(all.len());
+        list.manifolds.reserve(all.iter().map(|entry| entry.manifolds.len()).sum());
+        all.into_iter().for_each(|entry| list.push(entry));
+        list
+    }
+}
+
+impl Record<'_> for Contacts {
+    fn version(&self) -> u32 {
+        FIRST_VERSION
+    }
+
+    fn write<E: Encoding>(&self, _: u32, out: &mut Vec<u8>) {
+        E::append(&(&self.pairs, &self.manifolds, &self.children), out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, DecodeError> {
+        let (pairs, manifolds, children) = input.take()?;
+        let (mut list, mut next) = (Self { pairs, manifolds, children }, 0u32);
+        for pair in &mut list.pairs {
+            pair.first_manifold = next;
+            next = next.saturating_add(pair.manifolds.into());
+        }
+        list.fault().map_or(Ok(list), |fault| Err(DecodeError::invalid(fault)))
+    }
+}
 
 compare_fields! {
     ChildContact { bodies, children, manifold, lever, separation as "gap", is_touching }

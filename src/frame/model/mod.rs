@@ -2,6 +2,7 @@
 
 mod body_def;
 mod components;
+mod contact_pages;
 mod contact_rule;
 mod contacts;
 mod counters;
@@ -26,9 +27,12 @@ pub(crate) use self::components::{
     Disabled, Drift, Effort, EventBody, Identity, Idle, Load, Motion, ParentLink, Pose, Sleep,
     Target,
 };
+pub(crate) use self::contact_pages::ContactPages;
 pub use self::contact_rule::{ContactRule, Ignore};
 pub(crate) use self::contact_rule::{MaterialPair, MaterialRules};
-pub(crate) use self::contacts::{ChildContact, Contacts, Manifold, ManifoldPoint, Pair, Rolling};
+pub(crate) use self::contacts::{
+    ChildContact, Contacts, Manifold, ManifoldPoint, Pair, PairContacts, Rolling,
+};
 pub(crate) use self::counters::Counters;
 pub use self::counters::Diagnostics;
 pub use self::error::FrameError;

@@ -15,6 +15,11 @@ impl Frame {
             .chain(self.derived.visits.members(id.slot()).iter().map(move |&sensor| [sensor, id]))
     }
 
+    pub(crate) fn set_inside(&mut self, [sensor, body]: [BodyId; 2], is_inside: bool) {
+        self.state.occupants.set_member(sensor.slot(), body, is_inside);
+        self.derived.visits.set_member(body.slot(), sensor, is_inside);
+    }
+
     /// Notes that a living body enters or leaves a living sensor, and returns the event.
     pub(crate) fn record_crossing(
         &mut self,
@@ -22,8 +27,7 @@ impl Frame {
         is_inside: bool,
         children: [Option<ChildKey>; 2],
     ) -> PhysicsEvent {
-        self.state.occupants.set_member(sensor.slot(), body, is_inside);
-        self.derived.visits.set_member(body.slot(), sensor, is_inside);
+        self.set_inside([sensor, body], is_inside);
         let tags = [sensor, body]
             .map(|id| self.identity(id).map(|identity| identity.tag).unwrap_or_default());
         let custom_tags = [sensor, body].map(|id| self.state.custom_tags.value(id.slot()));

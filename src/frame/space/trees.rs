@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use crate::frame::ids::{Slot, WorldId};
 use crate::frame::model::{BodyKind, Filter, Identity};
-use crate::frame::state::{Frame, Proxy, Trees, Wanted};
+use crate::frame::state::{Frame, Proxy, TreeId, Trees, Wanted, Worlds};
 use crate::geometry::Tree;
 use crate::math::precise::Bounds;
 
@@ -32,6 +32,19 @@ impl Frame {
         with_awake: bool,
         report: &mut impl FnMut(Proxy),
     ) {
+        self.neighbors_among(&self.worlds, own, bounds, with_awake, report);
+    }
+
+    /// The same, in the trees of any frame.
+    #[inline]
+    pub(crate) fn neighbors_among(
+        &self,
+        worlds: &Worlds,
+        own: &Proxy,
+        bounds: &Bounds,
+        with_awake: bool,
+        report: &mut impl FnMut(Proxy),
+    ) {
         let slot = own.id.slot();
         if self.derived.shapeless.contains(slot) {
             return;
@@ -45,17 +58,31 @@ impl Frame {
             trees.still.overlapping_with(tags, bounds, report);
         };
         if self.state.surfaces.contains(slot) {
-            return self.worlds.all().for_each(|trees| search(trees, wanted));
+            return worlds.all().for_each(|trees| search(trees, wanted));
         }
-        if let Some(trees) = self.trees_around(slot) {
+        if let Some(trees) = worlds.get(self.state.filters.value(slot).world) {
             search(trees, wanted.accepted_by(own));
         }
         if own.is_dynamic() && !self.state.surfaces.is_empty() {
-            self.worlds.surfaces.overlapping(bounds, report);
+            worlds.surfaces.overlapping(bounds, report);
         }
     }
 
-    /// Edits the tree that a body belongs in while it is awake, or while it is still.
+    /// The tree that a body belongs in while it is awake, or while it is still.
+    #[inline]
+    pub(in crate::frame) fn tree_of(&self, slot: Slot, is_awake: bool) -> Option<TreeId> {
+        let Filter { world, is_sensor, .. } = self.state.filters.value(slot);
+        if self.derived.shapeless.contains(slot) {
+            None
+        } else if self.state.surfaces.contains(slot) {
+            Some(TreeId::Surfaces)
+        } else if is_sensor {
+            Some(TreeId::Sensors(world))
+        } else {
+            Some(if is_awake { TreeId::Awake(world) } else { TreeId::Still(world) })
+        }
+    }
+
     #[inline]
     pub(in crate::frame) fn edit_tree(
         &mut self,
@@ -63,18 +90,8 @@ impl Frame {
         is_awake: bool,
         edit: impl FnOnce(&mut Tree<Proxy>),
     ) {
-        if self.derived.shapeless.contains(slot) {
-            return;
-        }
-        let filter = self.state.filters.value(slot);
-        if self.state.surfaces.contains(slot) {
-            edit(&mut self.worlds.surfaces);
-        } else if filter.is_sensor {
-            self.worlds.edit(filter.world, |trees| edit(&mut trees.sensors));
-        } else if !(is_awake && self.worlds.omits_awake) {
-            self.worlds.edit(filter.world, |trees| {
-                edit(if is_awake { &mut trees.awake } else { &mut trees.still })
-            });
+        if let Some(tree) = self.tree_of(slot, is_awake) {
+            self.worlds.edit_tree(tree, edit);
         }
     }
 

@@ -1,6 +1,5 @@
 //! Compares the sections of two frames, field by field.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -8,7 +7,7 @@ use crate::assets::{ColliderId, MaterialId};
 use crate::codec::{Compare, Document, FieldChange, Trail, compare_fields, compare_whole};
 use crate::frame::ids::{BodyId, Slot};
 use crate::frame::model::{
-    ChildContact, Contacts, JointData, Manifold, MaterialRules, Pair, SpatialMap,
+    ContactPages, Contacts, JointData, MaterialRules, PairContacts, SpatialMap,
 };
 use crate::frame::storage::{BodySet, Column, Shared};
 use crate::geometry::{BakedShape, ChildKey, Surface};
@@ -57,15 +56,6 @@ impl<T: Compare> Section for Shared<Vec<T>> {
     }
 }
 
-/// The values of two columns in each slot where either has one.
-fn zip<'a, T>(
-    a: &'a Column<T>,
-    b: &'a Column<T>,
-) -> impl Iterator<Item = (Slot, [Option<&'a T>; 2])> {
-    let slots = a.slots().chain(b.slots().filter(|&slot| !a.contains(slot)));
-    slots.map(|slot| (slot, [a.get(slot), b.get(slot)]))
-}
-
 /// A component that stands in a column.
 pub(super) trait Component: Compare + Sized {
     /// What to call it where one body has it and the other lacks it, if its column has no label.
@@ -76,12 +66,17 @@ pub(super) trait Component: Compare + Sized {
     fn implied() -> Option<Self> {
         None
     }
+
+    /// The other bodies, if this is nothing but a relation to those.
+    fn related(&self) -> &[BodyId] {
+        &[]
+    }
 }
 
 impl<T: Component> Section for Column<T> {
     fn findings(&self, other: &Self, label: &str, report: &mut dyn FnMut(Finding)) {
         let implied = T::implied();
-        for (slot, values) in zip(self, other) {
+        self.differing(other, |slot, values| {
             let owner = T::OWNER(slot);
             match values.map(|value| value.or(implied.as_ref())) {
                 [Some(a), Some(b)] => find(owner, [a, b], label, report),
@@ -90,54 +85,38 @@ impl<T: Component> Section for Column<T> {
                 }
                 [a, b] => find(owner, [&a, &b], label, report),
             }
-        }
+        });
     }
 }
 
 impl Section for Column<Shared<Contacts>> {
     fn findings(&self, other: &Self, label: &str, report: &mut dyn FnMut(Finding)) {
-        for (slot, islands) in zip(self, other) {
-            match islands {
-                [Some(a), Some(b)] => a.findings(b, label, report),
-                [a, b] => find(Owner::Slot(slot), [&a.is_some(), &b.is_some()], label, report),
+        self.differing(other, |slot, islands| match islands {
+            [Some(a), Some(b)] => {
+                let [a, b] = [a, b].map(|list| ContactPages::from(Contacts::clone(list)));
+                a.findings(&b, label, report);
             }
-        }
+            [a, b] => find(Owner::Slot(slot), [&a.is_some(), &b.is_some()], label, report),
+        });
     }
 }
 
-impl Section for Shared<Contacts> {
+impl Section for ContactPages {
     fn findings(&self, other: &Self, label: &str, report: &mut dyn FnMut(Finding)) {
-        let mut pairs = BTreeMap::<_, [Option<Contact<'_>>; 2]>::new();
-        for (side, contacts) in [self, other].into_iter().enumerate() {
-            for (Pair { bodies, first_manifold: _, manifolds: _, is_touching }, manifolds) in
-                contacts.iter()
-            {
-                let children = contacts.children_of(bodies);
-                pairs.entry(bodies).or_default()[side] =
-                    Some(Contact { is_touching, manifolds, children });
-            }
-        }
-        for (bodies, contacts) in pairs {
-            match &contacts {
+        self.differing(other, |bodies @ [older, younger]| {
+            match &[self, other].map(|pages| pages.find(older, younger)) {
                 [Some(a), Some(b)] => find(Owner::Pair(bodies), [a, b], label, report),
                 [a, b] => {
                     find(Owner::Pair(bodies), [&a.is_some(), &b.is_some()], "is_paired", report)
                 }
             }
-        }
+        });
     }
 }
 
-#[derive(Debug, PartialEq)]
-struct Contact<'a> {
-    is_touching: bool,
-    manifolds: &'a [Manifold],
-    children: &'a [ChildContact],
-}
-
-impl Compare for Contact<'_> {
+impl Compare for PairContacts<'_> {
     fn explain(&self, other: &Self, trail: &mut Trail) {
-        self.is_touching.compare(&other.is_touching, format_args!(".is_touching"), trail);
+        self.pair.is_touching.compare(&other.pair.is_touching, format_args!(".is_touching"), trail);
         self.manifolds.compare(other.manifolds, format_args!(".manifolds"), trail);
         self.children.compare(other.children, format_args!(".children"), trail);
     }

@@ -106,6 +106,11 @@ macro_rules! sections {
             pub fn findings(&self, other: &Self, report: &mut impl FnMut(Suspicion, Finding)) {
                 $(self.$field.findings(&other.$field, $label, &mut |finding| report(Suspicion::$suspicion, finding));)*
             }
+
+            /// Reports whose state differs, as far as a step reads it. Some are reported several times.
+            pub fn changes(&self, other: &Self, report: &mut impl FnMut(Change)) {
+                $(self.$field.changes(&other.$field, report);)*
+            }
         }
     };
 }

@@ -3,7 +3,7 @@
 use super::frame::Frame;
 use crate::assets::{AssetIndex, MaterialId};
 use crate::frame::ids::{BodyId, JointId, Slot};
-use crate::frame::model::{FrameError, Identity, JointData};
+use crate::frame::model::{FrameError, Identity, JointData, PairContacts};
 use crate::frame::storage::Shared;
 use crate::geometry::Collider;
 use crate::math::precise::{Transform, Vector};
@@ -65,6 +65,19 @@ impl Frame {
     ) -> Result<(), FrameError> {
         material.map(|id| self.assets.material(id)).transpose()?;
         Ok(())
+    }
+
+    /// The pair of two bodies, awake or at rest.
+    pub(crate) fn find_pair(&self, [a, b]: [BodyId; 2]) -> Option<PairContacts<'_>> {
+        let (caches, slots) = (&self.caches, [a.slot(), b.slot()]);
+        caches.contacts.find(a, b).or_else(|| {
+            let islands =
+                slots.iter().filter_map(|&slot| Some(self.state.sleeps.get(slot)?.island));
+            // An island that an edit has woken keeps its list until the next step.
+            let may_be_woken = slots.iter().any(|&slot| caches.disturbed.contains(slot));
+            let woken = may_be_woken.then(|| caches.disturbed.slots()).into_iter().flatten();
+            islands.chain(woken).find_map(|island| caches.resting.get(island)?.find(a, b))
+        })
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The frame: its columns, what is derived from them, and look-ups by handle.
 
+mod changes;
 mod compare;
 mod declare;
 mod derived;
@@ -8,10 +9,11 @@ mod lookup;
 mod sections;
 mod worlds;
 
+pub(crate) use self::changes::Change;
 pub(crate) use self::compare::{Finding, Owner};
 pub(crate) use self::declare::Suspicion;
 pub(super) use self::derived::Fit;
 pub use self::frame::Frame;
 pub(crate) use self::lookup::ColliderPlace;
 pub(crate) use self::sections::{Caches, State};
-pub(crate) use self::worlds::{Proxy, Trees, Wanted};
+pub(crate) use self::worlds::{Proxy, TreeId, Trees, Wanted, Worlds};

@@ -3,16 +3,17 @@
 
 use alloc::vec::Vec;
 
+use super::changes::{Change, Changes};
 use super::compare::{Component, Finding, Owner, Section};
 use super::declare::{Suspicion, sections};
 use crate::codec::{DecodeError, FileReader, FileWriter};
 use crate::frame::flags::CustomTags;
-use crate::frame::ids::Slot;
+use crate::frame::ids::{BodyId, Slot};
 use crate::frame::model::{
-    Balance, Confinement, ContactModifiers, Contacts, Counters, Damping, Disabled, Drift, Effort,
-    EventBody, Factor, Filter, Identity, JointData, JointImpulses, JointReaction, Load, Mass,
-    MaterialRules, Motion, Options, ParentLink, PhysicsEvent, Pose, Settings, Sleep, SolverKind,
-    SpatialMap, SpeedCaps, Target, TierId,
+    Balance, Confinement, ContactModifiers, ContactPages, Contacts, Counters, Damping, Disabled,
+    Drift, Effort, EventBody, Factor, Filter, Identity, JointData, JointImpulses, JointReaction,
+    Load, Mass, MaterialRules, Motion, Options, ParentLink, PhysicsEvent, Pose, Settings, Sleep,
+    SolverKind, SpatialMap, SpeedCaps, Target, TierId,
 };
 use crate::frame::storage::{BodySet, Column, Shared};
 use crate::geometry::{BakedShape, Surface};
@@ -77,7 +78,7 @@ sections! {
         /// Each enabled body's enlarged box, which always holds its collider.
         b"boun" bounds: Column<Bounds> => Effect "bounds",
         /// Every pair with an awake body.
-        b"cont" contacts: Shared<Contacts> => Effect "",
+        b"cont" contacts: ContactPages => Effect "",
         b"effo" joint_impulses: Column<JointImpulses> => Effect "impulses",
         b"stif" efforts: Column<Effort> => Effect "solver_effort",
         /// The contacts of each sleeping island, and of those woken since the last step.
@@ -147,7 +148,17 @@ components! {
     absent: (), Surface, Identity, BakedShape, ParentLink, Disabled, Target, Load, Sleep, Drift,
         EventBody, Bounds;
     default: Factor, FxMat3, Mass, Balance, Damping, SpeedCaps, Confinement, Filter,
-        ContactModifiers, CustomTags, BodySet, Option<TierId>, SolverKind, Effort;
+        ContactModifiers, CustomTags, Option<TierId>, SolverKind, Effort;
+}
+
+impl Component for BodySet {
+    fn implied() -> Option<Self> {
+        Some(Self::default())
+    }
+
+    fn related(&self) -> &[BodyId] {
+        self.ids()
+    }
 }
 
 impl Component for Motion {

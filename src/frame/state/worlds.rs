@@ -89,6 +89,15 @@ pub(crate) struct Trees {
     pub sensors: Tree<Proxy>,
 }
 
+/// Names one of a frame's trees.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum TreeId {
+    Awake(WorldId),
+    Still(WorldId),
+    Sensors(WorldId),
+    Surfaces,
+}
+
 /// Every enabled body with a collider is in exactly one tree. Worlds in the same place cost each other nothing.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Worlds {
@@ -113,6 +122,17 @@ impl Worlds {
 
     pub fn has_sensors(&self) -> bool {
         self.all().any(|trees| !trees.sensors.is_empty())
+    }
+
+    #[inline]
+    pub(in crate::frame) fn edit_tree(&mut self, id: TreeId, edit: impl FnOnce(&mut Tree<Proxy>)) {
+        match id {
+            TreeId::Awake(_) if self.omits_awake => {}
+            TreeId::Awake(world) => self.edit(world, |trees| edit(&mut trees.awake)),
+            TreeId::Still(world) => self.edit(world, |trees| edit(&mut trees.still)),
+            TreeId::Sensors(world) => self.edit(world, |trees| edit(&mut trees.sensors)),
+            TreeId::Surfaces => edit(&mut self.surfaces),
+        }
     }
 
     #[inline]

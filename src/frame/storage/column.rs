@@ -26,14 +26,17 @@ impl<T> Default for Block<T> {
     }
 }
 
+/// The places of a word's ones, from the lowest.
+#[inline]
+fn set_bits(word: u32) -> impl Iterator<Item = usize> {
+    core::iter::successors(Some(word), |bits| Some(bits & bits.wrapping_sub(1)))
+        .map_while(|bits| (bits != 0).then(|| bits.trailing_zeros() as usize))
+}
+
 impl<T> Block<T> {
     #[inline]
     fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
-        let rest = |bits: &u32| Some(bits & bits.wrapping_sub(1));
-        core::iter::successors(Some(self.filled), rest).map_while(|bits| {
-            let index = bits.trailing_zeros() as usize;
-            Some((index, self.cells.get(index)?.as_ref()?))
-        })
+        set_bits(self.filled).map_while(|index| Some((index, self.cells.get(index)?.as_ref()?)))
     }
 
     #[inline]
@@ -203,6 +206,51 @@ impl<T: Clone> Column<T> {
     }
 }
 
+impl<T: PartialEq> Column<T> {
+    /// Reports the slots in which two columns differ, with both values. It passes over shared pages.
+    pub fn differing(&self, other: &Self, mut report: impl FnMut(Slot, [Option<&T>; 2])) {
+        for book in 0..self.books().len().max(other.books().len()) {
+            let books = [self, other].map(|column| column.books().get(book)?.as_ref());
+            for page in unshared_cells(books, |book| &book.pages) {
+                let pages = books.map(|book| book?.pages.cells[page].as_ref());
+                for cell in unshared_cells(pages, |page| page) {
+                    let values = pages.map(|page| page?.cells[cell].as_ref());
+                    if values[0] != values[1] {
+                        report(Slot::at((book * FAN + page) * FAN + cell), values);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Becomes like another column, whose pages it then shares, in all but some slots.
+    pub fn adopt_except(&mut self, other: &Self, kept: &[Slot])
+    where
+        T: Clone,
+    {
+        let own = core::mem::replace(self, other.clone());
+        for &slot in kept {
+            let value = own.get(slot);
+            if value != other.get(slot) {
+                self.assign(slot, value.cloned());
+            }
+        }
+    }
+}
+
+/// The cells that are filled in either of two blocks, or none if both are one.
+#[inline]
+fn unshared_cells<S, T>(
+    holders: [Option<&Shared<S>>; 2],
+    block_of: impl Fn(&S) -> &Block<T>,
+) -> impl Iterator<Item = usize> {
+    let [a, b] = match holders {
+        [Some(a), Some(b)] if a.is_same(b) => [0; 2],
+        _ => holders.map(|holder| holder.map_or(0, |holder| block_of(holder).filled)),
+    };
+    set_bits(a | b)
+}
+
 /// A column of optional components, in which the default value is absence.
 impl<T: Copy + Default + PartialEq> Column<T> {
     #[inline]
@@ -309,6 +357,11 @@ mod tests {
                 assert_eq!(column.remove(slot), model.remove(&slot));
             }
             assert_eq!(digest(&column) == digest(&before), model == model_before);
+            let (mut changed, mut restored) = (Vec::new(), column.clone());
+            column.differing(&before, |slot, _| changed.push(slot));
+            assert_eq!(changed.len(), usize::from(model != model_before));
+            restored.adopt_except(&before, &changed);
+            assert_eq!(digest(&restored), digest(&column));
             if round % 100 == 0 {
                 assert!(before.iter().eq(model_before.iter().map(|(&slot, value)| (slot, value))));
                 let mut rebuilt = Column::default();

@@ -8,16 +8,10 @@ use triomphe::Arc;
 use super::digest::Digest;
 use crate::codec::{DecodeError, Encoding, HashCache, Reader, Record, hash_bytes, write_for_hash};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Hashed<T> {
     hash: HashCache,
     value: T,
-}
-
-impl<T: Clone> Clone for Hashed<T> {
-    fn clone(&self) -> Self {
-        Self { hash: HashCache::default(), value: self.value.clone() }
-    }
 }
 
 #[derive(Debug, Default)]
@@ -39,22 +33,21 @@ impl<T> Shared<T> {
         &mut hashed.value
     }
 
-    /// Takes a new value, and leaves the old one in its place for its buffers, unless that is shared.
-    pub fn exchange(&mut self, value: &mut T)
-    where
-        T: Default,
-    {
-        match Arc::get_mut(&mut self.0) {
-            Some(hashed) => {
-                hashed.hash.clear();
-                core::mem::swap(&mut hashed.value, value);
-            }
-            None => *self = Self::new(core::mem::take(value)),
-        }
+    /// As [`edit`](Self::edit), unless that would take a copy.
+    pub fn edit_unshared(&mut self) -> Option<&mut T> {
+        let hashed = Arc::get_mut(&mut self.0)?;
+        hashed.hash.clear();
+        Some(&mut hashed.value)
+    }
+
+    /// Whether both are one value in memory.
+    #[inline]
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// The hash of the bytes that `write` appends to `buffer`, which is left as it was.
-    pub(super) fn hash_with(
+    pub(in crate::frame) fn hash_with(
         &self,
         buffer: &mut Vec<u8>,
         write: impl FnOnce(&T, &mut Vec<u8>),
@@ -78,7 +71,7 @@ impl<T> Clone for Shared<T> {
 
 impl<T: PartialEq> PartialEq for Shared<T> {
     fn eq(&self, other: &Self) -> bool {
-        **self == **other
+        self.is_same(other) || **self == **other
     }
 }
 

@@ -25,6 +25,8 @@ pub struct BodyFlags {
     pub is_sensor: bool,
     /// The body lies outside the spatial map, and so meets surfaces alone.
     pub is_off_map: bool,
+    /// The map's limits have kept the body from meeting some other.
+    pub is_over_limit: bool,
 }
 
 impl BodyFlags {
@@ -45,6 +47,7 @@ impl BodyFlags {
             inner_radius: collider.inner_radius,
             is_sensor: frame.state.filters.get(body.slot()).is_some_and(|filter| filter.is_sensor),
             is_off_map: body.is_off_map(frame, map),
+            is_over_limit: false,
         }
     }
 

@@ -5,9 +5,10 @@ use core::ops::{Index, IndexMut, Range};
 
 use super::body::StepBody;
 use super::flags::BodyFlags;
-use crate::frame::{BodyId, Drift, Frame, Idle, JointData, JointId, Slot, SpatialMap};
+use crate::frame::{BodyId, BodyKind, Drift, Frame, Idle, JointData, JointId, Slot, SpatialMap};
 use crate::math::precise::Bounds;
 use crate::step::clock::Clock;
+use crate::step::scope::Scope;
 use crate::step::threads::Threads;
 use crate::step::tuning::GATHERED_BODIES_PER_FORK;
 
@@ -58,10 +59,24 @@ pub struct StepBodies {
 
 impl StepBodies {
     /// Starts a pass. This consumes the frame's forces and its marks of disturbance.
-    pub fn gather(&mut self, threads: Threads, frame: &mut Frame, clock: &Clock) {
+    pub fn gather(
+        &mut self,
+        threads: Threads,
+        frame: &mut Frame,
+        clock: &Clock,
+        scope: Option<&Scope>,
+    ) {
         self.map = frame.map().map(SpatialMap::bounds);
-        self.gather_awake(threads, frame, clock);
-        for slot in frame.caches.disturbed.slots() {
+        let motions = &frame.state.motions;
+        match scope {
+            None => self.gather_awake(threads, frame, clock, motions.slots()),
+            Some(scope) => {
+                let awake = scope.slots().iter().copied().filter(|&slot| motions.contains(slot));
+                self.gather_awake(threads, frame, clock, awake);
+            }
+        }
+        let is_in_scope = |&slot: &Slot| scope.is_none_or(|scope| scope.contains(slot));
+        for slot in frame.caches.disturbed.slots().filter(is_in_scope) {
             let Some(identity) = frame.state.identities.get(slot) else { continue };
             let Some(index) = self.find_or_add(frame, identity.id) else { continue };
             let flags = self.flags_mut(index);
@@ -76,13 +91,18 @@ impl StepBodies {
         frame.derived.are_all_disturbed = false;
     }
 
-    fn gather_awake(&mut self, threads: Threads, frame: &Frame, clock: &Clock) {
+    fn gather_awake(
+        &mut self,
+        threads: Threads,
+        frame: &Frame,
+        clock: &Clock,
+        slots: impl Iterator<Item = Slot>,
+    ) {
         for flags in self.flags.drain(..) {
             self.by_slot[flags.id.slot().index()] = None;
         }
         let identities = &frame.state.identities;
-        let mut awake =
-            frame.state.motions.slots().filter_map(|slot| identities.get(slot)).peekable();
+        let mut awake = slots.filter_map(|slot| identities.get(slot)).peekable();
         let Some(&&first) = awake.peek() else { return self.bodies.clear() };
 
         // Places are handed out in order, with the first body as a stand-in. Threads then fill them.
@@ -102,23 +122,29 @@ impl StepBodies {
         });
     }
 
-    /// Takes in the sensors under the awake dynamic bodies, which may move although they are still now.
+    /// Takes in what lies under the awake bodies, which may move although it is still now.
     pub fn gather_attached(&mut self, frame: &Frame) {
         if frame.derived.carriers.is_empty() {
             return;
         }
         for index in self.indices() {
-            let flags = self.flags(index);
-            if !(flags.is_awake && flags.is_dynamic) {
+            if !self.flags(index).is_awake || self[index].identity.kind == BodyKind::Static {
                 continue;
             }
-            for (sensor, _) in frame.descendants(flags.id.slot()) {
-                if !frame.state.disabled.contains(sensor.id.slot())
-                    && let Some(sensor) = self.find_or_add(frame, sensor.id)
+            for (descendant, _) in frame.descendants(self[index].slot()) {
+                if !frame.state.disabled.contains(descendant.id.slot())
+                    && let Some(descendant) = self.find_or_add(frame, descendant.id)
                 {
-                    self.flags_mut(sensor).has_shifted = true;
+                    self.flags_mut(descendant).has_shifted = true;
                 }
             }
+        }
+    }
+
+    /// Has the dynamic guests stand still for the rest of the pass, like sleepers.
+    pub fn dismiss_guests(&mut self, scope: &Scope) {
+        for flags in self.flags.iter_mut().filter(|flags| flags.is_dynamic) {
+            flags.is_awake &= scope.is_dirty(flags.id.slot());
         }
     }
 

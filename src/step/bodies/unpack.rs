@@ -39,6 +39,14 @@ impl StepBody {
         }
     }
 
+    /// An awake body as the coming pass will see it.
+    pub fn foresee(frame: &Frame, clock: &Clock, identity: Identity) -> Option<Self> {
+        let motion = frame.state.motions.get(identity.id.slot())?;
+        let mut body = Self::unpack(frame, identity);
+        body.set_in_motion(frame, clock, motion);
+        Some(body)
+    }
+
     /// Gives an awake body its velocities, applies its options, and takes in gravity and forces.
     #[inline]
     pub(super) fn set_in_motion(&mut self, frame: &Frame, clock: &Clock, motion: &Motion) -> Reuse {

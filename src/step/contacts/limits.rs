@@ -4,15 +4,16 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::lost::{LostContact, match_children};
-use crate::frame::{Contacts, Frame, TierLimits};
+use crate::frame::{Contacts, Frame, PairContacts, TierLimits};
 use crate::step::bodies::StepBodies;
-use crate::step::pairs::{add_to_count, limit_as_usize};
+use crate::step::pairs::limit_as_usize;
+use crate::step::trace::add_to_count;
 
 /// Takes out the pairs whose manifolds would give a dynamic body more contacts than its limit. The
 /// next pass finds them anew.
 pub fn apply_limits(
     frame: &mut Frame,
-    bodies: &StepBodies,
+    bodies: &mut StepBodies,
     contacts: &mut Contacts,
 ) -> Vec<LostContact> {
     let mut lost = Vec::new();
@@ -22,11 +23,15 @@ pub fn apply_limits(
     }
     let is_dropped = choose_dropped(frame, bodies, &limits, contacts);
     let mut kept = Contacts::default();
-    for ((pair, manifolds), is_dropped) in contacts.iter().zip(is_dropped) {
-        let children = contacts.children_of(pair.bodies);
+    for (entry, is_dropped) in contacts.entries().zip(is_dropped) {
         if !is_dropped {
-            kept.push(pair, manifolds, children);
+            kept.push(entry);
             continue;
+        }
+        let PairContacts { pair, manifolds, children } = entry;
+        for side in bodies.sides_of(pair.bodies).into_iter().flatten() {
+            let flags = bodies.flags_mut(side);
+            flags.is_over_limit |= flags.is_dynamic;
         }
         if pair.is_touching {
             lost.extend(LostContact::of_pair(pair.bodies, manifolds));

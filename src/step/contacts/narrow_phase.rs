@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::collide::PairCollider;
 use super::lost::{LostContact, match_children};
 use super::seams::close_seams;
-use crate::frame::{BodyId, Contacts, Frame, Manifold, Pair};
+use crate::frame::{BodyId, ContactPages, Contacts, Frame, Manifold, Pair, PairContacts};
 use crate::math::narrow::Narrow;
 use crate::math::precise::Real;
 use crate::step::bodies::{BodyIndex, StepBodies, StepBody, drift_tolerance};
@@ -24,6 +24,8 @@ const LENGTH_PER_GROWTH: usize = 16;
 enum PairStatus {
     New,
     Known,
+    /// The pair is listed, but has not been collided since its bodies ceased to ignore each other.
+    Released,
     /// The map's limits have no room for the pair.
     Dropped,
 }
@@ -42,7 +44,7 @@ enum PairUpdate {
 /// A place in the two sorted lists that the narrow phase merges.
 #[derive(Clone, Copy, Default)]
 struct Cursor {
-    old_pair: usize,
+    old_page: usize,
     candidate: usize,
 }
 
@@ -75,19 +77,14 @@ impl NarrowPhase {
     ) -> &[LostContact] {
         debug_assert!(candidates.pairs.is_sorted());
         let old = &frame.caches.contacts;
-        for pair in old.pairs.iter().map(|pair| &pair.bodies).chain(candidates.pairs) {
-            for &id in pair {
-                bodies.find_or_add(frame, id);
-            }
-        }
-        let workers = at_least(&mut self.workers, threads.pieces(old.pairs.len(), PAIRS_PER_FORK));
+        let known = old.pages().iter().flat_map(|page| page.pairs()).map(|pair| &pair.bodies);
+        known.chain(candidates.pairs).flatten().for_each(|&id| _ = bodies.find_or_add(frame, id));
+        let (pairs, manifolds) = (old.pair_count(), old.manifold_count());
+        let workers = at_least(&mut self.workers, threads.pieces(pairs, PAIRS_PER_FORK));
         divide(workers, old, candidates.pairs);
         contacts.clear();
-        let more_pairs = candidates.pairs.len().min(old.pairs.len() / LENGTH_PER_GROWTH);
-        contacts.pairs.reserve_exact(old.pairs.len() + more_pairs);
-        contacts
-            .manifolds
-            .reserve_exact(old.manifolds.len() + old.manifolds.len() / LENGTH_PER_GROWTH);
+        contacts.pairs.reserve_exact(pairs + candidates.pairs.len().min(pairs / LENGTH_PER_GROWTH));
+        contacts.manifolds.reserve_exact(manifolds + manifolds / LENGTH_PER_GROWTH);
 
         // The first worker writes straight into the result, and the others are appended to that.
         core::mem::swap(&mut workers[0].contacts, contacts);
@@ -114,20 +111,20 @@ impl NarrowPhase {
     }
 }
 
-/// Gives each worker as many of the old pairs, and the candidates that lie among those.
-fn divide(workers: &mut [Worker], old: &Contacts, candidates: &[[BodyId; 2]]) {
-    let share = old.pairs.len() / workers.len();
+/// Gives each worker as many pages of the old pairs, and the candidates that lie among those.
+fn divide(workers: &mut [Worker], old: &ContactPages, candidates: &[[BodyId; 2]]) {
+    let (pages, count) = (old.pages(), workers.len());
     let [others @ .., last] = workers else { return };
     let mut cursor = Cursor::default();
-    for worker in others {
+    for (index, worker) in others.iter_mut().enumerate() {
         worker.start = cursor;
-        cursor.old_pair += share;
-        let next = old.pairs[cursor.old_pair].bodies;
+        cursor.old_page = pages.len() * (index + 1) / count;
+        let next = pages[cursor.old_page].first();
         cursor.candidate = candidates.partition_point(|&pair| pair < next);
         worker.end = cursor;
     }
     last.start = cursor;
-    last.end = Cursor { old_pair: old.pairs.len(), candidate: candidates.len() };
+    last.end = Cursor { old_page: pages.len(), candidate: candidates.len() };
 }
 
 impl Worker {
@@ -143,16 +140,24 @@ impl Worker {
         let mut found = candidates.pairs[start.candidate..end.candidate].iter().copied().peekable();
         self.lost.clear();
         self.closing.clear();
-        for &pair in &old.pairs[start.old_pair..end.old_pair] {
-            while let Some(ids) = found.next_if(|&ids| ids < pair.bodies) {
-                self.update(frame, bodies, clock, Pair::new(ids), &[], PairStatus::New);
+        for page in &old.pages()[start.old_page..end.old_page] {
+            for old in page.entries() {
+                while let Some(ids) = found.next_if(|&ids| ids < old.pair.bodies) {
+                    self.update(frame, bodies, clock, PairContacts::new(ids), PairStatus::New);
+                }
+                let is_found = found.next_if_eq(&old.pair.bodies).is_some();
+                let status = if candidates.is_complete && !is_found {
+                    PairStatus::Dropped
+                } else if old.pair.is_released {
+                    PairStatus::Released
+                } else {
+                    PairStatus::Known
+                };
+                self.update(frame, bodies, clock, old, status);
             }
-            let is_known = found.next_if_eq(&pair.bodies).is_some() || !candidates.is_complete;
-            let status = if is_known { PairStatus::Known } else { PairStatus::Dropped };
-            self.update(frame, bodies, clock, pair, old.manifolds_of(&pair), status);
         }
         for ids in found {
-            self.update(frame, bodies, clock, Pair::new(ids), &[], PairStatus::New);
+            self.update(frame, bodies, clock, PairContacts::new(ids), PairStatus::New);
         }
     }
 
@@ -162,15 +167,14 @@ impl Worker {
         frame: &Frame,
         bodies: &StepBodies,
         clock: &Clock,
-        pair: Pair,
-        old: &[Manifold],
+        entry: PairContacts<'_>,
         status: PairStatus,
     ) {
         let Self { collider, contacts, lost, closing, .. } = self;
+        let PairContacts { pair, manifolds: old, children: old_children } = entry;
         let update = choose_update(frame, bodies, pair.bodies, old, status);
-        let old_children = frame.caches.contacts.children_of(pair.bodies);
         if update == PairUpdate::Keep {
-            return contacts.push(pair, old, old_children);
+            return contacts.push(entry);
         }
         collider.manifolds.clear();
         collider.children.clear();
@@ -190,7 +194,9 @@ impl Worker {
             match_children(old_children, old, &mut collider.children, lost);
         }
         if update != PairUpdate::Remove {
-            contacts.push(Pair { is_touching, ..pair }, &collider.manifolds, &collider.children);
+            let PairCollider { manifolds, children, .. } = collider;
+            let pair = Pair { is_touching, ..Pair::new(pair.bodies) };
+            contacts.push(PairContacts { pair, manifolds, children });
         }
     }
 }
@@ -219,10 +225,12 @@ fn choose_update(
             return PairUpdate::Keep;
         }
         // An edit counts as new bounds too.
-        PairStatus::Known if (a.has_new_bounds || b.has_new_bounds) && !may_collide() => {
+        PairStatus::Known | PairStatus::Released
+            if (a.has_new_bounds || b.has_new_bounds) && !may_collide() =>
+        {
             return PairUpdate::Remove;
         }
-        PairStatus::Known | PairStatus::New => {}
+        PairStatus::Known | PairStatus::Released | PairStatus::New => {}
     }
     if (a.is_off_map || b.is_off_map)
         && !ids.iter().any(|id| frame.state.surfaces.contains(id.slot()))

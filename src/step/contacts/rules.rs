@@ -1,7 +1,7 @@
 //! What materials, locks, planes and one-way bodies make of a pair's manifolds.
 
 use crate::assets::{Coefficients, MaterialId};
-use crate::frame::{BodyKind, Contacts, Frame, Locks, Manifold, ManifoldPoint};
+use crate::frame::{BodyKind, Contacts, Frame, Locks, Manifold, ManifoldPoint, PairContacts};
 use crate::math::narrow::Narrow;
 use crate::math::precise::{Real, Vector};
 use crate::step::bodies::{Planarity, StepBodies, StepBody};
@@ -111,7 +111,7 @@ pub fn block_returns(frame: &Frame, bodies: &mut StepBodies, contacts: &Contacts
     if frame.state.confinements.is_empty() {
         return;
     }
-    for (pair, manifolds) in contacts.iter() {
+    for PairContacts { pair, manifolds, .. } in contacts.entries() {
         let Some([subject, other]) = bodies.sides_of(pair.bodies) else { continue };
         if bodies[subject].planarity != Planarity::Returning || bodies.flags(other).is_dynamic {
             continue;

@@ -11,6 +11,7 @@ use alloc::vec::Vec;
 use super::bodies::StepBodies;
 use super::clock::Clock;
 use super::contacts::LostContact;
+use super::scope::Scope;
 use super::solver::{JointResult, Solver};
 use crate::frame::{BodyId, Contacts, Frame, PhysicsEvent, Shared};
 use crate::geometry::contact::ContactFinder;
@@ -21,7 +22,7 @@ pub struct EventLog {
     events: Vec<PhysicsEvent>,
     /// How many belong to earlier passes.
     settled: usize,
-    /// Scratch for the sensors.
+    /// Each is a sensor and a body that it may see.
     sensor_pairs: Vec<[BodyId; 2]>,
 }
 
@@ -31,6 +32,13 @@ impl EventLog {
     pub fn report_lost(&mut self, frame: &mut Frame, lost: &[LostContact]) {
         self.events.extend(lost.iter().filter_map(|contact| describe::end(frame, contact)));
         frame.caches.former.clear();
+    }
+
+    /// Reports the exits from sensors that removals since the last step have caused.
+    pub fn report_exits(&mut self, frame: &mut Frame) {
+        if !frame.caches.exits.is_empty() {
+            self.events.append(frame.caches.exits.edit());
+        }
     }
 
     /// Compares what each pair did in the solve with what was last reported of it. The manifolds and
@@ -46,7 +54,17 @@ impl EventLog {
         contacts::report(frame, bodies, clock, solver, contacts, &mut self.events);
     }
 
-    /// Reports the bodies that have entered or left sensors, once all have moved.
+    /// Chooses the sensors and bodies to look at, once all have moved: each pair that one of some bodies is in.
+    pub fn find_sensor_pairs(
+        &mut self,
+        frame: &Frame,
+        ids: impl Iterator<Item = BodyId>,
+    ) -> &[[BodyId; 2]] {
+        sensors::find_pairs(frame, ids, &mut self.sensor_pairs);
+        &self.sensor_pairs
+    }
+
+    /// Reports which of the chosen bodies have entered or left their sensors.
     pub fn report_sensors(
         &mut self,
         frame: &mut Frame,
@@ -54,7 +72,7 @@ impl EventLog {
         clock: &Clock,
         finder: &mut ContactFinder,
     ) {
-        sensors::report(frame, bodies, clock, finder, &mut self.sensor_pairs, &mut self.events);
+        sensors::report(frame, bodies, clock, finder, &self.sensor_pairs, &mut self.events);
     }
 
     /// Reports joints as broken, and removes them.
@@ -63,6 +81,17 @@ impl EventLog {
             self.events.extend(joints::broke(frame, joint));
             frame.unjoin(joint.id);
         }
+    }
+
+    /// Keeps the events within a scope, and takes all others from an earlier run of the tick.
+    pub fn splice(&mut self, scope: &Scope, earlier: &[PhysicsEvent]) {
+        self.events.retain(|event| scope.has_dirty(event.order().0));
+        self.events.extend(earlier.iter().filter(|event| !scope.has_dirty(event.order().0)));
+    }
+
+    /// Forgets the events of a pass that is given up.
+    pub fn discard_pass(&mut self) {
+        self.events.truncate(self.settled);
     }
 
     /// Puts the events of this pass in their documented order.

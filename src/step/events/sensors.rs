@@ -12,23 +12,16 @@ use crate::step::clock::Clock;
 /// The children through which a sensor and a body meet.
 type Children = [Option<ChildKey>; 2];
 
-/// `pairs` is scratch.
+/// Compares each of some sensors and bodies with what was last reported of them.
 pub(super) fn report(
     frame: &mut Frame,
     bodies: &StepBodies,
     clock: &Clock,
     finder: &mut ContactFinder,
-    pairs: &mut Vec<[BodyId; 2]>,
+    pairs: &[[BodyId; 2]],
     events: &mut Vec<PhysicsEvent>,
 ) {
-    if !frame.caches.exits.is_empty() {
-        events.append(frame.caches.exits.edit());
-    }
-    if frame.state.occupants.is_empty() && !frame.worlds.has_sensors() {
-        return;
-    }
-    find_candidates(frame, bodies, pairs);
-    for &pair in &*pairs {
+    for &pair in pairs {
         let [Ok(sensor), Ok(body)] = pair.map(|id| frame.identity(id)) else { continue };
         let was_inside = frame.state.occupants.has(sensor.id.slot(), body.id);
         let (mut inside, mut entry) = (None, None);
@@ -48,17 +41,22 @@ pub(super) fn report(
     }
 }
 
-/// Each sensor with each body, where either has moved or was edited and they were or are near.
-fn find_candidates(frame: &Frame, bodies: &StepBodies, pairs: &mut Vec<[BodyId; 2]>) {
+/// Lists the pairs of a sensor and a body, of which some bodies are part, that were or are near. Each box
+/// holds its body's whole way through the tick.
+pub(super) fn find_pairs(
+    frame: &Frame,
+    ids: impl Iterator<Item = BodyId>,
+    pairs: &mut Vec<[BodyId; 2]>,
+) {
     pairs.clear();
-    for index in bodies.indices() {
-        let flags = bodies.flags(index);
-        if !(flags.is_awake || flags.has_shifted) {
-            continue;
-        }
-        pairs.extend(frame.sensed_pairs(flags.id));
-        let slot = flags.id.slot();
-        let (Some(bounds), Some(trees)) = (frame.caches.bounds.get(slot), frame.trees_around(slot))
+    if frame.state.occupants.is_empty() && !frame.worlds.has_sensors() {
+        return;
+    }
+    for id in ids {
+        pairs.extend(frame.sensed_pairs(id));
+        let slot = id.slot();
+        let (Ok(identity), Some(path), Some(trees)) =
+            (frame.identity(id), frame.caches.bounds.get(slot), frame.trees_around(slot))
         else {
             continue;
         };
@@ -68,25 +66,22 @@ fn find_candidates(frame: &Frame, bodies: &StepBodies, pairs: &mut Vec<[BodyId; 
         {
             continue;
         }
-        // The box holds where the body is now. This adds where it was, and where it was heading.
-        let back = bodies[index].pose.position - frame.state.poses.value(slot).position;
-        let path = bounds.sweep(back).union(&bounds.sweep(back + bodies[index].travel));
-        let own = frame.proxy(&bodies[index].identity);
+        let own = frame.proxy(identity);
         let mut wanted = Wanted::ALL.accepted_by(&own);
         if own.kind == BodyKind::Static && frame.derived.carriers.is_empty() {
             wanted = wanted.of_kinds(&[BodyKind::Kinematic, BodyKind::Dynamic]);
         }
-        if !flags.is_sensor {
+        if !frame.state.filters.value(slot).is_sensor {
             trees
                 .sensors
-                .overlapping_with(wanted.0, &path, &mut |sensor| pairs.push([sensor.id, own.id]));
+                .overlapping_with(wanted.0, path, &mut |sensor| pairs.push([sensor.id, own.id]));
             continue;
         }
         for tree in [&trees.awake, &trees.still] {
-            tree.overlapping_with(wanted.0, &path, &mut |body| pairs.push([own.id, body.id]));
+            tree.overlapping_with(wanted.0, path, &mut |body| pairs.push([own.id, body.id]));
         }
         let wanted = if own.sees_sensors { wanted } else { wanted.seeing_sensors() };
-        trees.sensors.overlapping_with(wanted.0, &path, &mut |other| {
+        trees.sensors.overlapping_with(wanted.0, path, &mut |other| {
             pairs.extend([[own.id, other.id], [other.id, own.id]]);
         });
     }

@@ -8,21 +8,21 @@ use alloc::vec::Vec;
 
 pub use self::descendants::carry_descendants;
 use self::motion::MovedBody;
-use self::sweep::Surroundings;
+use self::sweep::{Surroundings, Sweeper};
 use super::bodies::{BodyIndex, StepBodies};
 use super::clock::Clock;
-use super::pairs::{add_to_count, keep_in_bounds};
+use super::pairs::keep_in_bounds;
 use super::solver::Solver;
 use super::threads::Threads;
+use super::trace::{Incident, Trace};
 use super::tuning::INTEGRATED_BODIES_PER_FORK;
-use crate::frame::{Contacts, Frame};
+use crate::frame::{BodyId, Contacts, Frame};
 use crate::geometry::Few;
-use crate::geometry::contact::ContactFinder;
 
 /// What one thread makes of a stretch of the bodies.
 #[derive(Default)]
 struct Worker {
-    finder: ContactFinder,
+    sweeper: Sweeper,
     moved: Vec<MovedBody>,
 }
 
@@ -31,6 +31,9 @@ pub struct Integrator {
     workers: Vec<Worker>,
     /// The bodies whose contacts may not have kept them out of others that move, in order.
     struck: Vec<BodyIndex>,
+    /// What was clamped, for the pass's trace.
+    incidents: Vec<(BodyId, Incident)>,
+    sweeper: Sweeper,
 }
 
 impl Integrator {
@@ -48,11 +51,11 @@ impl Integrator {
             &mut self.workers,
             bodies.len(),
             INTEGRATED_BODIES_PER_FORK,
-            |Worker { finder, moved }, places| {
+            |Worker { sweeper, moved }, places| {
                 moved.clear();
                 for index in bodies.indices_in(places) {
                     if bodies.flags(index).is_awake {
-                        moved.push(MovedBody::new(surroundings, finder, index, clock, solver));
+                        moved.push(MovedBody::new(surroundings, sweeper, index, clock, solver));
                     }
                 }
             },
@@ -64,13 +67,16 @@ impl Integrator {
         frame.caches.drifts.set_each(all_moved().map(|moved| (moved.slot, moved.drift)));
         self.struck.clear();
         for moved in all_moved() {
-            let diagnostics = &mut frame.state.counters.diagnostics;
-            add_to_count(&mut diagnostics.clamped_speeds, moved.is_speed_clamped);
-            add_to_count(&mut diagnostics.clamped_positions, moved.is_at_edge);
-            if moved.has_left_bounds {
-                keep_in_bounds(frame, &bodies[moved.index].identity, &moved.pose);
+            let identity = &bodies[moved.index].identity;
+            if moved.is_speed_clamped {
+                self.incidents.push((identity.id, Incident::ClampedSpeed));
             }
-
+            if moved.is_at_edge {
+                self.incidents.push((identity.id, Incident::ClampedPosition));
+            }
+            if moved.has_left_bounds {
+                keep_in_bounds(frame, identity, &moved.pose);
+            }
             if moved.is_struck {
                 self.struck.push(moved.index);
             }
@@ -79,17 +85,13 @@ impl Integrator {
 
     /// Keeps the cores of struck bodies out of the bodies that move or sleep, once all have moved. A
     /// body that is held back keeps its velocity, for the next tick's contact to deal with.
-    pub fn sweep_struck(
-        &self,
-        frame: &mut Frame,
-        bodies: &StepBodies,
-        contacts: &Contacts,
-        finder: &mut ContactFinder,
-    ) {
+    pub fn sweep_struck(&mut self, frame: &mut Frame, bodies: &StepBodies, contacts: &Contacts) {
         let surroundings = Surroundings { frame, bodies, contacts };
         let mut corrected = Few::new();
         for &index in &self.struck {
-            if let Some(pose) = sweep::against_movers(surroundings, finder, index, &self.struck) {
+            if let Some(pose) =
+                sweep::against_movers(surroundings, &mut self.sweeper, index, &self.struck)
+            {
                 corrected.push((&bodies[index], pose));
             }
         }
@@ -97,6 +99,15 @@ impl Integrator {
             frame.state.poses.set(body.slot(), pose);
             frame.caches.disturbed.set(body.slot(), ());
             keep_in_bounds(frame, &body.identity, &pose);
+        }
+    }
+
+    /// Hands over what was clamped in this pass, and where its sweeps have looked.
+    pub fn note(&mut self, trace: &mut Trace) {
+        trace.incidents.append(&mut self.incidents);
+        trace.searches.append(&mut self.sweeper.searches);
+        for worker in &mut self.workers {
+            trace.searches.append(&mut worker.sweeper.searches);
         }
     }
 }

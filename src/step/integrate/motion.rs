@@ -1,11 +1,10 @@
 //! Where one body ends the tick.
 
-use super::sweep::{self, Surroundings};
+use super::sweep::{self, Surroundings, Sweeper};
 use crate::frame::{
     BodyKind, Drift, Idle, Limiter, Locks, MAX_SPEED, Motion, Pose, Slot, WORLD_EDGE,
 };
 use crate::geometry::Collider;
-use crate::geometry::contact::ContactFinder;
 use crate::math::precise::{Real, Rotation, Vector};
 use crate::step::bodies::{
     BodyIndex, Movement, StepBody, outline_turn, restrain_movement, rotate_freely, snap_to_target,
@@ -33,7 +32,7 @@ impl MovedBody {
     #[inline(always)]
     pub fn new(
         surroundings: Surroundings<'_>,
-        finder: &mut ContactFinder,
+        sweeper: &mut Sweeper,
         index: BodyIndex,
         clock: &Clock,
         solver: &Solver,
@@ -44,7 +43,7 @@ impl MovedBody {
         let mut movement = solver.movement(index, body, collider, clock);
         restrain_movement(body, frame, clock, &mut movement);
         if is_dynamic {
-            sweep::against_statics(surroundings, finder, index, collider, &mut movement);
+            sweep::against_statics(surroundings, sweeper, index, collider, &mut movement);
         }
 
         let (mut pose, angular_velocity) = advance(body, collider, &movement);

@@ -8,6 +8,7 @@ use crate::geometry::contact::{Approach, ContactFinder};
 use crate::geometry::{Collider, Few};
 use crate::math::precise::{Bounds, Matrix, Real, Rotation, Transform, Vector};
 use crate::step::bodies::{BodyIndex, Movement, StepBodies, count_pieces};
+use crate::step::trace::{Search, Searches};
 use crate::step::tuning::{
     CORE_RADIUS_PER_TOLERANCE, CORE_RADIUS_PER_TOUCH, INNER_RADIUS_PER_CORE,
     INNER_RADIUS_PER_SLENDER_TRAVEL, MAX_SWEEP_PIECES, SLENDER_RATIO, SWEEP_PIECE,
@@ -21,11 +22,18 @@ pub(super) struct Surroundings<'a> {
     pub contacts: &'a Contacts,
 }
 
+/// What one thread needs for its sweeps, and where those have looked.
+#[derive(Default)]
+pub(super) struct Sweeper {
+    finder: ContactFinder,
+    pub searches: Searches,
+}
+
 /// Keeps a dynamic body's core out of all that stands still.
 #[inline]
 pub(super) fn against_statics(
     surroundings: Surroundings<'_>,
-    finder: &mut ContactFinder,
+    sweeper: &mut Sweeper,
     index: BodyIndex,
     collider: &Collider,
     movement: &mut Movement,
@@ -48,25 +56,30 @@ pub(super) fn against_statics(
         Rotation::from_scaled_axis(movement.travel[1]).rotate(lever) - lever
     };
     let (travel, velocity) =
-        core.hold_back(finder, movement.travel[0] + swing, movement.velocity[0]);
+        core.hold_back(sweeper, movement.travel[0] + swing, movement.velocity[0]);
     movement.travel[0] += body.unlocked(travel - swing - movement.travel[0]);
     movement.velocity[0] += body.unlocked(velocity - movement.velocity[0]);
 }
 
-/// Where a struck body must be put, if its core has gone into or through one that moves or sleeps.
+/// Where a struck body must be put, if its core has gone into or through one that moves or sleeps. Bodies
+/// that the map's limits have kept from meeting others do not meet them here instead.
 pub(super) fn against_movers(
     surroundings: Surroundings<'_>,
-    finder: &mut ContactFinder,
+    sweeper: &mut Sweeper,
     index: BodyIndex,
     struck: &[BodyIndex],
 ) -> Option<Pose> {
     debug_assert!(struck.is_sorted());
     let Surroundings { frame, bodies, .. } = surroundings;
+    if bodies.flags(index).is_over_limit {
+        return None;
+    }
     let (core, body) = (Core::new(surroundings, index), &bodies[index]);
     let pose = frame.state.poses.value(body.slot());
     let wanted = pose.transform().apply(core.collider.core) - core.center;
 
-    let mut walls = core.walls(wanted, Walls::Moving);
+    let mut walls = core.walls(sweeper, wanted, Walls::Moving);
+    walls.retain(|wall| !bodies.find(wall.id).is_some_and(|wall| bodies.flags(wall).is_over_limit));
     // The heaviest wall has the last word, or a pebble ahead could set the body back through it.
     walls.sort_by_key(|wall| {
         let mass = frame.derived.masses.get(wall.id.slot()).copied();
@@ -80,13 +93,13 @@ pub(super) fn against_movers(
         let is_larger =
             (frame.collider_of(wall).reach, wall.id) > (core.collider.reach, body.identity.id);
         if !is_struck || is_larger {
-            travel = core.way_before(finder, wall, travel).unwrap_or(travel);
+            travel = core.way_before(sweeper, wall, travel).unwrap_or(travel);
         }
     }
     if travel == wanted {
         return None;
     }
-    let (travel, _) = core.hold_back(finder, travel, Vector::ZERO);
+    let (travel, _) = core.hold_back(sweeper, travel, Vector::ZERO);
     let position = pose.position + body.unlocked(travel - wanted);
     Some(Pose { position: position.map(|c| c.clamp(-WORLD_EDGE, WORLD_EDGE)), ..pose })
 }
@@ -131,10 +144,13 @@ impl<'a> Core<'a> {
     }
 
     /// The bodies near a straight way that the body collides with, in order of creation.
-    fn walls(&self, travel: Vector, kind: Walls) -> Few<&'a Identity> {
+    fn walls(&self, sweeper: &mut Sweeper, travel: Vector, kind: Walls) -> Few<&'a Identity> {
         let Surroundings { frame, bodies, .. } = self.surroundings;
         let (own, wants_moving) = (bodies.flags(self.index).id, kind == Walls::Moving);
         let path = Bounds::around(self.center, Vector::splat(self.radius)).sweep(travel);
+        let Searches { among_still, among_all } = &mut sweeper.searches;
+        (if wants_moving { among_all } else { among_still })
+            .push(Search { body: own, bounds: path });
         let mut near = Few::<BodyId>::new();
         let proxy = frame.proxy(&bodies[self.index].identity);
         frame.neighbors(&proxy, &path, wants_moving, &mut |other| {
@@ -155,7 +171,7 @@ impl<'a> Core<'a> {
         let own = bodies.flags(self.index).id;
         let is_one_way =
             |id: BodyId| frame.state.contact_modifiers.value(id.slot()).one_way.is_some();
-        let is_held = || contacts.find(own, wall).is_some_and(|pair| pair.manifolds > 0);
+        let is_held = || contacts.find(own, wall).is_some_and(|pair| !pair.manifolds.is_empty());
         frame.lets_collide(own, wall) && (!(is_one_way(wall) || is_one_way(own)) || is_held())
     }
 
@@ -174,12 +190,12 @@ impl<'a> Core<'a> {
     /// Returns the travel and the velocity that are left.
     fn hold_back(
         &self,
-        finder: &mut ContactFinder,
+        sweeper: &mut Sweeper,
         wanted: Vector,
         mut velocity: Vector,
     ) -> (Vector, Vector) {
         let mut travel = wanted;
-        let mut planes = self.planes(finder, travel);
+        let mut planes = self.planes(sweeper, travel);
         for &Plane { normal, separation } in &planes {
             if separation <= self.radius / CORE_RADIUS_PER_TOUCH {
                 travel -= normal * normal.dot(travel).min(Real::ZERO);
@@ -187,7 +203,7 @@ impl<'a> Core<'a> {
             }
         }
         if travel != wanted {
-            planes = self.planes(finder, travel);
+            planes = self.planes(sweeper, travel);
         }
         let mut allowed = Real::ONE;
         for Plane { normal, separation } in planes {
@@ -200,13 +216,14 @@ impl<'a> Core<'a> {
     }
 
     /// What the core meets of the still bodies on its way.
-    fn planes(&self, finder: &mut ContactFinder, travel: Vector) -> Few<Plane> {
+    fn planes(&self, sweeper: &mut Sweeper, travel: Vector) -> Few<Plane> {
         let mut planes = Few::new();
-        for identity in self.walls(travel, Walls::Still) {
+        for identity in self.walls(sweeper, travel, Walls::Still) {
             let (wall, transform) = self.surroundings.frame.placed_near(identity, self.center);
             let start = translation(transform.unapply(self.center));
             let approach = Approach::new(start, transform.rotation.unrotate(travel), Real::ZERO);
-            for patch in finder.find([wall, &Collider::ball(self.radius)], &approach, None) {
+            for patch in sweeper.finder.find([wall, &Collider::ball(self.radius)], &approach, None)
+            {
                 // A centre that is inside already must stay free to leave.
                 for point in patch.points().iter().filter(|point| point.separation > -self.radius) {
                     let normal = &transform.rotation * patch.normal;
@@ -218,12 +235,7 @@ impl<'a> Core<'a> {
     }
 
     /// The way that leaves the core on the side of a moving wall from which it came, if `travel` does not.
-    fn way_before(
-        &self,
-        finder: &mut ContactFinder,
-        wall: &Identity,
-        travel: Vector,
-    ) -> Option<Vector> {
+    fn way_before(&self, sweeper: &mut Sweeper, wall: &Identity, travel: Vector) -> Option<Vector> {
         let Surroundings { frame, bodies, .. } = self.surroundings;
         let collider = frame.collider_of(wall);
         let end = frame.state.poses.value(wall.id.slot());
@@ -240,7 +252,7 @@ impl<'a> Core<'a> {
         for piece in 0..pieces {
             let (here, there) = (core_after(piece), core_after(piece + 1));
             let approach = Approach::cast(translation(here), there - here, true);
-            let touches = finder.probe(collider, &Collider::ball(self.radius), &approach);
+            let touches = sweeper.finder.probe(collider, &Collider::ball(self.radius), &approach);
             let outside = touches.filter(|touch| touch.separation > -self.radius);
             if let Some(first) = outside.min_by_key(|touch| touch.time) {
                 let stop = here + (there - here) * first.time;

@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::graph::Islands;
-use crate::frame::{BodyId, Contacts, Frame, Shared, Sleep};
+use crate::frame::{BodyId, Contacts, Frame, PairContacts, Shared, Sleep};
 use crate::math::precise::Vector;
 use crate::step::bodies::{BodyIndex, StepBodies};
 use crate::step::clock::Clock;
@@ -16,14 +16,14 @@ pub struct Sleeper {
 }
 
 impl Sleeper {
+    /// Tells whether any pair may be left without an awake body.
     pub fn put_to_sleep(
         &mut self,
         frame: &mut Frame,
-        bodies: &mut StepBodies,
+        bodies: &StepBodies,
         clock: &Clock,
         islands: &Islands,
-        contacts: &mut Contacts,
-    ) {
+    ) -> bool {
         // A static body that was disturbed has pairs with sleepers for this one step.
         let mut has_still_pairs =
             bodies.all_flags().iter().any(|flags| flags.has_new_bounds && !flags.is_awake);
@@ -46,9 +46,7 @@ impl Sleeper {
             self.spread_restlessness(bodies, islands);
             has_still_pairs |= self.retire_bodies(frame, bodies, islands);
         }
-        if has_still_pairs {
-            retire_pairs(frame, bodies, contacts);
-        }
+        has_still_pairs
     }
 
     /// One restless body keeps its island awake. A kinematic body joins no island, but while it moves it
@@ -72,7 +70,7 @@ impl Sleeper {
     }
 
     /// Stills the bodies of calm islands, and kinematic ones that stand. Tells whether there were any.
-    fn retire_bodies(&self, frame: &mut Frame, bodies: &mut StepBodies, islands: &Islands) -> bool {
+    fn retire_bodies(&self, frame: &mut Frame, bodies: &StepBodies, islands: &Islands) -> bool {
         let mut has_retired = false;
         for index in bodies.indices() {
             let (flags, root) = (bodies.flags(index), islands.of(index));
@@ -82,7 +80,6 @@ impl Sleeper {
             let (slot, island) = (flags.id.slot(), bodies.all_flags()[root].id.slot());
             frame.set_awake(slot, false);
             frame.caches.disturbed.remove(slot);
-            bodies.flags_mut(index).is_awake = false;
             has_retired = true;
             if flags.is_dynamic {
                 // The root comes first, and each later body is chained in right behind it.
@@ -102,18 +99,17 @@ impl Sleeper {
 
 /// Moves pairs without an awake body to their islands. Pairs without a manifold are forgotten, and
 /// found again on waking.
-fn retire_pairs(frame: &mut Frame, bodies: &StepBodies, contacts: &mut Contacts) {
-    let is_awake = |id: &BodyId| bodies.find(*id).is_some_and(|index| bodies.flags(index).is_awake);
+pub fn retire_pairs(frame: &mut Frame, contacts: &mut Contacts) {
+    let is_awake = |id: &BodyId| frame.state.motions.contains(id.slot());
     let mut awake = Contacts::default();
     let mut by_island = BTreeMap::<_, Contacts>::new();
-    for (pair, manifolds) in contacts.iter() {
-        let children = contacts.children_of(pair.bodies);
+    for entry @ PairContacts { pair, .. } in contacts.entries() {
         if pair.bodies.iter().any(is_awake) {
-            awake.push(pair, manifolds, children);
+            awake.push(entry);
         } else if pair.manifolds > 0
             && let Some(sleep) = pair.bodies.iter().find_map(|id| frame.state.sleeps.get(id.slot()))
         {
-            by_island.entry(sleep.island).or_default().push(pair, manifolds, children);
+            by_island.entry(sleep.island).or_default().push(entry);
         }
     }
     for (island, mut resting) in by_island {

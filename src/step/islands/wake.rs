@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::frame::{BodyId, Contacts, Frame, Shared};
+use crate::frame::{BodyId, Contacts, Frame};
 use crate::step::bodies::StepBodies;
 use crate::step::clock::Clock;
 
@@ -23,7 +23,8 @@ pub fn resume_disturbed(frame: &mut Frame) {
     let resumed: Vec<_> =
         caches.disturbed.slots().filter_map(|slot| caches.resting.remove(slot)).collect();
     if !resumed.is_empty() {
-        caches.contacts = Shared::new(merged(&caches.contacts, &resumed));
+        let resumed = resumed.iter().flat_map(|list| list.entries()).collect();
+        caches.contacts.splice(|_| false, &resumed);
     }
 }
 
@@ -70,9 +71,5 @@ pub fn wake_bodies(
             bodies.find_or_add(frame, id);
         }
     }
-    *contacts = merged(contacts, &resumed);
-}
-
-fn merged(awake: &Contacts, resumed: &[Shared<Contacts>]) -> Contacts {
-    Contacts::merge([awake].into_iter().chain(resumed.iter().map(|list| &**list)))
+    *contacts = contacts.entries().chain(resumed.iter().flat_map(|list| list.entries())).collect();
 }

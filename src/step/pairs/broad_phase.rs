@@ -9,6 +9,8 @@ use crate::frame::{BodyId, Frame, Identity, Pose, Slot};
 use crate::geometry::Collider;
 use crate::math::precise::Bounds;
 use crate::step::bodies::{BodyFlags, BodyIndex, StepBodies, StepBody};
+use crate::step::clock::Clock;
+use crate::step::scope::Scope;
 use crate::step::threads::Threads;
 use crate::step::tuning::{
     BODIES_PER_CHANGE, BOUNDED_BODIES_PER_FORK, BOUNDS_SLACK, LOOKAHEAD_TICKS, MAX_BOUNDS_EXCESS,
@@ -43,12 +45,16 @@ impl BroadPhase {
         threads: Threads,
         frame: &mut Frame,
         bodies: &mut StepBodies,
+        scope: Option<&Scope>,
     ) -> Candidates<'_> {
         let limits = frame.limits();
         self.update_bounds(threads, frame, bodies);
         self.search_trees(threads, frame, bodies, limits.is_some());
         if let Some(limits) = &limits {
             self.grid.find_pairs(frame, bodies, limits, &mut self.pairs);
+        }
+        if let Some(scope) = scope {
+            self.pairs.retain(|&pair| scope.has_pair(pair));
         }
         self.pairs.sort_unstable();
         Candidates { pairs: &self.pairs, is_complete: limits.is_some() }
@@ -143,6 +149,13 @@ fn new_bounds(frame: &Frame, body: &StepBody) -> Option<Bounds> {
     (!serves).then(|| needed.expand(slack).sweep(ahead))
 }
 
+/// A box around any that the coming broad phase can leave an enabled body with.
+pub fn foresee_bounds(frame: &Frame, clock: &Clock, identity: Identity) -> Option<Bounds> {
+    let present = *frame.caches.bounds.get(identity.id.slot())?;
+    let next = StepBody::foresee(frame, clock, identity).and_then(|body| new_bounds(frame, &body));
+    Some(next.map_or(present, |next| next.union(&present)))
+}
+
 /// Whether a body's enlarged box holds it at a pose.
 #[inline]
 pub fn is_in_bounds(frame: &Frame, slot: Slot, collider: &Collider, pose: &Pose) -> bool {
@@ -153,12 +166,13 @@ pub fn is_in_bounds(frame: &Frame, slot: Slot, collider: &Collider, pose: &Pose)
         .is_none_or(|bounds| bounds.contains(&collider.bounds(&pose.transform())))
 }
 
-/// Makes sure that a body's box holds it at the end of the tick, for queries on the frame.
+/// Makes sure that a body's box holds it at the end of the tick. The box only grows, so that it holds the
+/// body's whole way, for sensors and for a repeated step.
 pub fn keep_in_bounds(frame: &mut Frame, identity: &Identity, pose: &Pose) {
     let (slot, collider) = (identity.id.slot(), frame.collider_of(identity));
     if !is_in_bounds(frame, slot, collider, pose) {
-        let tight = collider.bounds(&pose.transform());
-        frame.set_bounds(identity, tight.expand(Frame::BOUNDS_MARGIN));
+        let needed = collider.bounds(&pose.transform()).expand(Frame::BOUNDS_MARGIN);
+        frame.set_bounds(identity, needed.union(&frame.caches.bounds.value(slot)));
         frame.caches.disturbed.set(slot, ());
     }
 }

@@ -1,8 +1,6 @@
 //! Which bodies may form a pair.
 
-use alloc::vec::Vec;
-
-use crate::frame::{BodyId, Frame, Identity, Proxy};
+use crate::frame::{BodyId, Contacts, Frame, Identity, Pair, PairContacts, Proxy};
 use crate::geometry::contact::{Approach, ContactFinder};
 
 /// Two bodies in the order of a pair: the older first.
@@ -30,12 +28,18 @@ pub fn release_separated(frame: &mut Frame, finder: &mut ContactFinder) {
     };
     let mut separated = frame.parting_pairs();
     separated.retain(|&pair| pair.iter().any(has_moved) && !overlap(frame, finder, pair));
-    let moved: Vec<_> = separated.iter().flatten().copied().filter(has_moved).collect();
-    for pair in separated {
-        frame.state.parting.set_pair(pair, false);
+    let mut released = Contacts::default();
+    for ids in separated {
+        frame.state.parting.set_pair(ids, false);
+        let [Ok(a), Ok(b)] = ids.map(|id| frame.identity(id)) else { continue };
+        // No box has changed, so the broad phase would not find the pair.
+        if frame.are_near(a.id, b.id) && may_pair(frame, frame.proxy(a), frame.proxy(b)) {
+            let pair = Pair { is_released: true, ..Pair::new(ids) };
+            released.push(PairContacts { pair, ..PairContacts::new(ids) });
+        }
     }
-    for id in moved {
-        frame.caches.disturbed.set(id.slot(), ());
+    if !released.pairs.is_empty() {
+        frame.caches.contacts.splice(|_| false, &released);
     }
 }
 

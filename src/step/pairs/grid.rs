@@ -13,7 +13,8 @@ use crate::frame::{
 };
 use crate::math::FxRng;
 use crate::math::precise::Bounds;
-use crate::step::bodies::StepBodies;
+use crate::step::bodies::{BodyIndex, StepBodies};
+use crate::step::trace::add_to_count;
 use crate::step::tuning::MAX_CELLS_PER_BODY;
 
 /// Under limits, empties the trees of the awake bodies until they have moved. Updating those in a
@@ -35,14 +36,10 @@ pub fn limit_as_usize(limit: Option<u32>) -> usize {
     limit.map_or(usize::MAX, |limit| limit as usize)
 }
 
-/// Adds to one of the diagnostics' counters.
-pub fn add_to_count(counter: &mut u64, more: impl TryInto<u64>) {
-    *counter = counter.saturating_add(more.try_into().unwrap_or(u64::MAX));
-}
-
 /// An awake body in the map.
 #[derive(Clone, Copy)]
 struct GridBody {
+    index: BodyIndex,
     proxy: Proxy,
     bounds: Bounds,
     world: WorldId,
@@ -50,6 +47,8 @@ struct GridBody {
     pairs_left: usize,
     /// The body has had to refuse a pair, which was counted, and is asked no more.
     is_closed: bool,
+    /// A limit has hidden a cell or another body from this one.
+    is_cut_short: bool,
 }
 
 /// What is in one cell.
@@ -155,7 +154,7 @@ impl Grid {
     pub fn find_pairs(
         &mut self,
         frame: &mut Frame,
-        bodies: &StepBodies,
+        bodies: &mut StepBodies,
         limits: &[TierLimits; 4],
         pairs: &mut Vec<[BodyId; 2]>,
     ) {
@@ -176,6 +175,7 @@ impl Grid {
                 continue;
             }
             add_to_count(&mut self.pairing.diagnostics.dropped_cells, range.count() - taken);
+            self.pairing.bodies[own].is_cut_short = taken < range.count();
             let buckets: Vec<_> = sample_cells(&map, proxy.id, range, taken)
                 .map(|cell| self.bucket_of(frame, &map, world, cell))
                 .collect();
@@ -186,6 +186,9 @@ impl Grid {
             let open = (0..self.pairing.bodies.len()).filter(|&other| other != own).collect();
             self.buckets.push(Bucket { open, ..Bucket::new(frame, world, &bounds) });
             self.enter(frame, own, &[self.buckets.len() - 1]);
+        }
+        for body in &self.pairing.bodies {
+            bodies.flags_mut(body.index).is_over_limit = body.is_closed || body.is_cut_short;
         }
         pairs.append(&mut self.pairing.pairs);
         frame.state.counters.diagnostics = self.pairing.diagnostics;
@@ -199,12 +202,13 @@ impl Grid {
         limits: &[TierLimits; 4],
         pairs: &mut Vec<[BodyId; 2]>,
     ) {
-        let awake = bodies.all_flags().iter().filter(|flags| flags.is_awake && !flags.is_sensor);
+        let all = bodies.indices().zip(bodies.all_flags());
+        let awake = all.filter(|(_, flags)| flags.is_awake && !flags.is_sensor);
         let mut ranked: Vec<_> =
-            awake.map(|flags| (frame.tier_in(flags.id.slot()), flags)).collect();
-        ranked.sort_unstable_by_key(|(tier, flags)| (*tier, flags.id));
+            awake.map(|(index, flags)| (frame.tier_in(flags.id.slot()), index, flags)).collect();
+        ranked.sort_unstable_by_key(|(tier, _, flags)| (*tier, flags.id));
         self.pairing.bodies.clear();
-        for (tier, flags) in ranked {
+        for (tier, index, flags) in ranked {
             let Ok(identity) = frame.identity(flags.id) else { continue };
             if frame.derived.shapeless.contains(flags.id.slot()) {
                 continue;
@@ -219,12 +223,14 @@ impl Grid {
             if !flags.is_off_map {
                 let limits = limits[tier as usize];
                 self.pairing.bodies.push(GridBody {
+                    index,
                     proxy,
                     bounds,
                     world: frame.state.filters.value(flags.id.slot()).world,
                     limits,
                     pairs_left: limit_as_usize(limits.pairs_per_body),
                     is_closed: false,
+                    is_cut_short: false,
                 });
             }
         }
@@ -248,18 +254,21 @@ impl Grid {
             let statics = &self.buckets[bucket].statics;
             let (seen, hidden) = statics.split_at(statics.len().min(max_statics));
             add_to_count(&mut pairing.diagnostics.dropped_static_bodies, hidden.len());
+            pairing.bodies[own].is_cut_short |= !hidden.is_empty();
             pairing.offer_still(frame, own, seen);
         }
         for &bucket in buckets {
             let Bucket { resting, entered, open, .. } = &mut self.buckets[bucket];
             if *entered >= max_moving {
                 add_to_count(&mut pairing.diagnostics.dropped_moving_bodies, 1);
+                pairing.bodies[own].is_cut_short = true;
                 continue;
             }
             *entered += 1;
             // Sleepers get the room that is left.
             let (seen, hidden) = resting.split_at(resting.len().min(max_moving - *entered));
             add_to_count(&mut pairing.diagnostics.dropped_moving_bodies, hidden.len());
+            pairing.bodies[own].is_cut_short |= !hidden.is_empty();
             pairing.offer_still(frame, own, seen);
             pairing.offer_awake(frame, own, open);
             open.push(own);

@@ -31,8 +31,8 @@ use self::set_solver::{SetSolver, SubSteps};
 use super::bodies::{BodyIndex, Movement, StepBodies, StepBody};
 use super::clock::Clock;
 use super::islands::Islands;
-use super::pairs::add_to_count;
 use super::threads::{Threads, at_least};
+use super::trace::{Incident, Trace};
 use crate::frame::{Contacts, Frame};
 use crate::geometry::Collider;
 use crate::math::InstructionSet;
@@ -61,8 +61,13 @@ impl Solver {
         self.plan.make(threads, input, islands);
         self.for_each_set(threads, |solver, set, threads| solver.prepare(threads, input, set));
         self.plan.store_efforts(frame, bodies, islands);
-        let fallbacks: u64 = self.solvers_in_use().iter().map(|solver| solver.fallbacks).sum();
-        add_to_count(&mut frame.state.counters.diagnostics.direct_fallbacks, fallbacks);
+    }
+
+    /// Notes the groups that were too large for the direct solver.
+    pub fn note_fallbacks(&mut self, bodies: &StepBodies, trace: &mut Trace) {
+        for &body in self.solvers_in_use().iter().flat_map(|solver| &solver.fallbacks) {
+            trace.incidents.push((bodies.flags(body).id, Incident::DirectFallback));
+        }
     }
 
     pub fn solve(

@@ -25,8 +25,8 @@ pub struct SetSolver {
     joints: WideJoints,
     block: BlockSolver,
     taken: Taken,
-    /// The groups that asked for the direct solver, and were too large.
-    pub fallbacks: u64,
+    /// A body of each group that asked for the direct solver, and was too large.
+    pub fallbacks: Vec<BodyIndex>,
     pub joint_results: Vec<JointResult>,
 }
 

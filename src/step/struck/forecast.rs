@@ -12,6 +12,7 @@ use crate::step::clock::Clock;
 use crate::step::contacts::{PairCollider, least_detour};
 use crate::step::islands::{wake_bodies, wake_touched};
 use crate::step::pairs::{may_pair, ordered};
+use crate::step::trace::Search;
 use crate::step::tuning::{MAX_FORESEEN_IMPACTS, SAME_TIME};
 
 /// What happens at some time. At one time, all impacts come first.
@@ -44,6 +45,8 @@ pub struct Forecast {
     collider: PairCollider,
     revisions: Revisions,
     spare: Contacts,
+    /// Where bodies were collided again, for the pass's trace.
+    pub searches: Vec<Search>,
 }
 
 /// The state of the pass that a forecast works on.
@@ -195,6 +198,7 @@ impl Forecast {
         }
         course.collided = course.leg;
         let needed = self.find_neighbors(pass, index, now);
+        self.searches.push(Search { body: id, bounds: needed });
         if let Some(&bounds) = pass.frame.caches.bounds.get(id.slot())
             && !bounds.contains(&needed)
         {

@@ -2,7 +2,7 @@
 //! velocity, so one that an impact sends elsewhere has the wrong contacts, or none. This stage foresees the
 //! impacts in the order of their times, and collides each struck body again along its new way.
 //!
-//! The forecast only chooses contacts, and moves nothing. It reaches a body only through a manifold,
+//! The forecast only chooses contacts, and moves nothing. It passes an impact on only through a manifold,
 //! which stays in the list, so it links no bodies that the islands do not.
 
 mod forecast;

@@ -3,7 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use crate::frame::{BodyId, ChildContact, Contacts, Manifold, Pair};
+use crate::frame::{BodyId, ChildContact, Contacts, Manifold, Pair, PairContacts};
 use crate::math::narrow::Narrow;
 use crate::step::tuning::{OUT_OF_REACH, SAME_FLOOR_COSINE};
 
@@ -19,25 +19,20 @@ pub(super) struct Revisions {
     pairs: BTreeMap<[BodyId; 2], Revision>,
 }
 
-fn listed(contacts: &Contacts, ids: [BodyId; 2]) -> (Pair, &[Manifold]) {
-    let pair = contacts.find(ids[0], ids[1]).copied().unwrap_or(Pair::new(ids));
-    (pair, contacts.manifolds_of(&pair))
+fn listed(contacts: &Contacts, ids: [BodyId; 2]) -> PairContacts<'_> {
+    contacts.find(ids[0], ids[1]).unwrap_or(PairContacts::new(ids))
 }
 
 impl Revisions {
     /// A pair's manifolds as they now stand. Each keeps its index through all revisions.
     pub fn manifolds<'a>(&'a self, contacts: &'a Contacts, ids: [BodyId; 2]) -> &'a [Manifold] {
-        self.pairs.get(&ids).map_or_else(|| listed(contacts, ids).1, |own| &own.manifolds)
+        self.pairs.get(&ids).map_or_else(|| listed(contacts, ids).manifolds, |own| &own.manifolds)
     }
 
     pub fn edit(&mut self, contacts: &Contacts, ids: [BodyId; 2]) -> &mut Revision {
         self.pairs.entry(ids).or_insert_with(|| {
-            let (pair, manifolds) = listed(contacts, ids);
-            Revision {
-                pair,
-                manifolds: manifolds.into(),
-                children: contacts.children_of(ids).into(),
-            }
+            let PairContacts { pair, manifolds, children } = listed(contacts, ids);
+            Revision { pair, manifolds: manifolds.into(), children: children.into() }
         })
     }
 
@@ -48,13 +43,13 @@ impl Revisions {
         }
         spare.clear();
         let mut revised = core::mem::take(&mut self.pairs).into_values().peekable();
-        for (pair, manifolds) in contacts.iter() {
-            while let Some(new) = revised.next_if(|next| next.pair.bodies < pair.bodies) {
+        for entry in contacts.entries() {
+            while let Some(new) = revised.next_if(|next| next.pair.bodies < entry.pair.bodies) {
                 new.push_to(spare);
             }
-            match revised.next_if(|next| next.pair.bodies == pair.bodies) {
+            match revised.next_if(|next| next.pair.bodies == entry.pair.bodies) {
                 Some(revision) => revision.push_to(spare),
-                None => spare.push(pair, manifolds, contacts.children_of(pair.bodies)),
+                None => spare.push(entry),
             }
         }
         revised.for_each(|new| new.push_to(spare));
@@ -107,6 +102,7 @@ impl Revision {
     }
 
     fn push_to(self, contacts: &mut Contacts) {
-        contacts.push(self.pair, &self.manifolds, &self.children);
+        let Self { pair, manifolds, children } = &self;
+        contacts.push(PairContacts { pair: *pair, manifolds, children });
     }
 }

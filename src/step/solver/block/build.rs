@@ -31,9 +31,14 @@ pub struct Taken {
 }
 
 impl BlockSolver {
-    /// Starts a tick with the groups that need the direct solver and can afford it. Returns the number of
+    /// Starts a tick with the groups that need the direct solver and can afford it. Returns a body of each of
     /// those that the game has asked for, and that were too large.
-    pub fn add_direct(&mut self, input: Input<'_>, set: &IslandSet, taken: &mut Taken) -> u64 {
+    pub fn add_direct(
+        &mut self,
+        input: Input<'_>,
+        set: &IslandSet,
+        taken: &mut Taken,
+    ) -> Vec<BodyIndex> {
         self.clear(input);
         for (flags, count) in
             [(&mut taken.joints, set.joints.len()), (&mut taken.contacts, set.contacts.len())]
@@ -44,7 +49,7 @@ impl BlockSolver {
         let mut groups = core::mem::take(&mut self.groups);
         list_edges(input, set, &mut groups.edges);
         // What the game has asked for gets a second try without the rest of its group.
-        let (mut fallbacks, mut second_try) = (0, Vec::new());
+        let (mut fallbacks, mut second_try) = (Vec::new(), Vec::new());
         while !groups.edges.is_empty() {
             groups.find(input.bodies.len(), |group, edges, work| {
                 let is_asked = group.iter().all(|placed| edges[placed.edge].is_asked);
@@ -55,7 +60,7 @@ impl BlockSolver {
                 {
                     self.add_group(input, set, (group, edges), work, taken);
                 } else if is_asked {
-                    fallbacks += 1;
+                    fallbacks.extend(edges[group[0].edge].bodies.first());
                 } else {
                     second_try.extend(
                         group.iter().map(|placed| placed.edge).filter(|&edge| edges[edge].is_asked),

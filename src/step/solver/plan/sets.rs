@@ -64,7 +64,12 @@ impl Plan {
     pub fn store_efforts(&self, frame: &mut Frame, bodies: &StepBodies, islands: &Islands) {
         let efforts = &mut frame.caches.efforts;
         if !efforts.is_empty() || self.refinements.has_any() {
-            for body in bodies.indices() {
+            // A sleeper's effort must not depend on whether a neighbour has brought it into the pass.
+            let takes_part = |&body: &BodyIndex| {
+                let flags = bodies.flags(body);
+                flags.is_awake || flags.is_stale
+            };
+            for body in bodies.indices().filter(takes_part) {
                 let (slot, (refinement, refined_ticks)) =
                     (bodies.flags(body).id.slot(), self.refinements.of(islands.of(body)));
                 let direct_ticks = efforts.value(slot).direct_ticks.saturating_sub(1);

@@ -35,6 +35,10 @@ impl Joint {
             self.rod_stiffness(timing) > (self.rod_damping + BEARABLE_ROD_STIFFNESS) * 2;
         for (index, lever) in self.frames.bodies.into_iter().zip(self.levers) {
             let (body, lever) = (&mut bodies[index], lever.length_bound());
+            // What does not yield may be shared with other islands, and must stay as it is.
+            if !body.yields() {
+                continue;
+            }
             body.stiffness.add((force.times(lever).cap() + torque).times(constraint.mass), lever);
             body.stiffness.is_excessive |= is_excessive;
         }
