@@ -37,7 +37,7 @@ impl Frame {
         }
         self.worlds = worlds;
 
-        let Self { state, caches, .. } = self;
+        let Self { state, caches, derived, .. } = self;
         state.poses.adopt_except(&other.state.poses, bodies);
         state.motions.adopt_except(&other.state.motions, bodies);
         state.sleeps.adopt_except(&other.state.sleeps, bodies);
@@ -48,6 +48,7 @@ impl Frame {
         caches.efforts.adopt_except(&other.caches.efforts, bodies);
         caches.resting.adopt_except(&other.caches.resting, bodies);
         caches.joint_impulses.adopt_except(&other.caches.joint_impulses, joints);
+        derived.woken_from.adopt_except(&other.derived.woken_from, bodies);
     }
 
     fn tree_entry(&self, slot: Slot) -> Option<Entry> {

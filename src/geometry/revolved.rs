@@ -68,7 +68,7 @@ impl Revolved {
         Self::new([end(-half_length, bottom), end(half_length, top)], side.x, side.y)
     }
 
-    /// A capsule, from the radii of its bottom and its top. One ball may hold all of the other.
+    /// A capsule, from the radii of its bottom and its top. A ball that holds all of the other stands for both.
     #[inline]
     pub fn between_balls(half_length: Real, [bottom, top]: [Real; 2]) -> Self {
         let end = |height, ball| End { height, disc: Real::ZERO, ball };
@@ -76,7 +76,12 @@ impl Revolved {
         if bottom == top {
             return Self { inner_radius: top, ..Self::new(ends, Real::ONE, Real::ZERO) };
         }
-        let side_y = ((bottom - top) / (half_length * 2)).clamp(-Real::ONE, Real::ONE);
+        if (bottom - top).abs() >= half_length * 2 {
+            let End { height, ball, .. } = ends[usize::from(top > bottom)];
+            let ends = [end(height - COINCIDENT, ball), end(height + COINCIDENT, ball)];
+            return Self::new(ends, Real::ONE, Real::ZERO);
+        }
+        let side_y = (bottom - top) / (half_length * 2);
         Self::new(ends, (Real::ONE - side_y * side_y).sqrt(), side_y)
     }
 

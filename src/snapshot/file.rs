@@ -11,14 +11,16 @@ use serde::de::DeserializeOwned;
 use super::AssetSource;
 use crate::assets::{AssetChange, AssetDb, Manifest};
 use crate::codec::{
-    DecodeError, Document, FORMAT_VERSION, FileKind, FileReader, FileWriter, SIMULATION_VERSION,
-    Tag, records,
+    DecodeError, Document, FIRST_VERSION, FORMAT_VERSION, FileKind, FileReader, FileWriter,
+    SIMULATION_VERSION, Tag, records,
 };
 use crate::frame::state::{Caches, State};
-use crate::frame::{BodyId, Frame, FrameError};
+use crate::frame::{BodyId, Frame, FrameError, Slot};
 
 const SNAPSHOT: FileKind =
     FileKind { name: "snapshot", magic: *b"LOCKSNAP", version: FORMAT_VERSION };
+/// A sensor under a dynamic body has no new field, but older releases refuse it.
+const DYNAMIC_PARENTS_VERSION: u32 = 2;
 const MANIFEST: Tag = *b"mani";
 const ASSETS: Tag = *b"aset";
 const NAMES: Tag = *b"name";
@@ -170,8 +172,7 @@ impl Snapshot {
     /// The snapshot as canonical bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let frame = &self.frame;
-        let mut file =
-            FileWriter::new(&SNAPSHOT, frame.state.version().max(frame.caches.version()));
+        let mut file = FileWriter::new(&SNAPSHOT, frame.format_version());
         file.section(MANIFEST, &frame.assets.manifest());
         if self.embeds_assets {
             file.section(ASSETS, &frame.assets.to_bytes().as_slice());
@@ -224,6 +225,14 @@ impl Snapshot {
 }
 
 impl Frame {
+    /// The lowest that holds the frame.
+    fn format_version(&self) -> u32 {
+        let is_dynamic = |(_, &carrier): (Slot, &Slot)| self.derived.masses.contains(carrier);
+        let has_dynamic_parent = self.derived.carriers.iter().any(is_dynamic);
+        let least = if has_dynamic_parent { DYNAMIC_PARENTS_VERSION } else { FIRST_VERSION };
+        self.state.version().max(self.caches.version()).max(least)
+    }
+
     /// The frame as canonical bytes, without its assets. To roll back, clone the frame instead.
     pub fn to_bytes(&self) -> Vec<u8> {
         Snapshot::new(self.clone()).to_bytes()

@@ -43,6 +43,14 @@ impl Clock {
         Real::from_int(1 << self.refinement)
     }
 
+    /// The middle of the tick for the solver, which measures at the starts of its sub-steps: their mean, for
+    /// the settings' sub-steps, as a part of the tick.
+    #[inline]
+    pub fn middle(&self) -> Real {
+        let sub_steps = self.sub_steps >> self.refinement;
+        Real::from_int(sub_steps - 1) / (2 * sub_steps)
+    }
+
     pub fn sub_step_rate(&self) -> i32 {
         self.tick_rate * self.sub_steps
     }

@@ -105,3 +105,21 @@ fn their_sizes_are_checked() {
         assert!(matches!(BakedShape::new(shape), Err(ShapeError::OutOfRange(_))));
     }
 }
+
+#[test]
+fn a_tapered_capsule_whose_one_ball_holds_the_other_is_that_ball() {
+    for (bottom, top, length) in [(0.1, 0.6, 0.5), (0.1, 0.6, 0.2), (0.6, 0.1, 0.2)] {
+        let shape = Shape::tapered_capsule(fx(bottom), fx(top), fx(length));
+        let center = if top > bottom { length / 2.0 } else { -length / 2.0 };
+        let mut setup = Setup::new().ground();
+        setup.fixed(shape.clone(), |b| b.position(at(5.0, 2.0, 0.0)));
+        let on_top = setup.dynamic(ball(0.25), |b| b.position(at(5.0, 3.5, 0.0)));
+        let on_floor = setup.dynamic(shape, |b| b.position(at(0.0, 1.0, 0.0)));
+        let mut sim = setup.start();
+        let ray = sim.frame.query(0).ray(at(5.0, 0.5, 0.0), FxVec3::Y, fx!(9)).unwrap().nearest();
+        assert_near!(ray.unwrap().distance.to_num(), 1.5 + center - 0.6, 1e-4);
+        sim.run(1.0);
+        assert_near!(sim.position(on_top).1, 2.0 + center + 0.6 + 0.25, 2e-3);
+        assert_near!(sim.position(on_floor).1, 0.6 - center, 2e-3);
+    }
+}

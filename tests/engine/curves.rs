@@ -154,3 +154,29 @@ fn a_symmetrical_car_runs_straight_on_cylinders() {
     assert_near!(sim.velocity(chassis).0, 45.0, 0.5);
     assert_near!(sim.position(chassis).2, 0.0, 0.1);
 }
+
+#[test]
+fn a_slender_body_that_spins_tilted_on_a_floor_gains_no_energy() {
+    let shapes = [
+        cylinder(0.05, 1.0),
+        Shape::cone(fx!(0.05), fx!(1)),
+        Shape::capsule(fx!(0.05), fx!(1)),
+        Shape::tapered_capsule(fx!(0.05), fx!(0.01), fx!(1)),
+    ];
+    for shape in shapes {
+        for (degrees, rate, grip) in
+            [(20, 30.0, 0.0), (160, 12.0, 0.0), (50, 8.0, 0.0), (35, 20.0, 0.5)]
+        {
+            let mut setup = Setup::new().made_of(friction(grip)).ground();
+            let rod = setup.dynamic(shape.clone(), |b| {
+                let tilted = b.rotation_degrees(FxVec3::Z, Fx::from(degrees));
+                tilted.position(at(0.0, 0.6, 0.0)).angular_velocity(at(0.1, rate, 0.2))
+            });
+            let mut sim = setup.start();
+            let (start, lift) = (sim.energy(rod), sim.mass(rod) * G * 0.05);
+            sim.watch(10.0, |sim| {
+                assert!(sim.energy(rod) < start + lift, "{shape:?} at {degrees}° and {rate} rad/s");
+            });
+        }
+    }
+}

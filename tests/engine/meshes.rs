@@ -170,3 +170,25 @@ fn thin_bodies_do_not_escape_a_room_at_its_corners() {
         });
     }
 }
+
+#[test]
+fn bodies_as_thin_as_coins_do_not_fall_through_a_mesh() {
+    let mut rng = scene_rng(5);
+    for thickness in [0.002, 0.003] {
+        let mut setup = Setup::new();
+        setup.fixed(grid(4, 50.0, |_, _| 0.0), |b| b);
+        let shapes = [cylinder(0.012, thickness), Shape::cuboid(at(0.1, thickness, 0.1))];
+        let drop = |index: usize| {
+            let (axis, angle) = (rng.direction(), rng.range(fx!(0)..fx!(180)));
+            setup.dynamic(shapes[index % 2].clone(), |b| {
+                let placed =
+                    b.position(at(index as f64 - 20.0, 2.0, 3.0)).rotation_degrees(axis, angle);
+                placed.mass(fx!(0.01)).velocity(at(0.0, -((index % 3) as f64) * 10.0, 0.0))
+            })
+        };
+        let bodies: Vec<_> = (0..40).map(drop).collect();
+        let mut sim = setup.start();
+        sim.run(1.5);
+        assert!(bodies.iter().all(|&body| sim.position(body).1 > 0.0), "{thickness} m");
+    }
+}

@@ -239,6 +239,16 @@ fn only_a_file_with_a_sensor_that_sees_sensors_has_their_version() {
     }
 }
 
+#[test]
+fn only_a_snapshot_with_a_sensor_under_a_dynamic_body_has_their_version() {
+    for (kind, version) in [(BodyKind::Kinematic, 1), (BodyKind::Dynamic, 2)] {
+        let (mut frame, shape) = (Setup::new().start().frame, BakedShape::new(cube(1.0)).unwrap());
+        let parent = frame.spawn(Body::new(kind, shape.clone())).unwrap();
+        frame.spawn(Body::fixed(shape).sensor().parent(parent)).unwrap();
+        assert_eq!(frame.to_bytes()[8..12], u32::to_le_bytes(version));
+    }
+}
+
 /// So a file that uses nothing new keeps its format version, and opens in the release that stored it.
 #[test]
 fn what_was_stored_is_written_again_with_the_same_bytes() {

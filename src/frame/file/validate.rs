@@ -83,6 +83,7 @@ impl Frame {
         };
         frame.caches = caches;
         frame.validate_caches()?;
+        frame.caches.disturbed.clone().slots().for_each(|island| frame.derive_woken(island));
         for (slot, identity) in identities.iter() {
             if let Some(&bounds) = frame.caches.bounds.get(slot) {
                 let (proxy, is_awake) = (frame.proxy(identity), frame.state.motions.contains(slot));
@@ -192,6 +193,15 @@ impl Frame {
             };
             !others.is_empty() && others.is_sorted_by(|a, b| a < b) && others.iter().all(answers)
         })
+    }
+
+    /// Notes whose pairs rest under a slot, if that island has been woken.
+    fn derive_woken(&mut self, island: Slot) {
+        let resting =
+            self.caches.resting.get(island).filter(|_| !self.state.sleeps.contains(island));
+        for body in resting.into_iter().flat_map(|list| &list.pairs).flat_map(|pair| pair.bodies) {
+            self.derived.woken_from.set(body.slot(), island);
+        }
     }
 
     fn derive_visits(&mut self) -> Verdict {

@@ -47,6 +47,14 @@ pub(crate) struct ManifoldPoint {
     pub curving: Narrow<SPEED>,
 }
 
+impl ManifoldPoint {
+    /// Whether it runs along a curve in this tick, and was taken at the middle of that.
+    #[inline]
+    pub fn is_curving(&self) -> bool {
+        self.curving != Narrow::ZERO
+    }
+}
+
 /// Up to four contact points with one normal, frozen in world axes while the bodies hardly move.
 ///
 /// One body is its *subject*: the younger if that is dynamic, else the older. Levers start at the

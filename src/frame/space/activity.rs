@@ -59,6 +59,7 @@ impl Frame {
         {
             self.set_awake(slot, true);
             self.caches.disturbed.set(slot, ());
+            self.derived.woken_from.set(slot, sleep.island);
             report(slot);
             next = sleep.next_in_island;
         }

@@ -28,6 +28,8 @@ pub(crate) struct Derived {
     pub joined: Column<BodySet>,
     /// The gears on each joint, by the slots of joints.
     pub gears: Column<IdSet<JointId>>,
+    /// The island that each body has last woken from. Its pairs rest there until the next step.
+    pub woken_from: Column<Slot>,
     /// Whether every body that can move has been disturbed since the last step.
     pub are_all_disturbed: bool,
 }

@@ -69,14 +69,13 @@ impl Frame {
 
     /// The pair of two bodies, awake or at rest.
     pub(crate) fn find_pair(&self, [a, b]: [BodyId; 2]) -> Option<PairContacts<'_>> {
-        let (caches, slots) = (&self.caches, [a.slot(), b.slot()]);
-        caches.contacts.find(a, b).or_else(|| {
-            let islands =
-                slots.iter().filter_map(|&slot| Some(self.state.sleeps.get(slot)?.island));
-            // An island that an edit has woken keeps its list until the next step.
-            let may_be_woken = slots.iter().any(|&slot| caches.disturbed.contains(slot));
-            let woken = may_be_woken.then(|| caches.disturbed.slots()).into_iter().flatten();
-            islands.chain(woken).find_map(|island| caches.resting.get(island)?.find(a, b))
+        self.caches.contacts.find(a, b).or_else(|| {
+            let island_of = |slot: Slot| match self.state.sleeps.get(slot) {
+                Some(sleep) => Some(sleep.island),
+                None => self.derived.woken_from.get(slot).copied(),
+            };
+            let mut islands = [a.slot(), b.slot()].into_iter().filter_map(island_of);
+            islands.find_map(|island| self.caches.resting.get(island)?.find(a, b))
         })
     }
 

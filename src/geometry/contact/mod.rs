@@ -124,7 +124,9 @@ impl Collider {
     /// How far edges are set back for this shape, in metres.
     #[inline]
     pub fn slop(&self) -> Real {
-        (self.inner_radius / 128).clamp(real!(0.0004), real!(0.0015))
+        let slop = (self.inner_radius / 128).clamp(real!(0.0004), real!(0.0015));
+        // A shape is never deeper in a triangle than its own radius, and would pass for grazing it.
+        if self.inner_radius.is_positive() { slop.min(self.inner_radius.half()) } else { slop }
     }
 }
 

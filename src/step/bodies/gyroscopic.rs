@@ -62,6 +62,13 @@ impl InertiaRatios {
         Self { inertia, inverse_inertia, minor, major }
     }
 
+    /// The angular velocity L/I₂ at which a body's axes circle its angular momentum. Both it and `spin` are
+    /// along those axes.
+    #[inline]
+    pub fn precession(&self, spin: Vector) -> Vector {
+        spin.scale(self.inertia)
+    }
+
     /// Turns the principal axes for `time` at the first of some angular velocities, and tells what
     /// becomes of each. The velocities are along those axes.
     #[inline]

@@ -134,8 +134,7 @@ pub(super) fn take_ahead(
         touching += 1;
     }
 
-    // The solver measures at the starts of its sub-steps, and this is their mean.
-    let ahead = Real::from_int(clock.sub_steps - 1) / (2 * clock.sub_steps);
+    let ahead = clock.middle();
     for (point, rates) in manifold.points.iter_mut().zip(&rates) {
         let damping = if rates.rocking == Vector::ZERO {
             Real::ZERO

@@ -2,7 +2,6 @@
 //! taken at the time t₀.
 
 use crate::frame::ManifoldPoint;
-use crate::math::narrow::Narrow;
 use crate::math::precise::Real;
 use crate::step::clock::Clock;
 
@@ -15,14 +14,14 @@ pub struct Curve {
 }
 
 impl Curve {
-    /// The curve of a point in the first sub-step.
+    /// The curve of a point in the first sub-step. `precession` adds to its own curving.
     #[inline]
-    pub fn of(point: &ManifoldPoint, clock: &Clock) -> Self {
-        if point.curving == Narrow::ZERO {
+    pub fn of(point: &ManifoldPoint, precession: Real, clock: &Clock) -> Self {
+        if !point.is_curving() {
             return Self::default();
         }
         // t₀ is the mean start of the settings' sub-steps, however many the island takes.
-        let gain = point.curving.get() / clock.per_sub_step;
+        let gain = (point.curving.get() + precession) / clock.per_sub_step;
         let half_steps_to_middle = clock.sub_steps - (1 << clock.refinement) - 1;
         Self { speed: -(gain * half_steps_to_middle).half(), gain }
     }

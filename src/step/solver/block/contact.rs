@@ -115,7 +115,7 @@ impl Contact {
             bodies,
             manifold: *manifold,
             closing: [Real::ZERO; MAX_POINTS],
-            curves: manifold.points.map(|point| Curve::of(&point, clock)),
+            curves: manifold.points.map(|point| Curve::of(&point, Real::ZERO, clock)),
             rebounds: [Real::ZERO; MAX_POINTS],
             sliding: tangential,
             rolling: tangential,

@@ -7,8 +7,8 @@ use crate::frame::{BodyKind, Frame, Locks};
 use crate::geometry::{Collider, SpinFrame};
 use crate::math::lanes::{Isa, Row, Sums};
 use crate::math::narrow::{DISTANCE, Narrow, Narrow3, SPEED};
-use crate::math::precise::{Divisor, Real, Vector};
-use crate::step::bodies::{BodyIndex, Movement, StepBodies, StepBody};
+use crate::math::precise::{Divisor, Real, Rotation, Vector};
+use crate::step::bodies::{BodyIndex, InertiaRatios, Movement, StepBodies, StepBody};
 use crate::step::clock::Clock;
 use crate::step::solver::overlap::is_deep;
 
@@ -39,6 +39,9 @@ pub struct BodyConstants {
     pub meets_fast_rotation: bool,
     /// Whether a motor moves the body.
     pub is_driven: bool,
+    /// Set once the axes are [taken ahead](WideBodies::take_ahead): what precession adds to the angular
+    /// velocity in this tick.
+    pub spin_change: Option<Narrow3<SPEED>>,
 }
 
 #[derive(Default)]
@@ -189,6 +192,29 @@ impl WideBodies {
     #[inline]
     pub fn spin_frame(&self, body: u32) -> &SpinFrame {
         &self.spin_frames[body as usize - 1]
+    }
+
+    /// Turns the axes in which a body meets its contacts on to the middle of the tick, where a contact along a
+    /// curve is taken. A lever from there would otherwise have a moment about the long axis of a slender
+    /// body, and wind it up.
+    #[inline]
+    pub fn take_ahead(&mut self, index: u32, body: &StepBody, clock: &Clock) {
+        if index == STILL
+            || self.constants[index as usize].spin_change.is_some()
+            || body.locks.intersects(Locks::ROTATION)
+        {
+            return;
+        }
+        let SpinFrame { axes: Some(axes), radii, inverse_radii } = *self.spin_frame(index) else {
+            return;
+        };
+        let spin = body.motion.angular_velocity;
+        let precession = InertiaRatios::new(radii, inverse_radii).precession(&axes * spin);
+        let turn = axes.unrotate(precession) / clock.per_tick;
+        let to_middle = Rotation::from_scaled_axis(turn * clock.middle()).to_matrix();
+        let constants = &mut self.constants[index as usize];
+        constants.spin_axes = constants.spin_axes.map(|axis| Narrow3::new(&to_middle * axis.get()));
+        constants.spin_change = Some(Narrow3::new(&to_middle * turn.cross(spin)));
     }
 
     /// Marks the bodies of a manifold that meet one which rotates fast.

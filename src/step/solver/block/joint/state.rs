@@ -119,7 +119,7 @@ impl Joint {
     pub fn add_rows(&self, input: Input<'_>, mass: Real, rows: &mut Vec<Row>) {
         let stored =
             input.frame.caches.joint_impulses.get(self.id.slot()).unwrap_or(&JointImpulses::NONE);
-        let factor = stored.mass / mass / (1 << input.clock.refinement);
+        let factor = stored.mass / (1 << input.clock.refinement) / mass;
         for MeasuredRow { row, .. } in &self.rows {
             let impulse = stored.get(row.coordinate.0, row.slot());
             let is_unbounded = matches!(row.kind, RowKind::Lock(_) | RowKind::Spring { .. });

@@ -4,7 +4,7 @@ use crate::frame::{Manifold, ManifoldPoint};
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::lanes::{Row, Row3, WIDTH};
 use crate::math::narrow::{DISTANCE, LEVER, Narrow, Narrow3, RATIO, SPEED};
-use crate::math::precise::Real;
+use crate::math::precise::{Real, Vector};
 use crate::step::clock::Clock;
 use crate::step::solver::curve::Curve;
 use crate::step::solver::wide::bodies::{STILL, WideBodies};
@@ -159,10 +159,10 @@ impl Batch {
                 row.impulse.set(lane, point.impulse);
             }
         }
-        let is_curved = |point: &ManifoldPoint| point.curving != Narrow::ZERO;
-        self.is_curved = lanes.iter().any(|manifold| manifold.points.iter().any(is_curved));
+        self.is_curved =
+            lanes.iter().any(|manifold| manifold.points.iter().any(ManifoldPoint::is_curving));
         if self.is_curved {
-            self.load_curves(lanes, clock);
+            self.load_curves(lanes, bodies, clock);
         }
         self.resists_rolling = lanes.iter().any(|manifold| manifold.rolling.is_some());
         if self.resists_rolling {
@@ -173,10 +173,17 @@ impl Batch {
         }
     }
 
-    fn load_curves(&mut self, lanes: [&Manifold; WIDTH], clock: &Clock) {
+    /// The lanes keep each body's spin along its axes, so they must be told how precession curves a point's way.
+    fn load_curves(&mut self, lanes: [&Manifold; WIDTH], bodies: &WideBodies, clock: &Clock) {
         for (lane, manifold) in lanes.into_iter().enumerate() {
+            let [own, other] = self.bodies.map(|side| {
+                let change = bodies.constants[side[lane] as usize].spin_change;
+                change.map_or(Vector::ZERO, |change| manifold.normal.get().cross(change.get()))
+            });
+            let of_offset = other.dot(manifold.other_offset.get());
             for (row, point) in self.points[..self.point_count].iter_mut().zip(&manifold.points) {
-                let Curve { speed, gain } = Curve::of(point, clock);
+                let precession = (own - other).dot(point.lever.get()) - of_offset;
+                let Curve { speed, gain } = Curve::of(point, precession, clock);
                 row.curve_speed.set(lane, Narrow::new(speed));
                 row.curve_gain.set(lane, Narrow::new(gain));
             }

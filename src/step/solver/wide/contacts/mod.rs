@@ -30,7 +30,7 @@ use super::bodies::WideBodies;
 use super::body_pairs::NewSpeeds;
 use super::coloring::{Coloring, Edge};
 use super::sub_step::SubStep;
-use crate::frame::Manifold;
+use crate::frame::{Manifold, ManifoldPoint};
 use crate::geometry::contact::MAX_POINTS;
 use crate::math::lanes::{Isa, Row, WIDTH};
 use crate::math::narrow::{Narrow, SPEED};
@@ -118,6 +118,11 @@ impl WideContacts {
             bodies.note_fast_rotation(indices);
             for index in link.manifolds() {
                 let manifold = &manifolds[index];
+                if manifold.points.iter().any(ManifoldPoint::is_curving) {
+                    for (index, side) in indices.into_iter().zip(link.sides) {
+                        bodies.take_ahead(index, &step_bodies[side], clock);
+                    }
+                }
                 let is_deep =
                     bodies.note_overlap(indices, other_yields, -manifold.min_separation().get());
                 let edge = Edge { index: index as u32, bodies: indices, other_yields, is_deep };
