@@ -5,7 +5,7 @@ mod common;
 use std::hint::black_box;
 use std::time::Instant;
 
-use common::engine::Run;
+use common::engine::{Engine, Run};
 use common::ours::Lockframe;
 use lockframe::prelude::*;
 use lockframe::rollback::{Recorder, RecorderOptions, Replay, TimelineOptions};
@@ -142,6 +142,26 @@ fn game_checksum() -> f64 {
     seconds(|| (0..1000).for_each(|_| _ = black_box(state.checksum()))) * 1e3
 }
 
+/// Prints the size and the costs of one tick's delta, with 32 bodies moving among 12,000.
+fn print_delta() {
+    let Run { scene, mut engine } = Run::<Lockframe>::settled("sleepy");
+    let mut client = Frame::from_bytes(&engine.frame.to_bytes(), engine.frame.assets()).unwrap();
+    black_box((client.checksum(), engine.frame.checksum()));
+    let (mut times, mut bytes) = ([0.0; 3], 0);
+    for _ in 0..100 {
+        let (base, mut delta) = (engine.frame.clone(), Vec::new());
+        times[0] += seconds(|| engine.step(&scene));
+        times[1] += seconds(|| delta = engine.frame.to_delta(&base));
+        times[2] += seconds(|| client = Frame::from_delta(&client, &delta).unwrap());
+        bytes += delta.len();
+    }
+    let ([step, make, apply], snapshot) = (times.map(|time| time * 1e4), client.to_bytes().len());
+    println!(
+        "a delta of sleepy has {} of its {snapshot} bytes, and takes {make:.0} µs to make and {apply:.0} µs to apply, beside a step of {step:.0} µs",
+        bytes / 100
+    );
+}
+
 fn main() {
     for name in ["arena", "pyramids", "terrain", "sleepy"] {
         let [pure, in_place] = timeline_overhead(name);
@@ -149,6 +169,7 @@ fn main() {
             "{name}: the timeline adds {pure:.1}% to pure steps, and {in_place:.1}% to steps in place"
         );
     }
+    print_delta();
     println!("a game of 256 small structs is hashed in {:.0} µs", game_checksum());
     println!("600 ticks of sleepy take the memory of {:.1} snapshots", history_in_snapshots());
     println!(

@@ -13,7 +13,9 @@ use std::time::{Duration, Instant};
 use lockframe::prelude::*;
 use lockframe::rollback::TimelineOptions;
 use lockframe::rollback::ggrs_0_13::Driver;
-use lockframe::rollback::ggrs_0_13::ggrs::{Message, NonBlockingSocket, PlayerType, SessionState};
+use lockframe::rollback::ggrs_0_13::ggrs::{
+    GgrsEvent, Message, NonBlockingSocket, PlayerType, SessionState,
+};
 
 const LAST_TICK: Tick = Tick(300);
 const FRAME: Duration = Duration::from_micros(16_667);
@@ -62,20 +64,25 @@ fn play(me: PlayerId) -> Result<(), Box<dyn Error>> {
         .add_player(PlayerType::Remote(other), 1 - me.index())?
         .start_p2p_session(network)?;
 
-    let (started, mut rollbacks) = (Instant::now(), 0);
+    let (started, mut rollbacks, mut frames_to_skip) = (Instant::now(), 0, 0);
     while driver.confirmed_tick() < LAST_TICK {
         if started.elapsed() > PATIENCE {
             return Err("the match did not finish".into());
         }
         session.poll_remote_clients();
-        if let Some(desync) = session.events().find_map(|event| driver.desync(&event)) {
-            lockframe::codec::save_file(
-                format!("desync-{}.replay", me.0),
-                &driver.desync_report(desync)?,
-            )?;
-            return Err(desync.into());
+        for event in session.events() {
+            if let GgrsEvent::WaitRecommendation { skip_frames } = event {
+                frames_to_skip = skip_frames;
+            } else if let Some(desync) = driver.desync(&event) {
+                let path = format!("desync-{}.replay", me.0);
+                lockframe::codec::save_file(path, &driver.desync_report(desync)?)?;
+                return Err(desync.into());
+            }
         }
-        if session.current_state() == SessionState::Running {
+        // A peer that is ahead waits for the other, or it would do all the rolling back.
+        if frames_to_skip > 0 {
+            frames_to_skip -= 1;
+        } else if session.current_state() == SessionState::Running {
             session.add_local_input(me.index(), bumpers::wander(me, driver.state().tick()))?;
             rollbacks += u32::from(driver.advance(&mut session)?.correction.is_some());
         }

@@ -4,8 +4,8 @@ use crate::assets::AssetError;
 use crate::codec::{DecodeError, EncodeError};
 use crate::frame::{FrameError, MapError};
 use crate::geometry::ShapeError;
-use crate::kit::MoverError;
 use crate::kit::blocks::BlockError;
+use crate::kit::{MoverError, RewindError};
 use crate::math::{FloatError, RangeError};
 use crate::query::QueryError;
 use crate::rollback::{Desync, Incompatibility, ReplayError, SyncError, TimelineError};
@@ -39,6 +39,9 @@ pub enum Error {
     /// See [`MoverError`].
     #[error(transparent)]
     Mover(#[from] MoverError),
+    /// See [`RewindError`].
+    #[error(transparent)]
+    Rewind(#[from] RewindError),
     /// See [`BlockError`].
     #[error(transparent)]
     Block(#[from] BlockError),

@@ -72,6 +72,7 @@ mod error;
 #[doc = include_str!("../docs/space.md")]
 #[doc = include_str!("../docs/character.md")]
 #[doc = include_str!("../docs/numbers.md")]
+#[doc = include_str!("../docs/matches.md")]
 #[cfg_attr(feature = "ggrs_0_13", doc = include_str!("../docs/rollback.md"))]
 #[cfg_attr(feature = "scene", doc = include_str!("../docs/scenes.md"))]
 struct Manual;

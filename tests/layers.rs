@@ -20,12 +20,12 @@ const LAYERS: &[(&str, &str)] = &[
         "kinds joint_kind error counters settings tiers map contact_rule events components \
          contacts contact_pages options body_def mobility freedom swing_twist joint_angles joint_def joint_solution",
     ),
-    ("frame/state", "compare changes declare sections derived worlds frame lookup"),
+    ("frame/state", "compare changes delta declare sections derived worlds frame lookup"),
     ("frame/space", "trees bounds activity settings map rules sensors"),
     ("frame/body", "builder fit view remake hierarchy spawn"),
     ("frame/body/view", "mod forces mass pose parent collider options"),
     ("frame/joint", "builder local_frames gears edit view"),
-    ("frame/file", "blueprint validate"),
+    ("frame/file", "blueprint revision validate admit"),
     (
         "step",
         "stage tuning clock threads scope trace bodies pairs contacts islands struck solver \

@@ -7,11 +7,14 @@
 //! ```
 
 mod game;
+#[path = "../common/replay_file.rs"]
+mod replay_file;
 #[path = "../common/window.rs"]
 mod window;
 
 use std::error::Error;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 
 use clap::{Parser, value_parser};
 use game::{Cue, Pad, Phase, Soccer};
@@ -25,6 +28,7 @@ use lockframe::rollback::{CueEvent, CueStatus, Progress, TimelineOptions};
 use macroquad::prelude::{
     BLUE, DARKGREEN, GRAY, KeyCode, ORANGE, WHITE, is_key_down, next_frame, vec3,
 };
+use replay_file::ReplayFile;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -44,6 +48,7 @@ fn pad(player: usize) -> Pad {
 /// Draws and plays. `tick` gives a session the local inputs and advances it, unless it has to wait.
 async fn play(
     mut driver: Driver<Soccer>,
+    mut replay: ReplayFile<Soccer>,
     mut tick: impl FnMut(&mut Driver<Soccer>) -> Outcome<Option<Progress<Cue>>>,
 ) -> Outcome<()> {
     let (mut pace, mut smoother) = (window::Pace::default(), Smoother::new(10, fx!(3)));
@@ -51,6 +56,7 @@ async fn play(
     while !window::is_closing() {
         for _ in 0..pace.ticks_due() {
             let Some(progress) = tick(&mut driver)? else { continue };
+            replay.record(&driver)?;
             progress.correction.inspect(|fix| smoother.correct(&fix.predicted, &fix.corrected));
             for event in progress.cues {
                 match event.status {
@@ -98,7 +104,7 @@ async fn play(
         smoother.advance();
         next_frame().await;
     }
-    Ok(())
+    replay.finish()
 }
 
 /// Car soccer for two. Without arguments, both play on one keyboard.
@@ -112,6 +118,9 @@ struct Options {
     port: Option<u16>,
     /// The other player's IP address and port, such as 127.0.0.1:7001.
     peer: Option<SocketAddr>,
+    /// Where the match is recorded. The default is car_soccer.replay, with the player's number if given.
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
 }
 
 fn main() {
@@ -120,13 +129,16 @@ fn main() {
 
 async fn connect(options: Options) -> Outcome<()> {
     let driver = Driver::new(game::start()?, TimelineOptions::default());
+    let suffix = options.player.map(|player| format!("-{player}")).unwrap_or_default();
+    let path = options.replay.unwrap_or_else(|| format!("car_soccer{suffix}.replay").into());
+    let replay = ReplayFile::create(&path, driver.state())?;
     let builder = driver.session_builder();
     let (Some(me), Some(port), Some(peer)) =
         (options.player.map(usize::from), options.port, options.peer)
     else {
         // GGRS's sync test rolls back on every tick, so a desync shows without a network.
         let mut session = builder.start_synctest_session()?;
-        return play(driver, |driver| {
+        return play(driver, replay, |driver| {
             (0..2).try_for_each(|player| session.add_local_input(player, pad(player)))?;
             Ok(Some(driver.advance(&mut session)?))
         })
@@ -137,7 +149,7 @@ async fn connect(options: Options) -> Outcome<()> {
     let mut session =
         builder.with_input_delay(2).start_p2p_session(UdpNonBlockingSocket::bind_to_port(port)?)?;
     let mut ticks_to_skip = 0;
-    play(driver, |driver| {
+    play(driver, replay, |driver| {
         session.poll_remote_clients();
         for event in session.events() {
             match event {

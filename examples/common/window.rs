@@ -1,6 +1,8 @@
 //! A small renderer for the example games, on macroquad.
 
 use std::fmt::Display;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc;
 
 use lockframe::kit::Interpolation;
 use lockframe::prelude::*;
@@ -8,12 +10,25 @@ use macroquad::prelude::*;
 
 /// Runs a game in a window. An error ends the program with status 2.
 pub fn open<E: Display>(title: &str, game: impl Future<Output = Result<(), E>> + 'static) {
-    macroquad::Window::new(title, async {
-        if let Err(error) = game.await {
-            eprintln!("error: {error}");
-            std::process::exit(2);
-        }
-    });
+    // macroquad tells of a missing display by a panic, and of nothing else before its first frame.
+    let (usual_hook, (opening, opened)) = (panic::take_hook(), mpsc::channel());
+    panic::set_hook(Box::new(|_| {}));
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+        macroquad::Window::new(title, async move {
+            panic::set_hook(usual_hook);
+            opening.send(()).ok();
+            game.await.unwrap_or_else(|error| fail(error));
+        });
+    }));
+    if opened.try_recv().is_err() {
+        fail("cannot open a window: there is no display, or it lacks OpenGL");
+    }
+    outcome.unwrap_or_else(|panic| panic::resume_unwind(panic));
+}
+
+fn fail(error: impl Display) -> ! {
+    eprintln!("error: {error}");
+    std::process::exit(2)
 }
 
 pub fn is_closing() -> bool {

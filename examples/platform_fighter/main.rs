@@ -3,11 +3,16 @@
 //! The second player's inputs reach the timeline four ticks late, as over a network, so it rolls back.
 
 mod game;
+#[path = "../common/replay_file.rs"]
+mod replay_file;
 #[path = "../common/window.rs"]
 mod window;
 
 use std::collections::VecDeque;
+use std::error::Error;
+use std::path::PathBuf;
 
+use clap::Parser;
 use game::{Cue, Pad};
 use lockframe::kit::Interpolation;
 use lockframe::prelude::*;
@@ -15,6 +20,7 @@ use lockframe::rollback::{CueStatus, TimelineOptions};
 use macroquad::prelude::{
     BLUE, BROWN, GRAY, KeyCode, ORANGE, YELLOW, is_key_down, next_frame, vec3,
 };
+use replay_file::ReplayFile;
 
 const LAG: usize = 4;
 const HELP: &str = "Blue: A D, W jumps, S drops, Space shoots. Orange: the arrows and Enter.";
@@ -27,16 +33,22 @@ fn pad(player: usize) -> Pad {
     Pad { walk: window::axis(left, right), jump, drop, shoot }
 }
 
-fn main() {
-    clap::Command::new("platform_fighter")
-        .about("A platform fighter for two.")
-        .after_help(HELP)
-        .get_matches();
-    window::open("Platform fighter", play());
+/// A platform fighter for two.
+#[derive(Parser)]
+#[command(name = "platform_fighter", after_help = HELP)]
+struct Options {
+    /// Where the match is recorded.
+    #[arg(long, value_name = "FILE", default_value = "platform_fighter.replay")]
+    replay: PathBuf,
 }
 
-async fn play() -> Result<(), lockframe::Error> {
+fn main() {
+    window::open("Platform fighter", play(Options::parse()));
+}
+
+async fn play(options: Options) -> Result<(), Box<dyn Error>> {
     let mut timeline = Timeline::new(game::start()?, 2, TimelineOptions::default());
+    let mut replay = ReplayFile::create(&options.replay, timeline.state())?;
     let (mut pace, mut in_flight, mut call) =
         (window::Pace::default(), VecDeque::new(), String::new());
     while !window::is_closing() {
@@ -57,6 +69,7 @@ async fn play() -> Result<(), lockframe::Error> {
                     _ => call,
                 };
             }
+            replay.record(&timeline)?;
         }
         let GameState { frame, game } = timeline.state();
         let poses = Interpolation::new(&timeline.previous_state().frame, frame, pace.fraction());
@@ -73,5 +86,5 @@ async fn play() -> Result<(), lockframe::Error> {
         window::draw_captions(&format!("{} : {}  {call}", orange.falls, blue.falls), HELP);
         next_frame().await;
     }
-    Ok(())
+    replay.finish()
 }

@@ -14,8 +14,6 @@ use super::cbor::{self, MAX_DEPTH, Refusal, Step};
 use super::{DecodeError, Trail, hash_bytes};
 use crate::math::Fx;
 
-/// The most bytes of a game's state, or of one tick's inputs.
-const MAX_BYTES: usize = 64 << 20;
 /// Larger documents are not compared field by field, which takes 32 times their size in memory.
 const MAX_COMPARED_BYTES: usize = 2 << 20;
 
@@ -66,13 +64,16 @@ fn explain(refusal: Refusal) -> EncodeError {
 }
 
 impl Document {
+    /// The most bytes of a game's state, or of one tick's inputs.
+    pub const MAX_BYTES: usize = 64 << 20;
+
     pub fn new(data: &(impl Serialize + ?Sized)) -> Result<Self, EncodeError> {
         let bytes = cbor::to_bytes(data).map_err(|refusal| explain(*refusal))?;
-        if bytes.len() <= MAX_BYTES { Ok(Self(bytes)) } else { Err(EncodeError::TooLarge) }
+        if bytes.len() <= Self::MAX_BYTES { Ok(Self(bytes)) } else { Err(EncodeError::TooLarge) }
     }
 
     pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
-        if bytes.len() > MAX_BYTES {
+        if bytes.len() > Self::MAX_BYTES {
             return Err(DecodeError::invalid(EncodeError::TooLarge));
         }
         ciborium::de::from_reader_with_recursion_limit(bytes, MAX_DEPTH + 2).map_err(|error| {

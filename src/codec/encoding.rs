@@ -84,6 +84,23 @@ impl Encoding for FixedWidth {
     }
 }
 
+/// The length of a value as GGRS sends it, which is in bincode 1's encoding.
+#[cfg(feature = "ggrs_0_13")]
+pub(crate) fn legacy_length(value: &impl Serialize) -> Option<usize> {
+    let mut counter = bincode::enc::write::SizeWriter::default();
+    bincode::serde::encode_into_writer(value, &mut counter, config::legacy()).ok()?;
+    Some(counter.bytes_written)
+}
+
+/// Whether what is read from a value in that encoding gives the same bytes again.
+#[cfg(feature = "ggrs_0_13")]
+pub(crate) fn survives_legacy<T: Serialize + serde::de::DeserializeOwned>(value: &T) -> bool {
+    let config = config::legacy().with_limit::<{ super::MAX_FILE_BYTES }>();
+    let write = |value: &T| bincode::serde::encode_to_vec(value, config).ok();
+    let read = |bytes: &[u8]| bincode::serde::decode_from_slice::<T, _>(bytes, config).ok();
+    write(value).is_some_and(|bytes| read(&bytes).and_then(|(read, _)| write(&read)) == Some(bytes))
+}
+
 /// What is left of a section, in the compact form.
 pub(crate) struct Reader<'a> {
     /// The format version of the file.

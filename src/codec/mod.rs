@@ -8,6 +8,7 @@ mod encoding;
 mod envelope;
 mod hash;
 mod journal;
+mod patch;
 mod record;
 #[cfg(feature = "std")]
 mod save;
@@ -21,11 +22,14 @@ pub(crate) use document::Document;
 pub use document::EncodeError;
 pub use encoding::DecodeError;
 pub(crate) use encoding::{Compact, Encoding, Reader};
+#[cfg(feature = "ggrs_0_13")]
+pub(crate) use encoding::{legacy_length, survives_legacy};
 pub(crate) use envelope::{FileKind, FileReader, FileWriter, Tag};
 pub use hash::Checksum;
 pub(crate) use hash::{HashCache, LookupTable, hash_bytes, hash_value};
 pub use journal::Ending;
 pub(crate) use journal::{JournalReader, JournalWriter};
+pub(crate) use patch::{Piece, apply_patch, make_patch};
 pub(crate) use record::{
     FIRST_VERSION, Record, decode, enum_records, hash_record, records, serde_records, version_of,
     write_for_hash,
@@ -37,7 +41,7 @@ pub(crate) use version::SIMULATION_VERSION;
 /// The largest snapshot or asset file that is read, in bytes. A replay may hold many.
 pub const MAX_FILE_BYTES: usize = 1 << 30;
 
-/// The newest format version of snapshots, asset files and blueprints, which share their records.
+/// The newest format version of snapshots, asset files, blueprints and deltas, which share their records.
 /// It rises with the first `since` that is added after a release.
 pub(crate) const FORMAT_VERSION: u32 = 2;
 

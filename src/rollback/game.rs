@@ -12,7 +12,7 @@ use crate::frame::{Frame, Tick};
 ///
 /// The type holds everything that the code remembers from tick to tick, and the code reads nothing
 /// but that and its [`Turn`]: no clock, no global, no float. Saved state must hold no `HashSet`,
-/// whose order is random, and no `Option` of a unit type or of another `Option`, which reads back as
+/// whose order is random, no map that keeps the order of insertion, since maps are sorted on saving, and no `Option` of a unit type or of another `Option`, which reads back as
 /// `None`.
 ///
 /// ```
@@ -94,12 +94,42 @@ pub struct PlayerInput<G: Game> {
     pub input: G::Input,
     /// The commands that ride beside it.
     pub commands: Vec<G::Command>,
+    #[serde(default)]
+    is_absent: bool,
+}
+
+/// An input as a replay holds it, in which only an empty seat is marked.
+#[derive(Serialize)]
+#[serde(bound = "")]
+pub(super) struct RecordedInput<'a, G: Game> {
+    input: G::Input,
+    commands: &'a [G::Command],
+    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    is_absent: bool,
 }
 
 impl<G: Game> PlayerInput<G> {
     /// An input without commands.
     pub const fn new(input: G::Input) -> Self {
-        Self { input, commands: Vec::new() }
+        Self { input, commands: Vec::new(), is_absent: false }
+    }
+
+    /// What an empty seat gives: the default input, from nobody.
+    pub fn absent() -> Self {
+        Self { is_absent: true, ..Self::default() }
+    }
+
+    /// Whether the player is in the match at this tick. One who is idle or late still is.
+    pub const fn is_present(&self) -> bool {
+        !self.is_absent
+    }
+
+    pub(super) fn without_commands(&self) -> Self {
+        Self { commands: Vec::new(), ..*self }
+    }
+
+    pub(super) fn recorded(&self) -> RecordedInput<'_, G> {
+        RecordedInput { input: self.input, commands: &self.commands, is_absent: self.is_absent }
     }
 
     /// Adds a command.
@@ -118,22 +148,25 @@ impl<G: Game> Default for PlayerInput<G> {
 
 impl<G: Game> Clone for PlayerInput<G> {
     fn clone(&self) -> Self {
-        Self { input: self.input, commands: self.commands.clone() }
+        Self { commands: self.commands.clone(), ..*self }
     }
 }
 
 impl<G: Game> PartialEq for PlayerInput<G> {
     fn eq(&self, other: &Self) -> bool {
-        self.input == other.input && self.commands == other.commands
+        (self.input, self.is_absent) == (other.input, other.is_absent)
+            && self.commands == other.commands
     }
 }
 
 impl<G: Game<Input: fmt::Debug, Command: fmt::Debug>> fmt::Debug for PlayerInput<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PlayerInput")
-            .field("input", &self.input)
-            .field("commands", &self.commands)
-            .finish()
+        let mut fields = f.debug_struct("PlayerInput");
+        fields.field("input", &self.input).field("commands", &self.commands);
+        if self.is_absent {
+            fields.field("is_absent", &true);
+        }
+        fields.finish()
     }
 }
 
@@ -141,7 +174,7 @@ impl<G: Game<Input: fmt::Debug, Command: fmt::Debug>> fmt::Debug for PlayerInput
 pub struct Turn<'a, G: Game> {
     /// The frame, before or after the step. It may be replaced by one with the same assets.
     pub frame: &'a mut Frame,
-    /// Each player's input for this tick.
+    /// Each seat's input for this tick, which also tells [who is present](PlayerInput::is_present).
     pub inputs: &'a [PlayerInput<G>],
     pub(super) tick: Tick,
     pub(super) cues: Vec<G::Cue>,

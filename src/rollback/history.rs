@@ -105,7 +105,8 @@ impl<G: Game> History<G> {
         self.past.back().map_or(&self.present, |(state, _)| state)
     }
 
-    /// The latest state that rests on real inputs alone. This is the one to give a late joiner.
+    /// The latest state that rests on real inputs alone. This is the one for a desynced peer to
+    /// [adopt](super::Timeline::adopt).
     pub fn confirmed_state(&self) -> &GameState<G> {
         self.state_at(self.confirmed).unwrap_or(&self.present)
     }
@@ -126,7 +127,7 @@ impl<G: Game> History<G> {
     }
 
     /// The inputs that were applied at a tick, if it is kept. From the confirmed tick on, some may
-    /// be predictions.
+    /// be predictions, so never send these to a peer.
     pub fn inputs_at(&self, tick: Tick) -> Option<&[PlayerInput<G>]> {
         Some(&self.past_at(tick)?.1)
     }
@@ -237,6 +238,16 @@ impl<G: Game> History<G> {
         self.cues.rewind(to);
         self.confirmed = self.confirmed.min(to);
         true
+    }
+
+    /// Starts anew from a final state, and plays some ticks from there.
+    pub(super) fn restart(&mut self, state: GameState<G>, inputs: Vec<Vec<PlayerInput<G>>>) {
+        let (tick, replaced) = (state.tick(), core::mem::replace(&mut self.present, state));
+        self.rewound = Some((tick, replaced.frame));
+        self.past.clear();
+        self.cues.rewind(tick);
+        self.confirmed = self.confirmed.max(tick);
+        inputs.into_iter().for_each(|inputs| self.advance(inputs));
     }
 
     /// Marks all states up to `confirmed` as final, and reports what happened since the last call.

@@ -23,4 +23,4 @@ pub use replay::{
 };
 pub use state::GameState;
 pub use testing::{SyncError, sync_test, trace};
-pub use timeline::{Timeline, TimelineError, TimelineOptions};
+pub use timeline::{PaceReport, Timeline, TimelineError, TimelineOptions};

@@ -6,7 +6,8 @@ use super::{Game, PlayerInput, Turn};
 use crate::codec::{Checksum, Document, EncodeError, hash_value};
 use crate::frame::{Frame, Tick};
 use crate::snapshot::{
-    AssetSource, BodyNames, Difference, GameData, GameId, Snapshot, SnapshotError, diff_with_game,
+    AssetSource, BodyNames, Delta, Difference, GameData, GameId, Snapshot, SnapshotError,
+    diff_with_game, write_delta,
 };
 use crate::step::Stepper;
 
@@ -124,6 +125,27 @@ impl<G: Game> GameState<G> {
     /// As for [`Snapshot::from_bytes`] and [`from_snapshot`](Self::from_snapshot).
     pub fn from_bytes(bytes: &[u8], assets: impl Into<AssetSource>) -> Result<Self, SnapshotError> {
         Self::from_snapshot(&Snapshot::from_bytes(bytes, assets)?)
+    }
+
+    /// The bytes that turn `base` into this state, as [`Frame::to_delta`]. Both games are encoded whole,
+    /// and only what differs is written.
+    ///
+    /// # Errors
+    /// As for [`checksum`](Self::checksum).
+    pub fn to_delta(&self, base: &Self) -> Result<Vec<u8>, EncodeError> {
+        let games = [Document::new(&base.game)?, Document::new(&self.game)?];
+        Ok(write_delta([&base.frame, &self.frame], Some(&games)))
+    }
+
+    /// Applies what [`to_delta`](Self::to_delta) wrote.
+    ///
+    /// # Errors
+    /// As for [`Frame::from_delta`], or the delta is of a frame alone, or its game does not fit.
+    pub fn from_delta(base: &Self, bytes: &[u8]) -> Result<Self, SnapshotError> {
+        let delta = Delta::open(bytes)?;
+        let frame = delta.frame(&base.frame)?;
+        let game = delta.game(&Document::new(&base.game)?, base.tick())?;
+        Ok(Self::new(frame, Document::decode(&game)?))
     }
 
     fn game_data(&self) -> Result<GameData, EncodeError> {

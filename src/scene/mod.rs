@@ -85,10 +85,9 @@ impl Scene {
 
     /// The inputs to apply to the state at a tick.
     pub fn inputs(&self, tick: Tick) -> Vec<PlayerInput<SceneGame>> {
-        vec![PlayerInput {
-            input: (),
-            commands: self.commands.get(&tick).cloned().unwrap_or_default(),
-        }]
+        let mut input = PlayerInput::new(());
+        input.commands = self.commands.get(&tick).cloned().unwrap_or_default();
+        vec![input]
     }
 
     /// Applies those of a frame's tick to it, for a caller that steps the frame itself.

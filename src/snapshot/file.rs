@@ -11,11 +11,11 @@ use serde::de::DeserializeOwned;
 use super::AssetSource;
 use crate::assets::{AssetChange, AssetDb, Manifest};
 use crate::codec::{
-    DecodeError, Document, FIRST_VERSION, FORMAT_VERSION, FileKind, FileReader, FileWriter,
-    SIMULATION_VERSION, Tag, records,
+    DecodeError, Document, EncodeError, FIRST_VERSION, FORMAT_VERSION, FileKind, FileReader,
+    FileWriter, SIMULATION_VERSION, Tag, records,
 };
 use crate::frame::state::{Caches, State};
-use crate::frame::{BodyId, Frame, FrameError, Slot};
+use crate::frame::{BodyId, Frame, FrameError, Slot, Tick};
 
 const SNAPSHOT: FileKind =
     FileKind { name: "snapshot", magic: *b"LOCKSNAP", version: FORMAT_VERSION };
@@ -62,7 +62,7 @@ pub(crate) struct GameData {
     pub state: Document,
 }
 
-/// Why a snapshot could not be loaded.
+/// Why a snapshot, a delta or a match to join could not be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SnapshotError {
@@ -89,6 +89,22 @@ pub enum SnapshotError {
         /// The game that was asked for.
         expected: GameId,
     },
+    /// A delta was made from another state than the one given, or for other assets.
+    #[error(
+        "the delta is for another base: it needs its own of tick {expected}, and got one of tick {found}"
+    )]
+    WrongBase {
+        /// The tick of the base that it was made from.
+        expected: Tick,
+        /// That of the base that was given. If it is the same, the states differ.
+        found: Tick,
+    },
+    /// The bytes serve only the [`SIMULATION_VERSION`] that wrote them, which is this other one.
+    #[error("the data is of simulation version {0}, and this is {SIMULATION_VERSION}")]
+    SimulationChanged(u32),
+    /// The game's state in a delta's base cannot be encoded.
+    #[error(transparent)]
+    Encode(#[from] EncodeError),
 }
 
 fn list(changes: &[AssetChange]) -> String {

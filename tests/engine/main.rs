@@ -36,6 +36,7 @@ mod cues;
 mod curves;
 mod cylinders;
 mod debug_lines;
+mod deltas;
 mod desyncs;
 mod direct;
 mod editing;
@@ -48,10 +49,14 @@ mod friction;
 mod gears;
 #[cfg(feature = "ggrs_0_13")]
 mod ggrs;
+#[cfg(feature = "ggrs_0_13")]
+mod ggrs_faults;
 mod joint_edits;
 mod joints;
+mod lag_compensation;
 mod laws;
 mod map;
+mod matches;
 mod maths;
 mod meshes;
 mod motors;

@@ -1,6 +1,7 @@
 //! The example games, played without a window by simple bots.
 
 mod car_soccer;
+mod dedicated_server;
 #[cfg(feature = "ggrs_0_13")]
 mod network;
 mod platform_fighter;

@@ -7,8 +7,10 @@ use lockframe::rollback::ggrs_0_13::ggrs::{Message, NonBlockingSocket};
 /// The sender, the receiver, and how many more polls it waits.
 type Packet = (u8, u8, usize, Message);
 
+pub type Packets = Arc<Mutex<Vec<Packet>>>;
+
 /// An address, the packets in flight, and the polls that each takes.
-pub struct Socket(pub u8, pub Arc<Mutex<Vec<Packet>>>, pub usize);
+pub struct Socket(pub u8, pub Packets, pub usize);
 
 impl NonBlockingSocket<u8> for Socket {
     fn send_to(&mut self, message: &Message, to: &u8) {

@@ -1,18 +1,17 @@
-//! Admits state from outside. Whatever passes can be edited and stepped like any other frame.
+//! The checks on state from outside. Each looks only at what a revision has changed.
 
 use alloc::format;
-use alloc::string::{String, ToString};
-use alloc::sync::Arc;
+use alloc::string::ToString;
 use alloc::vec::Vec;
 
-use crate::assets::AssetDb;
+use super::revision::{Revision, Slots};
 use crate::codec::DecodeError;
 use crate::frame::body::BodyView;
 use crate::frame::ids::{BodyId, JointId, Slot};
 use crate::frame::limits::{Limiter, MAX_ACCELERATION, MAX_LEVER, MAX_SPEED, WORLD_EDGE};
 use crate::frame::model::{
-    BodyKind, ContactRule, FrameError, Identity, JointImpulses, JointReaction, Manifold,
-    MaterialPair, Motion, Pair, PairContacts, SpatialMap, check_focus_points,
+    BodyKind, ContactRule, Effort, Identity, JointImpulses, JointReaction, Manifold, MaterialPair,
+    Pair, PairContacts, SpatialMap, check_focus_points,
 };
 use crate::frame::state::{Caches, Frame, State};
 use crate::frame::storage::{BodySet, Column};
@@ -23,236 +22,143 @@ use crate::math::precise::{Bounds, Real, Vector, real};
 /// Beyond the edge of the world by more than any collider, in metres.
 const OUTER_EDGE: Real = real!(2000100000);
 
-type Verdict = Result<(), DecodeError>;
+pub(super) type Verdict = Result<(), DecodeError>;
 
-fn require(is_sound: bool, fault: &str) -> Verdict {
+pub(super) fn require(is_sound: bool, fault: &str) -> Verdict {
     if is_sound { Ok(()) } else { Err(DecodeError::invalid(fault)) }
 }
 
-fn in_body(id: BodyId, fault: impl ToString) -> DecodeError {
+pub(super) fn in_body(id: BodyId, fault: impl ToString) -> DecodeError {
     DecodeError::Invalid(format!("{id}: {}", fault.to_string()))
 }
 
-impl State {
-    /// Checks that bodies can take colliders that may have been altered, and fits their spins to those.
-    pub(crate) fn adapt_to(&mut self, assets: &Arc<AssetDb>) -> Result<(), FrameError> {
-        let mut frame = Frame { state: self.clone(), ..Frame::new(assets.clone(), self.settings) };
-        for (slot, &identity) in self.identities.iter() {
-            let fit = frame.fit(&BodyView::new(&frame, identity).def(), None)?;
-            frame.derived.set_fit(slot, fit);
-            let clamp = |spin: Vector| {
-                Limiter::default().clamp_spin(spin, frame.collider_of(&identity).reach)
-            };
-            if let Some(&motion) = self.motions.get(slot) {
-                self.motions.set(
-                    slot,
-                    Motion { angular_velocity: clamp(motion.angular_velocity), ..motion },
-                );
-            }
-            if let Some(mut kept) = self.disabled.get(slot).copied() {
-                kept.angular_velocity = clamp(kept.angular_velocity);
-                self.disabled.set(slot, kept);
-            }
-        }
-        Ok(())
+/// Whether serial numbers are distinct, and within their count. `counts` are the base's and the new one. While
+/// the `new` ones lie beyond the base's count, `all` need not be looked at.
+fn are_distinct(
+    new: impl Iterator<Item = u64>,
+    all: impl Iterator<Item = u64>,
+    [old_count, count]: [u64; 2],
+) -> bool {
+    let mut serials: Vec<_> = new.collect();
+    if count < old_count || serials.iter().any(|&serial| serial <= old_count) {
+        serials = all.collect();
     }
+    serials.sort_unstable();
+    serials.is_sorted_by(|a, b| a < b) && serials.last() <= Some(&count)
 }
 
 impl Frame {
-    /// Builds a frame from decoded parts. Without caches every body wakes and starts them afresh.
-    pub(crate) fn assemble(
-        assets: Arc<AssetDb>,
-        state: State,
-        caches: Option<Caches>,
-    ) -> Result<Self, DecodeError> {
-        let (identities, empty) = (state.identities.clone(), Self::new(assets, state.settings));
-        let mut frame = Self { state, ..empty };
-        frame.validate_state()?;
-        frame.derive_hierarchy()?;
-        frame.derive_visits()?;
-        for (slot, &identity) in identities.iter() {
-            frame.admit_body(slot, identity).map_err(|fault| in_body(identity.id, fault))?;
-        }
-        frame.validate_joints()?;
-        frame
-            .admit_joints()
-            .map_err(|(id, fault)| DecodeError::Invalid(format!("{id}: {fault}")))?;
-        let Some(caches) = caches else {
-            frame.refit_all();
-            return Ok(frame);
-        };
-        frame.caches = caches;
-        frame.validate_caches()?;
-        frame.caches.disturbed.clone().slots().for_each(|island| frame.derive_woken(island));
-        for (slot, identity) in identities.iter() {
-            if let Some(&bounds) = frame.caches.bounds.get(slot) {
-                let (proxy, is_awake) = (frame.proxy(identity), frame.state.motions.contains(slot));
-                frame.edit_tree(slot, is_awake, |tree| tree.insert(bounds, proxy));
-            }
-        }
-        Ok(frame)
-    }
-
-    /// Fits every box to its collider, wakes every body, and has the next step look at all afresh.
-    pub(crate) fn refit_all(&mut self) {
-        for (slot, identity) in self.state.identities.clone().iter() {
-            self.refit(identity);
-            self.caches.disturbed.set(slot, ());
-            self.wake_island(slot, drop);
-        }
-    }
-
-    fn validate_state(&self) -> Verdict {
-        let State {
-            settings,
-            counters,
-            material_rules,
-            identities,
-            shapes,
-            links,
-            ignored,
-            parting,
-            disabled,
-            targets,
-            loads,
-            motions,
-            poses,
-            sleeps,
-            ..
-        } = &self.state;
-        let _ = settings.checked().map_err(DecodeError::invalid)?;
-        self.state.map.map(SpatialMap::checked).transpose().map_err(DecodeError::invalid)?;
-        check_focus_points(&self.state.focus_points).map_err(DecodeError::invalid)?;
+    /// What must hold before anything can be derived.
+    pub(super) fn validate_state(&self, base: &Self, revision: &Revision) -> Verdict {
+        self.validate_rules(base)?;
+        let State { counters, identities, ignored, parting, .. } = &self.state;
         require(
             BodyId::new(counters.spawned, Slot::at(0)).is_some(),
             "too many bodies were spawned",
         )?;
-        let owners = shapes
-            .slots()
-            .chain(self.state.surfaces.slots())
-            .chain(links.slots())
-            .chain(disabled.slots())
-            .chain(targets.slots());
-        let mut owners = owners
-            .chain(loads.slots())
-            .chain(motions.slots())
-            .chain(poses.slots())
-            .chain(sleeps.slots());
-        require(owners.all(|slot| identities.contains(slot)), "a component has no body")?;
-        require(self.state.are_options_canonical(), "an option is empty or has no body")?;
+        for slot in revision.bodies.slots() {
+            match identities.get(slot) {
+                Some(body) => require(body.id.slot() == slot, "a handle names another slot")?,
+                None => require(!self.has_components(slot), "a component has no body")?,
+            }
+            require(self.state.are_options_canonical(slot), "an option is empty or has no body")?;
+            let are_mutual = self.is_mutual(ignored, slot) && self.is_mutual(parting, slot);
+            require(are_mutual, "an ignored pair is invalid")?;
+            let are_sound =
+                |occupants: &BodySet| identities.contains(slot) && self.is_sound(occupants);
+            let occupants = self.state.occupants.get(slot);
+            require(occupants.is_none_or(are_sound), "a sensor's occupants are invalid")?;
+        }
+        let redefined =
+            revision.redefined.slots().filter_map(|slot| Some(identities.get(slot)?.id));
+        let new = redefined.filter(|&id| !base.contains(id)).map(BodyId::serial);
+        let all = identities.iter().map(|(_, identity)| identity.id.serial());
+        let counts = [base.state.counters.spawned, counters.spawned];
+        require(are_distinct(new, all, counts), "handles are not distinct")?;
+        self.validate_islands(&revision.sleepers)
+    }
 
-        require(
-            identities.iter().all(|(slot, identity)| identity.id.slot() == slot),
-            "a handle names another slot",
-        )?;
-        let mut serials: Vec<_> =
-            identities.iter().map(|(_, identity)| identity.id.serial()).collect();
-        serials.sort_unstable();
-        let are_distinct = serials.is_sorted_by(|a, b| a < b);
-        require(
-            are_distinct && serials.last() <= Some(&counters.spawned),
-            "handles are not distinct",
-        )?;
-
+    fn validate_rules(&self, base: &Self) -> Verdict {
+        let State { settings, map, focus_points, material_rules, identities, .. } = &self.state;
+        let _ = settings.checked().map_err(DecodeError::invalid)?;
+        if !identities.is_empty() {
+            self.check_material(settings.default_material()).map_err(DecodeError::invalid)?;
+        }
+        map.map(SpatialMap::checked).transpose().map_err(DecodeError::invalid)?;
+        check_focus_points(focus_points).map_err(DecodeError::invalid)?;
         let is_sound = |(&materials, &rule): (&MaterialPair, &ContactRule)| {
             let are_known =
                 materials.into_iter().all(|material| self.check_material(material).is_ok());
             are_known && materials.is_sorted() && rule != ContactRule::new() && rule.check().is_ok()
         };
-        require(material_rules.0.iter().all(is_sound), "a contact rule is invalid")?;
-        require(self.is_mutual(ignored) && self.is_mutual(parting), "an ignored pair is invalid")?;
-        self.validate_islands()
+        require(
+            material_rules.is_same(&base.state.material_rules)
+                || material_rules.0.iter().all(is_sound),
+            "a contact rule is invalid",
+        )
     }
 
-    fn validate_joints(&self) -> Verdict {
+    fn has_components(&self, slot: Slot) -> bool {
+        let State {
+            shapes, surfaces, links, disabled, targets, loads, motions, poses, sleeps, ..
+        } = &self.state;
+        shapes.contains(slot)
+            || surfaces.contains(slot)
+            || links.contains(slot)
+            || disabled.contains(slot)
+            || targets.contains(slot)
+            || loads.contains(slot)
+            || motions.contains(slot)
+            || poses.contains(slot)
+            || sleeps.contains(slot)
+    }
+
+    /// Whether a set has living bodies, in order.
+    fn is_sound(&self, set: &BodySet) -> bool {
+        let ids = set.ids();
+        !ids.is_empty() && ids.is_sorted_by(|a, b| a < b) && ids.iter().all(|&id| self.contains(id))
+    }
+
+    fn is_mutual(&self, relation: &Column<BodySet>, slot: Slot) -> bool {
+        let Some(others) = relation.get(slot) else { return true };
+        let Some(owner) = self.state.identities.get(slot) else { return false };
+        let answers = |&other: &BodyId| other != owner.id && relation.has(other.slot(), owner.id);
+        self.is_sound(others) && others.ids().iter().all(answers)
+    }
+
+    pub(super) fn validate_joints(&self, base: &Self, revision: &Revision) -> Verdict {
         let State { joints, reactions, counters, .. } = &self.state;
-        let mut serials: Vec<_> = joints.iter().map(|(_, joint)| joint.id.serial()).collect();
-        serials.sort_unstable();
-        let are_distinct = serials.is_sorted_by(|a, b| a < b)
-            && serials.last() <= Some(&counters.joined)
-            && JointId::new(counters.joined, Slot::at(0)).is_some();
+        let rejoined =
+            || revision.rejoined.slots().filter_map(|slot| Some((slot, joints.get(slot)?.id)));
+        let new =
+            rejoined().filter(|&(_, id)| base.joint_data(id).is_err()).map(|(_, id)| id.serial());
+        let all = joints.iter().map(|(_, joint)| joint.id.serial());
         require(
-            are_distinct && joints.iter().all(|(slot, joint)| joint.id.slot() == slot),
+            are_distinct(new, all, [base.state.counters.joined, counters.joined])
+                && JointId::new(counters.joined, Slot::at(0)).is_some()
+                && rejoined().all(|(slot, id)| id.slot() == slot),
             "joints' handles are not distinct",
         )?;
-        let is_sound = |(slot, reaction): (Slot, &JointReaction)| {
-            joints.contains(slot)
-                && *reaction != JointReaction::default()
-                && Vector::splat(reaction.twist).is_within(JointReaction::MAX_TWIST)
+        let is_sound = |slot: Slot| {
+            reactions.get(slot).is_none_or(|reaction| {
+                joints.contains(slot)
+                    && *reaction != JointReaction::default()
+                    && Vector::splat(reaction.twist).is_within(JointReaction::MAX_TWIST)
+            })
         };
-        require(reactions.iter().all(is_sound), "a joint's reaction is invalid")
+        require(revision.joints.slots().all(is_sound), "a joint's reaction is invalid")
     }
 
-    fn is_mutual(&self, relation: &Column<BodySet>) -> bool {
-        relation.iter().all(|(slot, others)| {
-            let (Some(owner), others) = (self.state.identities.get(slot), others.ids()) else {
-                return false;
-            };
-            let answers = |&other: &BodyId| {
-                other != owner.id && self.contains(other) && relation.has(other.slot(), owner.id)
-            };
-            !others.is_empty() && others.is_sorted_by(|a, b| a < b) && others.iter().all(answers)
-        })
-    }
-
-    /// Notes whose pairs rest under a slot, if that island has been woken.
-    fn derive_woken(&mut self, island: Slot) {
-        let resting =
-            self.caches.resting.get(island).filter(|_| !self.state.sleeps.contains(island));
-        for body in resting.into_iter().flat_map(|list| &list.pairs).flat_map(|pair| pair.bodies) {
-            self.derived.woken_from.set(body.slot(), island);
-        }
-    }
-
-    fn derive_visits(&mut self) -> Verdict {
-        for (slot, occupants) in self.state.occupants.clone().iter() {
-            let (sensor, occupants) =
-                (self.state.identities.get(slot).map(|sensor| sensor.id), occupants.ids());
-            let are_sound = !occupants.is_empty()
-                && occupants.is_sorted_by(|a, b| a < b)
-                && occupants.iter().all(|&id| self.contains(id));
-            let sensor = sensor
-                .filter(|_| are_sound)
-                .ok_or(DecodeError::invalid("a sensor's occupants are invalid"))?;
-            occupants
-                .iter()
-                .for_each(|body| self.derived.visits.set_member(body.slot(), sensor, true));
+    pub(super) fn validate_bodies(&self, bodies: &Slots) -> Verdict {
+        for &identity in bodies.slots().filter_map(|slot| self.state.identities.get(slot)) {
+            self.validate_body(identity).map_err(|fault| in_body(identity.id, fault))?;
         }
         Ok(())
     }
 
-    /// Works out what lies under what. Bodies in a cycle are reached from no root.
-    fn derive_hierarchy(&mut self) -> Verdict {
-        let (identities, links) = (self.state.identities.clone(), self.state.links.clone());
-        let mut linked: Vec<_> =
-            links.iter().filter_map(|(slot, link)| Some((identities.get(slot)?, link))).collect();
-        linked.sort_by_key(|(identity, _)| identity.id);
-        for (&Identity { id, kind, .. }, link) in linked {
-            self.check_link(link).map_err(|fault| in_body(id, fault))?;
-            require(
-                kind == BodyKind::Static && link.rotation.is_unit(),
-                "a body cannot lie under its parent",
-            )?;
-            self.derived.attached.set_member(link.parent.slot(), id, true);
-        }
-        let mut unreached = links.len();
-        for root in self.derived.attached.clone().slots().filter(|&slot| !links.contains(slot)) {
-            for (identity, link) in self.descendants(root) {
-                self.derived.carriers.assign(identity.id.slot(), self.carrier_under(link.parent));
-                unreached -= 1;
-            }
-        }
-        require(unreached == 0, "parents form a cycle")
-    }
-
-    fn admit_body(&mut self, slot: Slot, identity: Identity) -> Result<(), String> {
-        let require =
-            |is_sound: bool, fault: &str| is_sound.then_some(()).ok_or_else(|| fault.to_string());
-        let def = BodyView::new(&*self, identity).def();
-        let carrier = self.carrier_kind(self.state.links.get(slot));
-        let fit = self.check_child_materials(&def.collider).and_then(|()| self.fit(&def, carrier));
-        self.derived.set_fit(slot, fit.map_err(|error| error.to_string())?);
-        let (state, kind) = (&self.state, identity.kind);
+    fn validate_body(&self, identity: Identity) -> Result<(), &'static str> {
+        let require = |is_sound: bool, fault| is_sound.then_some(()).ok_or(fault);
+        let (state, slot, kind) = (&self.state, identity.id.slot(), identity.kind);
         let colliders = [
             identity.collider.is_some(),
             state.shapes.contains(slot),
@@ -270,19 +176,19 @@ impl Frame {
 
         let (is_awake, is_asleep) = (state.motions.contains(slot), state.sleeps.contains(slot));
         let is_consistent = match kind {
-            _ if !def.is_enabled => !is_awake && !is_asleep,
+            _ if state.disabled.contains(slot) => !is_awake && !is_asleep,
             BodyKind::Static if state.surfaces.contains(slot) => !is_awake && !is_asleep,
             BodyKind::Static | BodyKind::Kinematic => !is_asleep,
             BodyKind::Dynamic => is_awake != is_asleep,
         };
-        let (load, body) = (state.loads.get(slot), BodyView::new(&*self, identity));
+        let (load, body) = (state.loads.get(slot), BodyView::new(self, identity));
         let motion = body.motion();
         let is_moving = [motion.velocity, motion.angular_velocity] != [Vector::ZERO; 2];
         require(
             is_consistent
                 && (load.is_none() || (is_awake && kind == BodyKind::Dynamic))
                 && (target.is_none() || kind == BodyKind::Kinematic)
-                && (kind != BodyKind::Static || carrier.is_some() || !is_moving),
+                && (kind != BodyKind::Static || self.derived.carriers.contains(slot) || !is_moving),
             "its activity does not suit its kind",
         )?;
         let mut limiter = Limiter::default();
@@ -296,93 +202,88 @@ impl Frame {
     }
 
     /// Every sleeper must be on the chain that starts at its island's first body.
-    fn validate_islands(&self) -> Verdict {
-        let sleeps = &self.state.sleeps;
-        let mut unreached = sleeps.len();
-        for (island, _) in sleeps.iter().filter(|(slot, sleep)| sleep.island == *slot) {
-            let mut next = Some(island);
+    fn validate_islands(&self, sleepers: &Slots) -> Verdict {
+        let (sleeps, mut reached) = (&self.state.sleeps, Slots::default());
+        for (sleeper, island) in
+            sleepers.slots().filter_map(|slot| Some((slot, sleeps.get(slot)?.island)))
+        {
+            let mut next = Some(island).filter(|&island| !reached.contains(island));
             while let Some(slot) = next {
-                let sleep =
-                    sleeps.get(slot).filter(|sleep| sleep.island == island && unreached > 0);
+                let sleep = sleeps
+                    .get(slot)
+                    .filter(|sleep| sleep.island == island && !reached.contains(slot));
                 next = sleep
-                    .ok_or(DecodeError::invalid("an island's chain is broken"))?
+                    .ok_or_else(|| DecodeError::invalid("an island's chain is broken"))?
                     .next_in_island;
-                unreached -= 1;
+                reached.set(slot, ());
             }
+            require(reached.contains(sleeper), "a sleeper is in no island")?;
         }
-        require(unreached == 0, "a sleeper is in no island")
+        Ok(())
     }
 
-    fn validate_caches(&self) -> Verdict {
+    pub(super) fn validate_caches(&self, revision: &Revision) -> Verdict {
         let Caches {
             disturbed,
             former,
             exits: _,
             drifts,
-            bounds,
+            bounds: _,
             contacts,
             joint_impulses,
             efforts,
             resting,
         } = &self.caches;
         let state = &self.state;
-        require(
-            former.iter().all(|(_, body)| body.center.is_within(OUTER_EDGE)),
-            "a removed body is out of range",
-        )?;
-        require(
-            drifts.slots().all(|slot| state.motions.contains(slot)),
-            "a body drifts while still",
-        )?;
-        require(
-            efforts.iter().all(|(slot, &effort)| {
-                state.identities.contains(slot) && effort != Default::default()
-            }),
-            "the solver's effort is for no body",
-        )?;
-        let enabled =
-            || state.identities.iter().filter(|(slot, _)| !state.disabled.contains(*slot));
-        require(
-            bounds.slots().eq(enabled().map(|(slot, _)| slot)),
-            "bounds and bodies do not match",
-        )?;
-        for ((_, bounds), (_, &identity)) in bounds.iter().zip(enabled()) {
-            // Bodies pair up by their bounds, and are then near enough to subtract their positions.
-            let center = BodyView::new(self, identity).center();
-            let is_endless = self.collider_of(&identity).is_endless();
-            let near = if is_endless {
-                Bounds::WORLD.expand(Real::ONE)
-            } else {
-                Bounds::around(center, Vector::splat(real!(80000)))
-            };
+        for slot in revision.bodies.slots() {
+            let is_in_range = former.get(slot).is_none_or(|body| body.center.is_within(OUTER_EDGE));
+            require(is_in_range, "a removed body is out of range")?;
             require(
-                near.contains(bounds) && bounds.overlaps(bounds),
-                "a body's bounds are not around it",
+                !drifts.contains(slot) || state.motions.contains(slot),
+                "a body drifts while still",
+            )?;
+            let is_for_body =
+                |effort: &Effort| state.identities.contains(slot) && *effort != Effort::default();
+            require(
+                efforts.get(slot).is_none_or(is_for_body),
+                "the solver's effort is for no body",
+            )?;
+            self.validate_bounds(slot)?;
+        }
+        for slot in revision.joints.slots() {
+            let is_sound =
+                |cached: &JointImpulses| state.joints.contains(slot) && cached.is_sound();
+            require(
+                joint_impulses.get(slot).is_none_or(is_sound),
+                "a joint's impulses are invalid",
             )?;
         }
-        let is_sound = |(slot, cached): (Slot, &JointImpulses)| {
-            let impulses = cached.axes.as_flattened().iter().chain([&cached.swing]);
-            let is_stress =
-                |part: &Real| (Real::ZERO..=JointImpulses::MAX_IMPULSE * 2).contains(part);
-            state.joints.contains(slot)
-                && cached.mass.is_positive()
-                && cached.stress.iter().all(is_stress)
-                && cached
-                    .angles
-                    .iter()
-                    .all(|&angle| Vector::splat(angle).is_within(JointReaction::MAX_TWIST))
-                && impulses
-                    .into_iter()
-                    .all(|&impulse| Vector::splat(impulse).is_within(JointImpulses::MAX_IMPULSE))
-        };
-        require(joint_impulses.iter().all(is_sound), "a joint's impulses are invalid")?;
         self.validate_contacts(contacts.entries())?;
-        for (slot, contacts) in resting.iter() {
+        for slot in revision.islands.slots() {
+            let Some(contacts) = resting.get(slot) else { continue };
             let is_island = state.sleeps.get(slot).is_some_and(|sleep| sleep.island == slot);
             require(is_island || disturbed.contains(slot), "contacts rest in no island")?;
             self.validate_contacts(contacts.entries())?;
         }
         Ok(())
+    }
+
+    fn validate_bounds(&self, slot: Slot) -> Verdict {
+        let enabled =
+            self.state.identities.get(slot).filter(|_| !self.state.disabled.contains(slot));
+        let bounds = self.caches.bounds.get(slot);
+        require(enabled.is_some() == bounds.is_some(), "bounds and bodies do not match")?;
+        let Some((&identity, bounds)) = enabled.zip(bounds) else { return Ok(()) };
+        // Bodies pair up by their bounds, and are then near enough to subtract their positions.
+        let near = if self.collider_of(&identity).is_endless() {
+            Bounds::WORLD.expand(Real::ONE)
+        } else {
+            Bounds::around(BodyView::new(self, identity).center(), Vector::splat(real!(80000)))
+        };
+        require(
+            near.contains(bounds) && bounds.overlaps(bounds),
+            "a body's bounds are not around it",
+        )
     }
 
     fn validate_contacts<'a>(&self, entries: impl Iterator<Item = PairContacts<'a>>) -> Verdict {
@@ -400,6 +301,17 @@ impl Frame {
             require(is_possible(&pair), "a pair of bodies cannot collide")?;
         }
         Ok(())
+    }
+}
+
+impl JointImpulses {
+    fn is_sound(&self) -> bool {
+        let is_within = |value: &Real, most: Real| Vector::splat(*value).is_within(most);
+        let mut impulses = self.axes.as_flattened().iter().chain([&self.swing]);
+        self.mass.is_positive()
+            && self.stress.iter().all(|part| (Real::ZERO..=Self::MAX_IMPULSE * 2).contains(part))
+            && self.angles.iter().all(|angle| is_within(angle, JointReaction::MAX_TWIST))
+            && impulses.all(|impulse| is_within(impulse, Self::MAX_IMPULSE))
     }
 }
 

@@ -6,7 +6,7 @@ use super::builder::{Attachment, Joint};
 use crate::frame::ids::{BodyId, JointId};
 use crate::frame::model::{BodyKind, FrameError, JointData, LocalFrame};
 use crate::frame::state::Frame;
-use crate::frame::storage::Shared;
+use crate::frame::storage::{Column, Shared};
 
 impl Frame {
     /// Joins two bodies, and wakes them.
@@ -126,10 +126,22 @@ impl Frame {
         self.derived.joined.set_pair(joint.bodies, are_parted);
     }
 
-    /// Checks the joints of a loaded frame, and works out which bodies have them.
-    pub(in crate::frame) fn admit_joints(&mut self) -> Result<(), (JointId, FrameError)> {
-        let joints = self.state.joints.clone();
-        let mut in_order: Vec<_> = joints.iter().map(|(_, joint)| joint).collect();
+    /// Checks some joints that have come from outside in place of those of `base`, and works out which bodies
+    /// have them.
+    pub(in crate::frame) fn admit_joints(
+        &mut self,
+        base: &Self,
+        slots: &Column<()>,
+    ) -> Result<(), (JointId, FrameError)> {
+        // The indices must match the joints throughout, so the old ones leave one by one.
+        let joints = core::mem::replace(&mut self.state.joints, base.state.joints.clone());
+        for slot in slots.slots() {
+            if let Some(old) = self.state.joints.remove(slot) {
+                self.index_joint(&old, false);
+            }
+        }
+        self.state.joints = joints.clone();
+        let mut in_order: Vec<_> = slots.slots().filter_map(|slot| joints.get(slot)).collect();
         in_order.sort_by_key(|joint| joint.id);
         for joint in in_order {
             // A body may have been moved to another world since.

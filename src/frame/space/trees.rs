@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use crate::frame::ids::{Slot, WorldId};
 use crate::frame::model::{BodyKind, Filter, Identity};
-use crate::frame::state::{Frame, Proxy, TreeId, Trees, Wanted, Worlds};
+use crate::frame::state::{Frame, Proxy, TreeEntry, TreeId, Trees, Wanted, Worlds};
 use crate::geometry::Tree;
 use crate::math::precise::Bounds;
 
@@ -70,7 +70,7 @@ impl Frame {
 
     /// The tree that a body belongs in while it is awake, or while it is still.
     #[inline]
-    pub(in crate::frame) fn tree_of(&self, slot: Slot, is_awake: bool) -> Option<TreeId> {
+    fn tree_of(&self, slot: Slot, is_awake: bool) -> Option<TreeId> {
         let Filter { world, is_sensor, .. } = self.state.filters.value(slot);
         if self.derived.shapeless.contains(slot) {
             None
@@ -93,6 +93,15 @@ impl Frame {
         if let Some(tree) = self.tree_of(slot, is_awake) {
             self.worlds.edit_tree(tree, edit);
         }
+    }
+
+    /// How a body is filed, if at all.
+    pub(in crate::frame) fn tree_entry(&self, slot: Slot) -> Option<TreeEntry> {
+        Some(TreeEntry {
+            tree: self.tree_of(slot, self.state.motions.contains(slot))?,
+            proxy: self.proxy(self.state.identities.get(slot)?),
+            bounds: *self.caches.bounds.get(slot)?,
+        })
     }
 
     /// Empties the trees of awake bodies until [`rebuild_awake_trees`](Self::rebuild_awake_trees). In a heap, finding

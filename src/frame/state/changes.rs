@@ -57,14 +57,12 @@ impl Changes for Shared<Vec<PhysicsEvent>> {
 impl<T: Component> Changes for Column<T> {
     fn changes(&self, other: &Self, report: &mut impl FnMut(Change)) {
         self.differing(other, |slot, values| {
-            match (T::OWNER(slot), values.map(|value| value.map_or(&[][..], T::related))) {
-                (Owner::Joint(slot), _) => report(Change::Joint(slot)),
-                (_, [[], []]) => report(Change::Body(slot)),
-                (_, [a, b]) => {
-                    for member in missing_from(a, b).chain(missing_from(b, a)) {
-                        report(Change::Pair([slot, member.slot()]));
-                    }
-                }
+            let [a, b] = values.map(|value| value.map_or(&[][..], T::related));
+            let mut members = missing_from(a, b).chain(missing_from(b, a)).peekable();
+            match T::OWNER(slot) {
+                Owner::Joint(slot) => report(Change::Joint(slot)),
+                _ if members.peek().is_none() => report(Change::Body(slot)),
+                _ => members.for_each(|member| report(Change::Pair([slot, member.slot()]))),
             }
         });
     }

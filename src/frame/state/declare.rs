@@ -1,4 +1,4 @@
-//! How a list of sections becomes a struct that is hashed, written, read and compared.
+//! How a list of sections becomes a struct that is hashed, written, read, patched and compared.
 
 use alloc::vec::Vec;
 
@@ -100,6 +100,20 @@ macro_rules! sections {
 
             pub fn read(file: &FileReader<'_>) -> Result<Self, DecodeError> {
                 Ok(Self { $($field: sections!(@id $tag $($since)?).read(file)?,)* })
+            }
+
+            /// Writes a patch for each section that differs from that of `base`.
+            pub fn write_patches(&self, base: &Self, file: &mut FileWriter) {
+                $(if let Some(patch) = self.$field.patch_from(&base.$field) {
+                    file.section(*$tag, &patch);
+                })*
+            }
+
+            pub fn apply_patches(&mut self, file: &FileReader<'_>) -> Result<(), DecodeError> {
+                $(if let Some(patch) = file.optional(*$tag)? {
+                    self.$field.apply(patch);
+                })*
+                Ok(())
             }
 
             /// Reports what differs, section by section in the declared order.

@@ -3,6 +3,7 @@
 mod changes;
 mod compare;
 mod declare;
+mod delta;
 mod derived;
 mod frame;
 mod lookup;
@@ -16,4 +17,4 @@ pub(super) use self::derived::Fit;
 pub use self::frame::Frame;
 pub(crate) use self::lookup::ColliderPlace;
 pub(crate) use self::sections::{Caches, State};
-pub(crate) use self::worlds::{Proxy, TreeId, Trees, Wanted, Worlds};
+pub(crate) use self::worlds::{Proxy, TreeEntry, TreeId, Trees, Wanted, Worlds};

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::changes::{Change, Changes};
 use super::compare::{Component, Finding, Owner, Section};
 use super::declare::{Suspicion, sections};
+use super::delta::Patchable;
 use crate::codec::{DecodeError, FileReader, FileWriter};
 use crate::frame::flags::CustomTags;
 use crate::frame::ids::{BodyId, Slot};
@@ -107,10 +108,10 @@ macro_rules! option_columns {
                 $(self.$column.store(slot, options.$option);)*
             }
 
-            /// Whether every stored option has a body, and is not the default.
-            pub fn are_options_canonical(&self) -> bool {
-                let defaults = Options::default();
-                $(self.$column.iter().all(|(slot, option)| self.identities.contains(slot) && *option != defaults.$option))&&*
+            /// Whether each option that is stored in a slot has a body, and is not the default.
+            pub fn are_options_canonical(&self, slot: Slot) -> bool {
+                let (defaults, has_body) = (Options::default(), self.identities.contains(slot));
+                $(self.$column.get(slot).is_none_or(|option| has_body && *option != defaults.$option))&&*
             }
         }
     };

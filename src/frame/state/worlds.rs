@@ -9,6 +9,7 @@ use crate::frame::flags::Layers;
 use crate::frame::ids::{BodyId, WorldId};
 use crate::frame::model::BodyKind;
 use crate::geometry::{Item, Tags, Tree};
+use crate::math::precise::Bounds;
 
 /// A body as a tree knows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +99,14 @@ pub(crate) enum TreeId {
     Surfaces,
 }
 
+/// A body's entry in a tree.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct TreeEntry {
+    pub tree: TreeId,
+    pub proxy: Proxy,
+    pub bounds: Bounds,
+}
+
 /// Every enabled body with a collider is in exactly one tree. Worlds in the same place cost each other nothing.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Worlds {
@@ -122,6 +131,26 @@ impl Worlds {
 
     pub fn has_sensors(&self) -> bool {
         self.all().any(|trees| !trees.sensors.is_empty())
+    }
+
+    /// Replaces the entry of one slot.
+    pub(in crate::frame) fn refile(&mut self, old: Option<TreeEntry>, new: Option<TreeEntry>) {
+        match (old, new) {
+            _ if old == new => {}
+            (Some(old), Some(TreeEntry { tree, proxy, bounds }))
+                if (old.tree, old.proxy) == (tree, proxy) =>
+            {
+                self.edit_tree(tree, |tree| tree.update(&old.bounds, bounds, proxy));
+            }
+            _ => {
+                if let Some(TreeEntry { tree, proxy, bounds }) = old {
+                    self.edit_tree(tree, |tree| tree.remove(&bounds, proxy));
+                }
+                if let Some(TreeEntry { tree, proxy, bounds }) = new {
+                    self.edit_tree(tree, |tree| tree.insert(bounds, proxy));
+                }
+            }
+        }
     }
 
     #[inline]

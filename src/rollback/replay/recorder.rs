@@ -104,7 +104,8 @@ impl<G: Game> Recorder<G> {
                 found: result.tick(),
             });
         }
-        let (encoded, snapshot) = (Document::new(inputs)?, result.to_snapshot()?);
+        let recorded: Vec<_> = inputs.iter().map(PlayerInput::recorded).collect();
+        let (encoded, snapshot) = (Document::new(&recorded)?, result.to_snapshot()?);
         let is_repeat = self.last_inputs.as_ref() == Some(&encoded);
         if !Document::decode::<Vec<PlayerInput<G>>>(&encoded.0)
             .is_ok_and(|decoded| decoded == inputs)

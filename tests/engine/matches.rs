@@ -1,0 +1,298 @@
+//! What a real match asks of a timeline: seats, late joiners, input delay, time sync and recovery.
+
+use std::collections::VecDeque;
+
+use lockframe::codec::DecodeError;
+use lockframe::rollback::{
+    CueStatus, Recorder, RecorderOptions, Replay, SyncError, TimelineError, TimelineOptions,
+    Verdict, sync_test,
+};
+use lockframe::snapshot::SnapshotError;
+use proptest::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::support::*;
+
+/// Folds all that it is given into a number, and cues each tick.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Tally {
+    sum: u64,
+    commands: Vec<u32>,
+}
+
+impl Game for Tally {
+    const NAME: &str = "tally";
+    const VERSION: u32 = 1;
+    type Input = u8;
+    type Command = u32;
+    type Cue = Tick;
+
+    fn before_step(&mut self, turn: &mut Turn<Self>) {
+        for player in turn.inputs {
+            let value = if player.is_present() { player.input.into() } else { 999 };
+            self.sum = FxRng::new(self.sum ^ value).next_u64();
+            self.commands.extend(&player.commands);
+        }
+        turn.emit(turn.tick());
+    }
+}
+
+fn start() -> GameState<Tally> {
+    GameState::new(Setup::new().start().frame, Tally::default())
+}
+
+fn timeline(players: u8) -> Timeline<Tally> {
+    Timeline::new(start(), players, TimelineOptions::default())
+}
+
+fn input(player: u8, tick: u64) -> PlayerInput<Tally> {
+    PlayerInput::new((tick / (2 + u64::from(player))) as u8)
+}
+
+/// The state after some ticks of players who are present when told.
+fn straight(players: u8, ticks: u64, is_present: impl Fn(u8, u64) -> bool) -> GameState<Tally> {
+    let (mut state, mut stepper) = (start(), Stepper::new());
+    for tick in 0..ticks {
+        let of = |player| {
+            if is_present(player, tick) { input(player, tick) } else { PlayerInput::absent() }
+        };
+        state.advance(&mut stepper, &(0..players).map(of).collect::<Vec<_>>());
+    }
+    state
+}
+
+/// Gives the inputs of two players up to some ticks, and advances until it has to wait or reaches `until`.
+fn feed(timeline: &mut Timeline<Tally>, ends: [u64; 2], until: u64) -> Vec<(Tick, CueStatus)> {
+    for (player, end) in (0..).zip(ends) {
+        for tick in timeline.confirmed_tick().0..end {
+            timeline.add_input(PlayerId(player), Tick(tick), input(player, tick)).unwrap();
+        }
+    }
+    let mut cues = timeline.correct().unwrap().cues;
+    for _ in timeline.tick().0..until {
+        cues.extend(timeline.advance().unwrap().cues);
+    }
+    cues.into_iter().map(|event| (event.cue, event.status)).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn seats_and_inputs_in_any_order_give_one_match_that_replays(seed: u64) {
+        const CHANGES: [(u8, u64, bool); 5] = [(2, 0, false), (2, 20, true), (1, 33, false), (1, 60, true), (2, 61, false)];
+        let is_present = |player: u8, tick: u64| {
+            CHANGES.iter().rfind(|change| change.0 == player && change.1 <= tick).is_none_or(|change| change.2)
+        };
+        let (mut peer, mut rng) = (timeline(3), FxRng::new(seed));
+        let mut recorder = Recorder::new(peer.state(), RecorderOptions::default()).unwrap();
+        while peer.confirmed_tick() < Tick(90) {
+            let (player, tick) = (rng.below(3) as u8, (peer.confirmed_tick().0 + rng.below(14)).saturating_sub(3));
+            // The first player announces each change with its input, so none is confirmed without it.
+            for &(whose, _, joins) in CHANGES.iter().filter(|change| player == 0 && change.1 == tick) {
+                let change = if joins { Timeline::join } else { Timeline::leave };
+                change(&mut peer, PlayerId(whose), Tick(tick)).unwrap();
+            }
+            if is_present(player, tick) || rng.below(9) == 0 {
+                peer.add_input(PlayerId(player), Tick(tick), input(player, tick)).unwrap();
+            }
+            peer.advance().unwrap();
+            peer.record(&mut recorder).unwrap();
+        }
+        prop_assert_eq!(peer.checksum(Tick(90)).ok(), straight(3, 90, is_present).checksum().ok());
+        let bytes = recorder.finish();
+        let replay = Replay::open(&bytes).unwrap();
+        prop_assert_eq!(replay.verify::<Tally>(peer.state().frame.assets()), Ok(Verdict::Match));
+        let present = replay.inputs::<Tally>(Tick(40)).unwrap().iter().map(PlayerInput::is_present).collect::<Vec<_>>();
+        prop_assert_eq!(present, [true, false, true]);
+    }
+
+    #[test]
+    fn a_changing_input_delay_fills_every_tick_and_keeps_every_command(seed: u64) {
+        let (mut local, mut remote, mut rng) = (timeline(1), timeline(1), FxRng::new(seed));
+        for frame in 0..200 {
+            if frame < 180 && rng.below(8) == 0 {
+                local.set_input_delay(rng.below(7) as u32);
+            }
+            let input = PlayerInput::new(frame as u8);
+            let input = if frame < 190 { input.with_command(frame) } else { input };
+            let sent = local.add_local_input(PlayerId(0), input).unwrap();
+            let due = local.tick() + local.input_delay().into();
+            prop_assert!(sent.last().is_none_or(|last| last.0 == due));
+            sent.into_iter().for_each(|(tick, input)| remote.add_input(PlayerId(0), tick, input).unwrap());
+            for peer in [&mut local, &mut remote] {
+                let progress = peer.advance().unwrap();
+                prop_assert!(progress.correction.is_none() && peer.confirmed_tick() == peer.tick());
+            }
+        }
+        prop_assert_eq!(&remote.state().game.commands, &(0..190).collect::<Vec<_>>());
+        prop_assert_eq!(local.state().checksum(), remote.state().checksum());
+    }
+}
+
+#[test]
+fn a_player_whose_link_dies_holds_up_the_match_until_it_leaves() {
+    let mut peer = timeline(2);
+    feed(&mut peer, [60, 10], 50);
+    let (dead, tick) = (PlayerId(1), Tick(10));
+    assert_eq!((peer.tick(), peer.first_missing_input(dead)), (Tick(18), Some(tick)));
+    let too_late = TimelineError::TooLate { player: dead, tick: Tick(9), confirmed: tick };
+    assert_eq!(peer.leave(dead, Tick(9)), Err(too_late));
+    peer.leave(dead, tick).unwrap();
+    assert_eq!((peer.first_missing_input(dead), peer.ready_ticks()), (None, 42));
+    feed(&mut peer, [60, 10], 50);
+    assert_eq!(
+        peer.checksum(Tick(50)).ok(),
+        straight(2, 50, |player, tick| player == 0 || tick < 10).checksum().ok()
+    );
+    assert!(peer.is_present(dead, Tick(9)) && !peer.is_present(dead, tick));
+    assert_eq!(peer.leave(dead, tick), Ok(()));
+    assert_eq!(peer.join(PlayerId(2), Tick(60)), Err(TimelineError::UnknownPlayer(PlayerId(2))));
+}
+
+#[test]
+fn a_late_joiner_gets_the_seats_and_the_real_inputs_and_no_prediction() {
+    let mut host = timeline(2);
+    feed(&mut host, [36, 30], 36);
+    host.leave(PlayerId(0), Tick(40)).unwrap();
+    let (bytes, assets) = (host.to_bytes().unwrap(), host.state().frame.assets().clone());
+    let open =
+        |bytes: &[u8]| Timeline::<Tally>::from_bytes(bytes, &assets, TimelineOptions::default());
+    let mut joiner = open(&bytes).unwrap();
+    assert_eq!((joiner.tick(), joiner.players()), (Tick(30), 2));
+    assert_eq!(
+        [0, 1].map(|player| joiner.first_missing_input(PlayerId(player))),
+        [36, 30].map(|tick| Some(Tick(tick)))
+    );
+    // What was under way when it joined is no error.
+    joiner.add_input(PlayerId(1), Tick(28), input(1, 28)).unwrap();
+    joiner.add_checksum(PlayerId(1), Tick(28), Checksum::from_bits(1)).unwrap();
+    feed(&mut joiner, [40, 70], 70);
+    assert_eq!(
+        joiner.checksum(Tick(70)).ok(),
+        straight(2, 70, |player, tick| player == 1 || tick < 40).checksum().ok()
+    );
+
+    assert_eq!(open(&bytes[..bytes.len() - 1]).unwrap_err(), DecodeError::Damaged.into());
+    let other_assets = Setup::new().ground().start().frame.assets().clone();
+    let refused = Timeline::<Tally>::from_bytes(&bytes, other_assets, TimelineOptions::default());
+    assert!(matches!(refused, Err(SnapshotError::AssetsDiffer(_))));
+}
+
+#[test]
+fn a_desynced_peer_adopts_a_state_and_keeps_its_inputs_and_cues() {
+    // The state is older than the confirmed tick, at it, among the predictions, and beyond the present.
+    for tick in [22, 30, 33, 45] {
+        let mut spoiled = start();
+        spoiled.game.sum = 1;
+        let mut peer = Timeline::new(spoiled, 2, TimelineOptions::default());
+        let mut cues = feed(&mut peer, [50, 30], 36);
+        let authority = straight(2, tick, |_, _| true);
+        let progress = peer.adopt(authority.clone()).unwrap();
+        assert_eq!((peer.tick(), progress.correction.is_some()), (Tick(tick.max(36)), tick < 36));
+        cues.extend(progress.cues.iter().map(|event| (event.cue, event.status)));
+        peer.add_checksum(PlayerId(1), Tick(20), Checksum::from_bits(1)).unwrap();
+        peer.add_checksum(PlayerId(1), Tick(tick), authority.checksum().unwrap()).unwrap();
+        assert_eq!(peer.correct().unwrap().desync, None);
+
+        cues.extend(feed(&mut peer, [0, 50], 50));
+        assert_eq!(peer.checksum(Tick(50)).ok(), straight(2, 50, |_, _| true).checksum().ok());
+        for status in [CueStatus::New, CueStatus::Confirmed] {
+            let ticks = cues.iter().filter(|cue| cue.1 == status).map(|cue| cue.0.0);
+            assert!(ticks.eq((0..36).chain(tick.max(36)..50)), "{status:?} after tick {tick}");
+        }
+    }
+    let mut peer = timeline(1);
+    let foreign = GameState::new(Setup::new().ground().start().frame, Tally::default());
+    assert_eq!(peer.adopt(foreign).unwrap_err(), TimelineError::OtherAssets);
+}
+
+/// Two peers on a link of 4 ticks, of whom one has started 4 ticks early and has a faster clock. Returns
+/// each one's mean depth of rollback in the second half.
+fn rollback_depths(heeds_advice: bool) -> [f64; 2] {
+    let (mut peers, mut due) = ([timeline(2), timeline(2)], [0.0, 4.0]);
+    let (mut links, mut depths) = ([VecDeque::new(), VecDeque::new()], [0.0; 2]);
+    for _ in 0..4000 {
+        let me = usize::from(due[1] < due[0]);
+        let (peer, now, [own, other]) =
+            (&mut peers[me], due[me], [me, 1 - me].map(|index| PlayerId(index as u8)));
+        while let Some((_, inputs, report)) =
+            links[me].pop_front_if(|packet: &mut (f64, Vec<_>, _)| packet.0 <= now)
+        {
+            inputs
+                .into_iter()
+                .for_each(|(tick, input)| peer.add_input(other, tick, input).unwrap());
+            peer.add_pace_report(other, report).unwrap();
+        }
+        let inputs = peer.add_local_input(own, PlayerInput::new(peer.tick().0 as u8)).unwrap();
+        links[1 - me].push_back((now + 4.0, inputs, peer.pace_report(other)));
+        if let Some(rollback) = peer.advance().unwrap().correction.filter(|_| now > 1000.0) {
+            depths[me] += rollback.predicted.tick().since(rollback.from) as f64 / 1000.0;
+        }
+        let slowdown: f64 = if heeds_advice { peer.slowdown().to_num() } else { 0.0 };
+        due[me] += [0.998, 1.0][me] * (1.0 + slowdown);
+    }
+    depths
+}
+
+#[test]
+fn peers_that_heed_the_advice_share_the_rollbacks() {
+    let ([early, late], [first, second]) = (rollback_depths(false), rollback_depths(true));
+    assert!(early > late + 5.0, "{early} and {late}");
+    assert!((first - second).abs() < 1.5 && first > 3.0, "{first} and {second}");
+}
+
+#[test]
+fn limits_on_lead_and_size_bound_what_a_peer_can_claim() {
+    let options = TimelineOptions::default().with_max_lead(10).with_max_input_bytes(40);
+    let (mut peer, player) = (Timeline::new(start(), 1, options), PlayerId(0));
+    let too_new = Err(TimelineError::TooNew { tick: Tick(11), present: Tick(0) });
+    assert_eq!(peer.add_input(player, Tick(11), input(0, 0)), too_new);
+    assert_eq!(peer.join(player, Tick(11)), too_new);
+    let flood = (0..30).fold(input(0, 0), PlayerInput::with_command);
+    assert!(matches!(peer.add_local_input(player, flood), Err(TimelineError::TooLarge { .. })));
+    assert_eq!(peer.add_local_input(player, input(0, 0)), Ok(vec![(Tick(0), input(0, 0))]));
+}
+
+/// Keeps the order of insertion, and is written as serde's maps are.
+#[derive(Clone, Debug)]
+struct InOrder(Vec<(u8, u8)>);
+
+impl Serialize for InOrder {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}
+
+impl<'de> Deserialize<'de> for InOrder {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // The saved order is that of the keys.
+        std::collections::BTreeMap::deserialize(deserializer)
+            .map(|map| Self(map.into_iter().collect()))
+    }
+}
+
+/// Serves whoever has come first.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Queue(InOrder);
+
+impl Game for Queue {
+    const NAME: &str = "queue";
+    const VERSION: u32 = 1;
+    type Input = ();
+    type Command = ();
+    type Cue = ();
+
+    fn before_step(&mut self, _: &mut Turn<Self>) {
+        self.0.0[0].1 += 1;
+    }
+}
+
+#[test]
+fn a_sync_test_finds_a_map_whose_order_saving_loses() {
+    let run = |entries| {
+        sync_test(GameState::new(start().frame, Queue(InOrder(entries))), 3, |_| Vec::new())
+    };
+    assert!(run(vec![(1, 0), (2, 0)]).is_ok());
+    assert!(matches!(run(vec![(2, 0), (1, 0)]), Err(SyncError::Desync { tick: Tick(1), .. })));
+}
