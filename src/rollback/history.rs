@@ -240,12 +240,19 @@ impl<G: Game> History<G> {
         true
     }
 
-    /// Starts anew from a final state, and plays some ticks from there.
-    pub(super) fn restart(&mut self, state: GameState<G>, inputs: Vec<Vec<PlayerInput<G>>>) {
+    /// Starts anew from a final state, and plays some ticks from there. The cues from `unverified` on are
+    /// in doubt.
+    pub(super) fn restart(
+        &mut self,
+        state: GameState<G>,
+        inputs: Vec<Vec<PlayerInput<G>>>,
+        unverified: Tick,
+    ) {
         let (tick, replaced) = (state.tick(), core::mem::replace(&mut self.present, state));
-        self.rewound = Some((tick, replaced.frame));
+        let predicted = self.rewound.take().map_or(replaced.frame, |(_, frame)| frame);
+        self.rewound = Some((tick, predicted));
         self.past.clear();
-        self.cues.rewind(tick);
+        self.cues.rewind(unverified);
         self.confirmed = self.confirmed.max(tick);
         inputs.into_iter().for_each(|inputs| self.advance(inputs));
     }

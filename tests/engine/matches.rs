@@ -197,14 +197,65 @@ fn a_desynced_peer_adopts_a_state_and_keeps_its_inputs_and_cues() {
 
         cues.extend(feed(&mut peer, [0, 50], 50));
         assert_eq!(peer.checksum(Tick(50)).ok(), straight(2, 50, |_, _| true).checksum().ok());
-        for status in [CueStatus::New, CueStatus::Confirmed] {
-            let ticks = cues.iter().filter(|cue| cue.1 == status).map(|cue| cue.0.0);
-            assert!(ticks.eq((0..36).chain(tick.max(36)..50)), "{status:?} after tick {tick}");
-        }
+        let ticks = |status| cues.iter().filter(move |cue| cue.1 == status).map(|cue| cue.0.0);
+        let played = (0..36).chain(tick.max(36)..50);
+        assert!(ticks(CueStatus::New).eq(played.clone()), "after tick {tick}");
+        let unverified = 30..tick.min(36);
+        assert!(ticks(CueStatus::Cancelled).eq(unverified.clone()), "after tick {tick}");
+        assert!(ticks(CueStatus::Confirmed).eq(played.filter(|tick| !unverified.contains(tick))));
     }
     let mut peer = timeline(1);
     let foreign = GameState::new(Setup::new().ground().start().frame, Tally::default());
     assert_eq!(peer.adopt(foreign).unwrap_err(), TimelineError::OtherAssets);
+}
+
+/// Cues each tick in which a player's input is not 0.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Horn;
+
+impl Game for Horn {
+    const NAME: &str = "horn";
+    const VERSION: u32 = 1;
+    type Input = u8;
+    type Command = ();
+    type Cue = Tick;
+
+    fn before_step(&mut self, turn: &mut Turn<Self>) {
+        if turn.inputs.iter().any(|player| player.input != 0) {
+            turn.emit(turn.tick());
+        }
+    }
+}
+
+#[test]
+fn adopting_a_state_confirms_the_cues_of_the_real_inputs_alone() {
+    let real = [1, 0, 0, 0, 1, 0].map(PlayerInput::new);
+    let mut authority = GameState::new(start().frame, Horn);
+    let mut peer = Timeline::new(authority.clone(), 1, TimelineOptions::default());
+    peer.add_input(PlayerId(0), Tick(0), real[0].clone()).unwrap();
+    let mut cues: Vec<_> = (0..6).flat_map(|_| peer.advance().unwrap().cues).collect();
+    for (tick, input) in (0..).zip(real) {
+        peer.add_input(PlayerId(0), Tick(tick), input.clone()).unwrap();
+        authority.advance(&mut Stepper::new(), &[input]);
+    }
+    cues.extend(peer.adopt(authority).unwrap().cues);
+    let confirmed = cues.iter().filter(|event| event.status == CueStatus::Confirmed);
+    assert_eq!(confirmed.map(|event| event.cue).collect::<Vec<_>>(), [Tick(0), Tick(4)]);
+}
+
+#[test]
+fn a_wild_pace_report_is_soon_forgotten() {
+    let (mut peers, players) = ([timeline(2), timeline(2)], [PlayerId(0), PlayerId(1)]);
+    let wild = Timeline::new(straight(2, 1000, |_, _| true), 2, TimelineOptions::default());
+    peers[0].add_pace_report(players[1], wild.pace_report(players[0])).unwrap();
+    for tick in 1..100 {
+        for (me, other) in [(0, 1), (1, 0)] {
+            let report = peers[other].pace_report(players[me]);
+            peers[me].add_pace_report(players[other], report).unwrap();
+        }
+        peers.iter_mut().for_each(|peer| _ = feed(peer, [tick; 2], tick));
+    }
+    assert!(peers.iter().all(|peer| peer.ticks_ahead().abs() < fx!(0.5)));
 }
 
 /// Two peers on a link of 4 ticks, of whom one has started 4 ticks early and has a faster clock. Returns
@@ -249,6 +300,8 @@ fn limits_on_lead_and_size_bound_what_a_peer_can_claim() {
     let too_new = Err(TimelineError::TooNew { tick: Tick(11), present: Tick(0) });
     assert_eq!(peer.add_input(player, Tick(11), input(0, 0)), too_new);
     assert_eq!(peer.join(player, Tick(11)), too_new);
+    let absent = peer.add_input(player, Tick(0), PlayerInput::absent());
+    assert_eq!(absent, Err(TimelineError::AbsentInput(player)));
     let flood = (0..30).fold(input(0, 0), PlayerInput::with_command);
     assert!(matches!(peer.add_local_input(player, flood), Err(TimelineError::TooLarge { .. })));
     assert_eq!(peer.add_local_input(player, input(0, 0)), Ok(vec![(Tick(0), input(0, 0))]));

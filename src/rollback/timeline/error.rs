@@ -51,6 +51,9 @@ pub enum TimelineError {
         /// Its size, with its commands.
         bytes: usize,
     },
+    /// An input is marked as that of an empty seat. Only [`leave`](super::Timeline::leave) empties one.
+    #[error("the input of {0} is marked as absent")]
+    AbsentInput(PlayerId),
     /// A player was to join or leave at a tick that has been confirmed otherwise.
     #[error("{player} cannot join or leave at tick {tick}, since {confirmed} is confirmed already")]
     TooLate {

@@ -55,7 +55,8 @@ impl<G: Game> Timeline<G> {
 
     /// Recovers from a desync with an authority's confirmed state, and plays from there to the present again.
     ///
-    /// Inputs and seats stay as they are, and no cue plays twice. The history starts anew at the state's
+    /// Inputs and seats stay as they are, and no cue plays twice. One from before the state's tick is
+    /// cancelled if it still rests on a prediction. The history starts anew at the state's
     /// tick, so write any [report](crate::rollback::History::desync_report) first, and go on with a new
     /// [`Recorder`](crate::rollback::Recorder). A state beyond the present becomes the present.
     ///
@@ -74,9 +75,11 @@ impl<G: Game> Timeline<G> {
             _ => self.best_inputs(tick),
         };
         let inputs: Vec<_> = (tick.0..present.0).map(Tick).map(inputs_at).collect();
-        self.history.restart(state, inputs);
+        // The cues of the ticks before the state are those of this peer's own run, with all it knows by now.
+        self.rewind_mispredictions();
+        self.play_until(tick.min(present));
+        self.history.restart(state, inputs, self.complete_until(tick.min(present)));
         self.taken_over = Some(tick);
-        self.first_news = None;
         self.remote_checksums.retain(|&(due, ..)| due >= tick);
         self.correct()
     }

@@ -72,8 +72,8 @@ impl<G: Game> Timeline<G> {
     /// for a tick at which the seat is empty.
     ///
     /// # Errors
-    /// The player is unknown, the tick is out of the timeline's reach, the input is too large, or
-    /// the player has given another input for that tick.
+    /// The player is unknown, the tick is out of the timeline's reach, the input is too large or
+    /// [absent](PlayerInput::absent), or the player has given another input for that tick.
     pub fn add_input(
         &mut self,
         player: PlayerId,
@@ -81,7 +81,7 @@ impl<G: Game> Timeline<G> {
         input: PlayerInput<G>,
     ) -> Result<(), TimelineError> {
         self.check(player, tick)?;
-        self.check_size(player, &input)?;
+        self.check_input(player, &input)?;
         let known = if tick < self.confirmed_tick() {
             let applied = self.inputs_at(tick).map(|all| &all[player.index()]);
             Some(applied.filter(|applied| applied.is_present()).unwrap_or(&input))
@@ -109,7 +109,7 @@ impl<G: Game> Timeline<G> {
     /// they go with the next input that finds a tick.
     ///
     /// # Errors
-    /// The player is unknown, the delay is longer than a peer may lead, or the input is too large.
+    /// The player is unknown, the delay is longer than a peer may lead, or the input is too large or absent.
     pub fn add_local_input(
         &mut self,
         player: PlayerId,
@@ -120,7 +120,7 @@ impl<G: Game> Timeline<G> {
         input
             .commands
             .splice(..0, self.waiting_commands.get(&player).into_iter().flatten().cloned());
-        self.check_size(player, &input)?;
+        self.check_input(player, &input)?;
         let mut added = Vec::new();
         for tick in (self.confirmed_tick().0..=due.0).map(Tick) {
             if self.seats[player.index()].is_missing(tick) {
@@ -249,7 +249,10 @@ impl<G: Game> Timeline<G> {
         }
     }
 
-    fn check_size(&self, player: PlayerId, input: &PlayerInput<G>) -> Result<(), TimelineError> {
+    fn check_input(&self, player: PlayerId, input: &PlayerInput<G>) -> Result<(), TimelineError> {
+        if !input.is_present() {
+            return Err(TimelineError::AbsentInput(player));
+        }
         let Some(most) = self.options.max_input_bytes else { return Ok(()) };
         let bytes = Document::new(&input.recorded())?.0.len();
         if bytes <= most { Ok(()) } else { Err(TimelineError::TooLarge { player, bytes }) }
@@ -281,20 +284,11 @@ impl<G: Game> Timeline<G> {
         let earlier_desync = self.compare_checksums()?;
         self.history.trim();
         let present = self.tick();
-        let mut suspects = (self.first_news.take().unwrap_or(present).0..present.0).map(Tick);
-        if let Some(wrong) =
-            suspects.find(|&tick| self.inputs_at(tick) != Some(&self.best_inputs(tick)))
-        {
-            self.history.rewind(wrong);
-        }
-        let complete = (self.confirmed_tick().0..=present.0)
-            .find(|&tick| self.seats.iter().any(|seat| seat.is_missing(Tick(tick))))
-            .map_or(present.next(), Tick);
+        self.rewind_mispredictions();
+        let complete = self.complete_until(present.next());
         let is_allowed =
             may_advance && present.next().since(complete) <= u64::from(self.options.max_prediction);
-        while self.tick() < if is_allowed { present.next() } else { present } {
-            self.history.advance(self.best_inputs(self.tick()));
-        }
+        self.play_until(if is_allowed { present.next() } else { present });
 
         let mut progress = self.history.settle(complete);
         let confirmed = self.confirmed_tick();
@@ -302,6 +296,29 @@ impl<G: Game> Timeline<G> {
         self.seats.iter_mut().for_each(|seat| seat.forget_before(confirmed));
         progress.desync = earlier_desync.or(self.compare_checksums()?);
         Ok(progress)
+    }
+
+    /// Goes back to the first tick whose inputs have turned out otherwise, if there is one.
+    fn rewind_mispredictions(&mut self) {
+        let present = self.tick();
+        let mut suspects = (self.first_news.take().unwrap_or(present).0..present.0).map(Tick);
+        if let Some(wrong) =
+            suspects.find(|&tick| self.inputs_at(tick) != Some(&self.best_inputs(tick)))
+        {
+            self.history.rewind(wrong);
+        }
+    }
+
+    /// The first tick before `end` that lacks an input, or else `end`.
+    fn complete_until(&self, end: Tick) -> Tick {
+        let mut open = (self.confirmed_tick().0..end.0).map(Tick);
+        open.find(|&tick| self.seats.iter().any(|seat| seat.is_missing(tick))).unwrap_or(end)
+    }
+
+    fn play_until(&mut self, end: Tick) {
+        while self.tick() < end {
+            self.history.advance(self.best_inputs(self.tick()));
+        }
     }
 
     /// The real inputs of a tick, and for those that are missing, each player's last before it.

@@ -63,7 +63,8 @@ impl<G: Game> Timeline<G> {
         let lead = distance(present, report.tick) - distance(report.tick, present);
         let last = PaceReport { lead: report.lead.map(|lead| lead.clamp(-most, most)), ..report };
         let clock = self.clocks.entry(player).or_insert(PeerClock { last, own_lead: lead });
-        if report.tick >= clock.last.tick {
+        // A report that is older still was not overtaken: the last one was wild.
+        if !(1..=MAX_LEAD as u64).contains(&clock.last.tick.since(report.tick)) {
             *clock =
                 PeerClock { last, own_lead: clock.own_lead + (lead - clock.own_lead) / SMOOTHING };
         }
