@@ -5,6 +5,8 @@
 //! saturate instead of wrapping or panicking. Errors are stated in *ulp*, steps of 2⁻¹⁶.
 
 mod aabb;
+mod aim;
+mod exponential;
 mod float;
 mod interop;
 pub(crate) mod lanes;
@@ -23,6 +25,7 @@ mod trig;
 mod vec3;
 
 pub use aabb::FxAabb;
+pub use exponential::{exp, ln, pow};
 pub use float::{FloatError, from_f64};
 pub use lanes::InstructionSet;
 #[doc(hidden)]
@@ -33,7 +36,7 @@ pub use quat::FxQuat;
 pub use random::FxRng;
 pub(crate) use range::Range;
 pub use range::RangeError;
-pub use scalar::{div, lerp, mul, mul_div, sqrt};
+pub use scalar::{div, lerp, move_towards, mul, mul_div, sqrt};
 pub use trig::{acos, asin, atan, atan2, cos, sin, sin_cos, tan, to_degrees, to_radians};
 pub use vec3::FxVec3;
 

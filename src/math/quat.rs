@@ -87,8 +87,18 @@ impl FxQuat {
     /// Turns a fraction `t` of the shortest way to `to`, at a steady rate. `t` is clamped to 0..=1.
     pub fn slerp(self, to: Self, t: Fx) -> Self {
         let turn = self.turn_to(to);
+        self.turned_by(turn, half_angle(turn) * 2 * Real::from_fx(t.clamp(Fx::ZERO, Fx::ONE)))
+    }
+
+    /// Turns by at most `max_radians` of the shortest way to `to`. It arrives at `to` exactly.
+    pub fn rotate_towards(self, to: Self, max_radians: Fx) -> Self {
+        let (turn, most) = (self.turn_to(to), Real::from_fx(max_radians.clamp(Fx::ZERO, Fx::TAU)));
+        if half_angle(turn) * 2 <= most { to } else { self.turned_by(turn, most) }
+    }
+
+    /// Turns by an angle about the axis of `turn`.
+    fn turned_by(self, turn: Rotation, angle: Real) -> Self {
         let axis = turn.axis.try_normalize().unwrap_or(Vector::X);
-        let angle = half_angle(turn) * 2 * Real::from_fx(t.clamp(Fx::ZERO, Fx::ONE));
         (self.precise() * Rotation::from_scaled_axis(axis * angle)).to_fx()
     }
 

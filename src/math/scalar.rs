@@ -48,3 +48,9 @@ pub const fn sqrt(value: Fx) -> Fx {
 pub fn lerp(from: Fx, to: Fx, t: Fx) -> Fx {
     sum_of_products([(from, Fx::ONE.saturating_sub(t)), (to, t)])
 }
+
+/// The value at most `max_step` from `from` that is nearest to `to`. Exact. A negative step counts as 0.
+pub fn move_towards(from: Fx, to: Fx, max_step: Fx) -> Fx {
+    let step = max_step.max(Fx::ZERO);
+    to.clamp(from.saturating_sub(step), from.saturating_add(step))
+}

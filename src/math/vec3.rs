@@ -146,6 +146,11 @@ impl FxVec3 {
     pub fn lerp(self, to: Self, t: Fx) -> Self {
         self.zip(to, |from, to| lerp(from, to, t))
     }
+
+    /// The point at most `max_distance` along the way to `to`, within 1 ulp. It arrives exactly.
+    pub fn move_towards(self, to: Self, max_distance: Fx) -> Self {
+        self + (to - self).clamp_length(max_distance)
+    }
 }
 
 impl From<[Fx; 3]> for FxVec3 {

@@ -47,8 +47,82 @@ fn unit_parts(q: FxQuat) -> (V, f64) {
     (axis * scale, w * scale)
 }
 
+fn assert_power(actual: Fx, expected: f64) {
+    let expected = expected.min(float(Fx::MAX));
+    assert_near!(float(actual), expected, HALF_ULP + expected * 1e-9);
+}
+
+#[test]
+fn powers_and_logarithms_have_a_value_for_every_argument() {
+    let (zero, one) = (Fx::ZERO, Fx::ONE);
+    assert_eq!([exp(Fx::MIN), exp(zero), exp(Fx::MAX)], [zero, one, Fx::MAX]);
+    assert_eq!([ln(Fx::MIN), ln(zero), ln(one)], [-Fx::MAX, -Fx::MAX, zero]);
+    assert_eq!([pow(zero, zero), pow(zero, one), pow(zero, -one)], [one, zero, Fx::MAX]);
+    assert_eq!([pow(-one, fx!(0.5)), pow(-one, fx!(-3)), pow(-one, Fx::MIN)], [zero, -one, one]);
+    assert_eq!([pow(Fx::MIN, Fx::MIN), pow(Fx::MAX, Fx::MAX)], [zero, Fx::MAX]);
+}
+
+#[test]
+fn a_look_straight_up_or_down_has_no_roll() {
+    for side in [Fx::ONE, -Fx::ONE] {
+        let (yaw, pitch, roll) =
+            FxQuat::from_euler(fx!(1), side * Fx::FRAC_PI_2, Fx::ZERO).to_euler();
+        assert_within(
+            FxVec3::new(yaw, pitch, roll),
+            V(1.0, float(side * Fx::FRAC_PI_2), 0.0),
+            8.0 * ULP,
+        );
+        let look = FxQuat::look_at(FxVec3::ZERO, FxVec3::Y * side, FxVec3::Y);
+        assert_within(look * -FxVec3::Z, V(0.0, float(side), 0.0), 2.0 * ULP);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn exponentials_and_logarithms_are_within_their_errors(any in number(64), power in number(23), base in number(24)) {
+        assert_power(exp(power), float(power).exp());
+        let any = any.saturating_abs().max(Fx::DELTA);
+        assert_near!(float(ln(any)), float(any).ln(), ULP);
+        let near_one = Fx::ONE + base / 1024;
+        for (base, power) in [(any, power / 16), (base.abs(), power), (near_one, power * 1024)] {
+            assert_power(pow(base, power), float(base).powf(float(power)));
+        }
+    }
+
+    #[test]
+    fn euler_angles_give_their_rotation_and_come_back(angles in vector(20), any in rotation()) {
+        let [(sy, cy), (sp, cp), (sr, cr)] = angles.to_array().map(|angle| (float(angle) / 2.0).sin_cos());
+        let axis = V(cy * sp * cr + sy * cp * sr, sy * cp * cr - cy * sp * sr, cy * cp * sr - sy * sp * cr);
+        assert_same_rotation(FxQuat::from_euler(angles.x, angles.y, angles.z), (axis, cy * cp * cr + sy * sp * sr));
+        for rotation in [any, FxQuat::from_euler(angles.x, Fx::FRAC_PI_2 + angles.y / 64, angles.z)] {
+            let (yaw, pitch, roll) = rotation.to_euler();
+            prop_assert!(pitch.abs() <= Fx::FRAC_PI_2 + Fx::DELTA && yaw.abs().max(roll.abs()) <= Fx::PI + Fx::DELTA);
+            assert_near!(float(FxQuat::from_euler(yaw, pitch, roll).angle_between(rotation)), 0.0, 8.0 * ULP);
+        }
+    }
+
+    #[test]
+    fn a_look_has_the_yaw_and_pitch_of_its_line(eye in vector(40), line in vector(40)) {
+        let V(x, y, z) = V::of(line);
+        if x.hypot(z) > 0.0 {
+            let [(sy, cy), (sp, cp)] = [(-x).atan2(-z), y.atan2(x.hypot(z))].map(|angle| (angle / 2.0).sin_cos());
+            assert_same_rotation(FxQuat::look_at(eye, eye + line, FxVec3::Y), (V(cy * sp, sy * cp, -sy * sp), cy * cp));
+        }
+    }
+
+    #[test]
+    fn a_step_towards_a_target_goes_its_length_or_arrives(from in vector(24), to in vector(24), step in number(24), ends in [rotation(), rotation()]) {
+        let (way, most) = (V::of(to) - V::of(from), float(step).max(0.0));
+        assert_near!(float(move_towards(from.x, to.x, step)), float(from.x) + way.0.clamp(-most, most), 0.0);
+        assert_within(from.move_towards(to, step), V::of(from) + way * (most / way.dot(way).sqrt()).min(1.0), ULP);
+
+        let (turned, whole) = (ends[0].rotate_towards(ends[1], step), float(ends[0].angle_between(ends[1])));
+        assert_near!(float(ends[0].angle_between(turned)), most.min(whole), 4.0 * ULP);
+        assert_near!(float(turned.angle_between(ends[1])), (whole - most).max(0.0), 4.0 * ULP);
+        prop_assert_eq!(ends[0].rotate_towards(ends[1], Fx::MAX), ends[1]);
+    }
 
     #[test]
     fn arithmetic_rounds_to_nearest_with_both_signs_alike(a in number(28), b in number(28), c in number(28)) {
