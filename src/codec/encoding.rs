@@ -92,13 +92,16 @@ pub(crate) fn legacy_length(value: &impl Serialize) -> Option<usize> {
     Some(counter.bytes_written)
 }
 
-/// Whether what is read from a value in that encoding gives the same bytes again.
+/// The same length, if what is read from those bytes gives them again.
 #[cfg(feature = "ggrs_0_13")]
-pub(crate) fn survives_legacy<T: Serialize + serde::de::DeserializeOwned>(value: &T) -> bool {
+pub(crate) fn readable_legacy_length<T: Serialize + serde::de::DeserializeOwned>(
+    value: &T,
+) -> Option<usize> {
     let config = config::legacy().with_limit::<{ super::MAX_FILE_BYTES }>();
     let write = |value: &T| bincode::serde::encode_to_vec(value, config).ok();
-    let read = |bytes: &[u8]| bincode::serde::decode_from_slice::<T, _>(bytes, config).ok();
-    write(value).is_some_and(|bytes| read(&bytes).and_then(|(read, _)| write(&read)) == Some(bytes))
+    let bytes = write(value)?;
+    let (read, _) = bincode::serde::decode_from_slice(&bytes, config).ok()?;
+    (write(&read)? == bytes).then_some(bytes.len())
 }
 
 /// What is left of a section, in the compact form.

@@ -23,7 +23,7 @@ pub use document::EncodeError;
 pub use encoding::DecodeError;
 pub(crate) use encoding::{Compact, Encoding, Reader};
 #[cfg(feature = "ggrs_0_13")]
-pub(crate) use encoding::{legacy_length, survives_legacy};
+pub(crate) use encoding::{legacy_length, readable_legacy_length};
 pub(crate) use envelope::{FileKind, FileReader, FileWriter, Tag};
 pub use hash::Checksum;
 pub(crate) use hash::{HashCache, LookupTable, hash_bytes, hash_value};

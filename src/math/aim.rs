@@ -1,5 +1,6 @@
 //! Rotations as game code states them: by Euler angles, or by where to look. Forward is −Z.
 
+use super::lattice::Lattice;
 use super::precise::{Matrix, Real, Rotation, Vector, real};
 use super::{Fx, FxQuat, FxVec3};
 
@@ -36,9 +37,8 @@ impl FxQuat {
     pub fn look_at(eye: FxVec3, target: FxVec3, up: FxVec3) -> Self {
         let back = eye - target;
         // The cross product is exact, so that a look almost along `up` keeps its heading.
-        let [u, b] = [up, back].map(|vector| vector.to_array().map(|c| i128::from(c.to_bits())));
-        let cross = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| u[i] * b[j] - u[j] * b[i]);
-        match (Vector::direction_of_integers(cross), Vector::direction_of(back)) {
+        let right = Lattice::new(up).cross(Lattice::new(back)).direction();
+        match (right, Vector::direction_of(back)) {
             (Some(right), Some(back)) => {
                 Rotation::from_matrix(&Matrix::from_columns([right, back.cross(right), back]))
                     .to_fx()

@@ -12,8 +12,8 @@ use crate::frame::{Frame, Tick};
 ///
 /// The type holds everything that the code remembers from tick to tick, and the code reads nothing
 /// but that and its [`Turn`]: no clock, no global, no float. Saved state must hold no `HashSet`,
-/// whose order is random, no map that keeps the order of insertion, since maps are sorted on saving, and no `Option` of a unit type or of another `Option`, which reads back as
-/// `None`.
+/// whose order is random, no map that keeps the order of insertion, since maps are sorted on saving,
+/// and no `Option` of a unit type or of another `Option`, which reads back as `None`.
 ///
 /// ```
 /// use lockframe::prelude::*;

@@ -112,7 +112,8 @@ impl Frame {
                     self.derived.visits.set_member(body.slot(), sensor, false);
                 }
             }
-            for (sensor, body) in new.into_iter().cycle().zip(self.state.occupants.members(slot)) {
+            let Some(sensor) = new else { continue };
+            for body in self.state.occupants.members(slot) {
                 self.derived.visits.set_member(body.slot(), sensor, true);
             }
         }

@@ -94,7 +94,8 @@ impl Revision {
 
         self.islands = base.caches.disturbed.clone();
         for slot in self.bodies.slots() {
-            self.islands.set(sleeps.get(slot).map_or(slot, |sleep| sleep.island), ());
+            self.islands.set(slot, ());
+            self.islands.set_each(sleeps.get(slot).map(|sleep| (sleep.island, ())));
             // An awake dynamic body is in no resting pair.
             let is_free = base.derived.masses.contains(slot) && base.state.motions.contains(slot);
             if let Some(identity) = base.state.identities.get(slot).filter(|_| !is_free)
@@ -107,6 +108,5 @@ impl Revision {
                 });
             }
         }
-        self.islands.set_each(self.bodies.slots().map(|slot| (slot, ())));
     }
 }

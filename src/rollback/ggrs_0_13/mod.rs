@@ -28,7 +28,7 @@ use self::sealed::{Hashing, Status};
 use super::{
     CueEvent, Desync, Game, GameState, History, PlayerId, PlayerInput, Progress, TimelineOptions,
 };
-use crate::codec::{Checksum, EncodeError, legacy_length, survives_legacy};
+use crate::codec::{Checksum, EncodeError, readable_legacy_length};
 use crate::frame::Tick;
 
 /// What GGRS asks of a peer's address.
@@ -220,10 +220,8 @@ impl<G: Game<Input: Send + Sync> + 'static> Driver<G> {
             let sent = inputs.filter(|(player, _)| is_relayed || status.senders.contains(player));
             let mut first_length = None;
             for (_, PlayerInput { input, .. }) in sent {
-                if !survives_legacy(input) {
-                    return Err(DriverError::UnreadableInput(tick));
-                }
-                let length = legacy_length(input);
+                let length =
+                    readable_legacy_length(input).ok_or(DriverError::UnreadableInput(tick))?;
                 if *first_length.get_or_insert(length) != length {
                     return Err(DriverError::UnequalInputs(tick));
                 }

@@ -249,7 +249,9 @@ impl Reach {
                 for worlds in [&runs.earlier.end.worlds, &stepped.worlds] {
                     start.neighbors_among(worlds, &own, bounds, true, &mut |other| {
                         let slot = other.id.slot();
-                        if if other.is_dynamic() { finds_dynamic } else { may_change(slot) } {
+                        let counts =
+                            if other.is_dynamic() { finds_dynamic } else { may_change(slot) };
+                        if counts {
                             self.link(start, slot);
                         }
                     });
