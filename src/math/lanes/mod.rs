@@ -110,6 +110,10 @@ macro_rules! backends {
 
             pub(crate) fn dispatch(self, kernel: impl Kernel) {
                 match self.0 {
+                    // A module with SIMD loads only where that runs, so a second solver would only add to the download.
+                    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+                    Backend::Portable => kernel.run(fearless_simd::WasmSimd128::assume_supported()),
+                    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
                     Backend::Portable => kernel.run(portable::Portable),
                     $(#[$cfg] Backend::$Token(isa) => kernel.run(isa),)*
                 }

@@ -1,5 +1,6 @@
 //! Lengths and directions without a division: a table look-up and two Newton steps.
 
+use super::products::high_half;
 use super::{Real, Wide};
 use crate::math::rounding;
 
@@ -22,11 +23,6 @@ pub(super) struct InverseRoot {
     /// From 1 to 2, with 61 fraction bits.
     inverse: u64,
     exponent: u32,
-}
-
-#[inline(always)]
-fn high_half(a: u64, b: u64) -> u64 {
-    ((u128::from(a) * u128::from(b)) >> 64) as u64
 }
 
 impl InverseRoot {

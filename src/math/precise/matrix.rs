@@ -28,7 +28,7 @@ impl Matrix {
     }
 
     /// The transpose times a vector: for a rotation, its inverse.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn unrotate(&self, vector: Vector) -> Vector {
         &self.transpose() * vector
     }
@@ -76,7 +76,7 @@ impl Matrix {
 
 impl Mul<Vector> for &Matrix {
     type Output = Vector;
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn mul(self, vector: Vector) -> Vector {
         Vector::new(self.rows[0].dot(vector), self.rows[1].dot(vector), self.rows[2].dot(vector))
     }
@@ -114,12 +114,12 @@ impl Transform {
         Self { rotation, translation: self.unapply(inner.translation) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn apply(&self, local: Vector) -> Vector {
         &self.rotation * local + self.translation
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn unapply(&self, point: Vector) -> Vector {
         self.rotation.unrotate(point - self.translation)
     }

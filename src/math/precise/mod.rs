@@ -6,8 +6,11 @@
 
 mod bounds;
 mod divisor;
+#[cfg(any(target_family = "wasm", test))]
+mod halves;
 mod inverse_root;
 mod matrix;
+mod products;
 mod ray;
 mod real;
 mod rotation;

@@ -8,6 +8,7 @@ use fixed::types::I32F32;
 use serde::{Deserialize, Serialize};
 
 use super::inverse_root::InverseRoot;
+use super::products::{Term, product};
 use crate::math::{Fx, rounding};
 
 /// A [`Real`] constant from a decimal literal.
@@ -115,13 +116,13 @@ impl Real {
 
     #[inline(always)]
     pub const fn widen(self) -> Wide {
-        self.times(Self::ONE)
+        Wide((self.0 as i128) << Self::FRACTION_BITS)
     }
 
     /// The exact product.
     #[inline(always)]
     pub const fn times(self, other: Self) -> Wide {
-        Wide(self.0 as i128 * other.0 as i128)
+        Wide(product(self.0, other.0))
     }
 }
 
@@ -133,9 +134,9 @@ impl fmt::Debug for Real {
 
 impl Mul for Real {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn mul(self, other: Self) -> Self {
-        self.times(other).round()
+        Term::of(self, other).round()
     }
 }
 

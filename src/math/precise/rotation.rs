@@ -5,6 +5,7 @@ use core::ops::Mul;
 use serde::{Deserialize, Serialize};
 
 use super::inverse_root::InverseRoot;
+use super::products::Term;
 use super::vector::fit;
 use super::{Matrix, Real, Vector, Wide, real};
 use crate::math::{Fx, FxQuat, FxVec3};
@@ -129,9 +130,9 @@ impl Rotation {
     pub fn to_matrix(self) -> Matrix {
         let (Vector { x, y, z }, w) = (self.axis, self.w);
         let (x2, y2, z2) = (x * 2, y * 2, z * 2);
-        let (xx, yy, zz) = (x.times(x2), y.times(y2), z.times(z2));
-        let (xy, xz, yz) = (x.times(y2), x.times(z2), y.times(z2));
-        let (wx, wy, wz) = (w.times(x2), w.times(y2), w.times(z2));
+        let (xx, yy, zz) = (Term::of(x, x2), Term::of(y, y2), Term::of(z, z2));
+        let (xy, xz, yz) = (Term::of(x, y2), Term::of(x, z2), Term::of(y, z2));
+        let (wx, wy, wz) = (Term::of(w, x2), Term::of(w, y2), Term::of(w, z2));
         let rows = [
             Vector::new(Real::ONE - (yy + zz).round(), (xy - wz).round(), (xz + wy).round()),
             Vector::new((xy + wz).round(), Real::ONE - (xx + zz).round(), (yz - wx).round()),
@@ -147,16 +148,24 @@ impl Default for Rotation {
     }
 }
 
-#[expect(clippy::suspicious_arithmetic_impl, reason = "a quaternion product has sums")]
 impl Mul for Rotation {
     type Output = Self;
     #[inline]
     fn mul(self, first: Self) -> Self {
         let (a, b) = (self.axis, first.axis);
         let component = |i: usize, j: usize, k: usize| {
-            (self.w.times(b[i]) + first.w.times(a[i]) + a[j].times(b[k]) - a[k].times(b[j])).round()
+            (Term::of(self.w, b[i]) + Term::of(first.w, a[i]) + Term::of(a[j], b[k])
+                - Term::of(a[k], b[j]))
+            .round()
         };
         let axis = Vector::new(component(0, 1, 2), component(1, 2, 0), component(2, 0, 1));
-        Self { axis, w: (self.w.times(first.w) - a.wide_dot(b)).round() }
+        Self {
+            axis,
+            w: (Term::of(self.w, first.w)
+                - Term::of(a.x, b.x)
+                - Term::of(a.y, b.y)
+                - Term::of(a.z, b.z))
+            .round(),
+        }
     }
 }

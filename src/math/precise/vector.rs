@@ -6,6 +6,7 @@ use core::ops::{Add, AddAssign, Div, Index, Mul, Neg, Sub, SubAssign};
 use serde::{Deserialize, Serialize};
 
 use super::inverse_root::InverseRoot;
+use super::products::Term;
 use super::{Real, Wide};
 use crate::math::{Fx, FxVec3, rounding};
 
@@ -134,19 +135,19 @@ impl Vector {
     }
 
     /// The same, held within the range of [`Wide::cap`].
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn capped_scale(self, factors: Self) -> Self {
         self.zip(factors, |a, b| a.times(b).cap())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn wide_dot(self, other: Self) -> Wide {
         self.x.times(other.x) + self.y.times(other.y) + self.z.times(other.z)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn dot(self, other: Self) -> Real {
-        self.wide_dot(other).round()
+        (Term::of(self.x, other.x) + Term::of(self.y, other.y) + Term::of(self.z, other.z)).round()
     }
 
     /// The dot product with an API vector of any size, for components up to a million. Saturates.
@@ -156,18 +157,18 @@ impl Vector {
         Fx::from_bits(rounding::saturate(rounding::shift(sum, Real::FRACTION_BITS)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn cross(self, other: Self) -> Self {
         Self::new(
-            (self.y.times(other.z) - self.z.times(other.y)).round(),
-            (self.z.times(other.x) - self.x.times(other.z)).round(),
-            (self.x.times(other.y) - self.y.times(other.x)).round(),
+            (Term::of(self.y, other.z) - Term::of(self.z, other.y)).round(),
+            (Term::of(self.z, other.x) - Term::of(self.x, other.z)).round(),
+            (Term::of(self.x, other.y) - Term::of(self.y, other.x)).round(),
         )
     }
 
     /// A multiple of the cross product, of which the largest component is from ½ to 1 unless all are
     /// zero. Its direction keeps all its bits, however long or short the vectors are.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn scaled_cross(self, other: Self) -> Self {
         let x = (self.y.times(other.z) - self.z.times(other.y)).0;
         let y = (self.z.times(other.x) - self.x.times(other.z)).0;
@@ -281,7 +282,7 @@ where
     Real: Mul<Factor, Output = Real>,
 {
     type Output = Self;
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn mul(self, factor: Factor) -> Self {
         Self::new(self.x * factor, self.y * factor, self.z * factor)
     }
