@@ -22,7 +22,7 @@ pub enum Ending {
     Damaged,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct JournalWriter {
     /// What has not been handed out yet.
     pub pending: Vec<u8>,

@@ -8,6 +8,13 @@ use crate::frame::Tick;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CueId(u64);
 
+impl CueId {
+    /// The id as an integer.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+}
+
 /// What has become of a cue. Each is `New` once, and later `Confirmed` or `Cancelled` once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CueStatus {

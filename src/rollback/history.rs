@@ -12,7 +12,7 @@ use super::{
     ReplayError, TimelineError, TimelineOptions,
 };
 use crate::codec::Checksum;
-use crate::frame::{Frame, Tick};
+use crate::frame::{BodyId, Frame, Tick};
 use crate::snapshot::BodyNames;
 use crate::step::{StepRecord, Stepper};
 
@@ -44,6 +44,8 @@ pub struct Correction {
     pub predicted: Frame,
     /// The frame of the same tick now.
     pub corrected: Frame,
+    /// The awake bodies that were stepped again in any of its ticks, in order of creation.
+    pub stepped_bodies: Vec<BodyId>,
 }
 
 /// What a call to advance did.
@@ -76,7 +78,8 @@ pub struct History<G: Game> {
     cues: CueLedger<G::Cue>,
     /// Since the last progress report: the earliest tick rewound to, and the frame before that.
     rewound: Option<(Tick, Frame)>,
-    bodies_stepped_again: usize,
+    /// Since the last progress report: the bodies of each step that was taken again.
+    stepped_again: Vec<BodyId>,
     reported: Tick,
 }
 
@@ -92,7 +95,7 @@ impl<G: Game> History<G> {
             steps: options.repeats_steps.then(BTreeMap::new),
             cues: CueLedger::new(options.cue_tolerance),
             rewound: None,
-            bodies_stepped_again: 0,
+            stepped_again: Vec::new(),
         }
     }
 
@@ -210,22 +213,22 @@ impl<G: Game> History<G> {
     pub(super) fn advance(&mut self, inputs: Vec<PlayerInput<G>>) {
         let (before, tick) = (self.present.clone(), self.present.tick());
         let Self { present, stepper, steps, .. } = self;
-        let (cues, stepped) = present.advance_by(&inputs, |frame| {
-            let Some(steps) = steps else {
-                let awake = frame.awake_count();
-                stepper.advance(frame);
-                return awake;
-            };
-            let record = match steps.get(&tick) {
+        let (cues, record) = present.advance_by(&inputs, |frame| match steps {
+            Some(steps) => match steps.get(&tick) {
                 Some(earlier) => stepper.repeat(frame, earlier),
                 None => stepper.advance_recorded(frame),
-            };
-            let stepped = record.stepped_count();
-            steps.insert(tick, record);
-            stepped
+            },
+            None => {
+                let record = StepRecord::without_results(frame);
+                stepper.advance(frame);
+                record
+            }
         });
         if tick < self.reported {
-            self.bodies_stepped_again += stepped;
+            self.stepped_again.extend(record.stepped_bodies());
+        }
+        if let Some(steps) = &mut self.steps {
+            steps.insert(tick, record);
         }
         cues.into_iter().for_each(|cue| self.cues.emit(tick, cue));
         self.past.push_back((before, inputs));
@@ -273,11 +276,16 @@ impl<G: Game> History<G> {
 
     /// Marks all states up to `confirmed` as final, and reports what happened since the last call.
     pub(super) fn settle(&mut self, confirmed: Tick) -> Progress<G::Cue> {
+        let mut stepped_bodies = core::mem::take(&mut self.stepped_again);
+        let bodies_stepped_again = stepped_bodies.len();
+        stepped_bodies.sort_unstable();
+        stepped_bodies.dedup();
         let correction = self.rewound.take().and_then(|(from, predicted)| {
             Some(Correction {
                 from,
                 corrected: self.state_at(predicted.tick())?.frame.clone(),
                 predicted,
+                stepped_bodies,
             })
         });
         self.confirmed = confirmed.min(self.present.tick()).max(self.confirmed);
@@ -287,7 +295,7 @@ impl<G: Game> History<G> {
         Progress {
             has_advanced,
             correction,
-            bodies_stepped_again: core::mem::take(&mut self.bodies_stepped_again),
+            bodies_stepped_again,
             cues: core::mem::take(&mut self.cues.reports),
             desync: None,
         }

@@ -349,3 +349,66 @@ fn a_sync_test_finds_a_map_whose_order_saving_loses() {
     assert!(run(vec![(1, 0), (2, 0)]).is_ok());
     assert!(matches!(run(vec![(2, 0), (1, 0)]), Err(SyncError::Desync { tick: Tick(1), .. })));
 }
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn packets_that_are_lost_repeated_and_overtaken_carry_a_match(seed: u64, delay in 0..4u32) {
+        const LAST: Tick = Tick(300);
+        let (mut rng, mut peers) = (FxRng::new(seed), [3; 3].map(timeline));
+        let mut flying: Vec<(u64, PlayerId, PlayerId, Vec<u8>)> = Vec::new();
+        peers[0].set_input_delay(delay);
+        for now in 0.. {
+            prop_assert!(now < 20 * LAST.0, "the match is stuck");
+            if peers.iter().all(|peer| peer.confirmed_tick() >= LAST) {
+                break;
+            }
+            for (own, peer) in (0..).map(PlayerId).zip(&mut peers) {
+                for (.., sender, _, packet) in flying.iter().filter(|sent| sent.0 == now && sent.2 == own) {
+                    peer.read_packet(*sender, own, packet)?;
+                }
+                let given = input(own.0, now);
+                peer.add_local_input(own, if now == 50 { given.with_command(own.0.into()) } else { given })?;
+                prop_assert_eq!(peer.advance()?.desync, None);
+                for other in (0..3).map(PlayerId).filter(|&other| other != own) {
+                    let packet = peer.write_packet(own, other)?;
+                    prop_assert!(packet.len() < 300);
+                    for _ in 0..rng.below(3) {
+                        flying.push((now + 1 + rng.below(12), own, other, packet.clone()));
+                    }
+                }
+            }
+            flying.retain(|sent| sent.0 > now);
+        }
+        for peer in &peers {
+            prop_assert_eq!(peer.checksum(LAST)?, peers[0].checksum(LAST)?);
+            let mut commands = peer.confirmed_state().game.commands.clone();
+            commands.sort_unstable();
+            prop_assert_eq!(commands, [0, 1, 2]);
+        }
+    }
+}
+
+#[test]
+fn packets_report_each_desync_once_and_damaged_ones_are_refused() {
+    let (me, other) = (PlayerId(0), PlayerId(1));
+    let strayed = GameState::new(start().frame, Tally { sum: 1, ..Tally::default() });
+    let (mut own, mut peer) = (timeline(2), Timeline::new(strayed, 2, TimelineOptions::default()));
+    let mut desyncs = Vec::new();
+    for tick in 0..25 {
+        own.add_local_input(me, input(0, tick)).unwrap();
+        peer.add_local_input(other, input(1, tick)).unwrap();
+        let packet = peer.write_packet(other, me).unwrap();
+        for cut in 0..packet.len() {
+            let refusal = own.read_packet(other, me, &packet[..cut]);
+            assert_eq!(refusal, Err(TimelineError::DamagedPacket(other)));
+        }
+        own.read_packet(other, me, &packet).unwrap();
+        peer.read_packet(me, other, &own.write_packet(me, other).unwrap()).unwrap();
+        desyncs.extend(own.advance().unwrap().desync.map(|desync| desync.tick.0));
+        peer.advance().unwrap();
+    }
+    assert_eq!(desyncs, [0, 10, 20]);
+    assert_eq!(own.write_packet(me, PlayerId(2)), Err(TimelineError::UnknownPlayer(PlayerId(2))));
+}

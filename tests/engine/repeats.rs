@@ -208,6 +208,11 @@ fn a_timeline_repeats_steps_unless_told_not_to() {
             }
             let progress = timeline.advance().unwrap();
             assert_eq!(progress.correction.is_some(), progress.bodies_stepped_again > 0);
+            let bodies = progress.correction.iter().flat_map(|rollback| &rollback.stepped_bodies);
+            let is_far = |&id| timeline.state().frame.body(id).is_ok_and(|b| b.position().x > 90);
+            let far = bodies.clone().filter(|id| is_far(*id)).count();
+            assert_eq!(far, if repeats || progress.correction.is_none() { 0 } else { CRATES });
+            assert!(bodies.is_sorted_by(|a, b| a < b));
             ticks += progress.correction.map_or(0, |rollback| tick.since(rollback.from)) as usize;
             stepped += progress.bodies_stepped_again;
         }

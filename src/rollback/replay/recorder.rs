@@ -45,7 +45,7 @@ impl RecorderOptions {
 
 /// Turns ticks into the bytes of a replay. Hand them to a file as often as you like: whatever has
 /// reached it opens, up to its last whole tick.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Recorder<G> {
     journal: JournalWriter,
     tick: Tick,

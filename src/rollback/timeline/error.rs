@@ -70,4 +70,7 @@ pub enum TimelineError {
     /// The game's state cannot be encoded.
     #[error(transparent)]
     Encode(#[from] EncodeError),
+    /// Bytes from this player are not what [`write_packet`](super::Timeline::write_packet) gives in this game.
+    #[error("{0} has sent a damaged packet, or one of another game")]
+    DamagedPacket(PlayerId),
 }

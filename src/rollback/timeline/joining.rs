@@ -80,6 +80,7 @@ impl<G: Game> Timeline<G> {
         self.play_until(tick.min(present));
         self.history.restart(state, inputs, self.complete_until(tick.min(present)));
         self.taken_over = Some(tick);
+        self.sent_checksum = None;
         self.remote_checksums.retain(|&(due, ..)| due >= tick);
         self.correct()
     }

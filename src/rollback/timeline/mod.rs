@@ -4,6 +4,7 @@ mod error;
 mod joining;
 mod options;
 mod pace;
+mod packet;
 mod seat;
 
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -15,6 +16,7 @@ pub use self::error::TimelineError;
 pub use self::options::TimelineOptions;
 pub use self::pace::PaceReport;
 use self::pace::PeerClock;
+use self::packet::Link;
 use self::seat::Seat;
 use super::{CueEvent, Desync, Game, GameState, History, PlayerId, PlayerInput, Progress};
 use crate::codec::{Checksum, Document};
@@ -39,6 +41,9 @@ pub struct Timeline<G: Game> {
     /// The commands of local inputs that have found no tick yet.
     waiting_commands: BTreeMap<PlayerId, Vec<G::Command>>,
     clocks: BTreeMap<PlayerId, PeerClock>,
+    /// By the sender and the receiver of packets.
+    links: BTreeMap<(PlayerId, PlayerId), Link>,
+    sent_checksum: Option<(Tick, Checksum)>,
 }
 
 impl<G: Game> Timeline<G> {
@@ -55,6 +60,8 @@ impl<G: Game> Timeline<G> {
             input_delay: 0,
             waiting_commands: BTreeMap::new(),
             clocks: BTreeMap::new(),
+            links: BTreeMap::new(),
+            sent_checksum: None,
         }
     }
 

@@ -27,7 +27,7 @@ pub(super) struct Results {
 
 impl StepRecord {
     /// The record of a step that nothing can be taken from.
-    pub(in crate::step) fn without_results(start: &Frame) -> Self {
+    pub(crate) fn without_results(start: &Frame) -> Self {
         Self { start: start.clone(), results: None, dirty: None }
     }
 

@@ -1,32 +1,16 @@
-//! The timeline of a match, and its packets.
+//! The timeline of a match.
 
 use std::cell::{RefCell, RefMut};
-use std::collections::BTreeMap;
 
 use godot::prelude::*;
-use lockframe::prelude::{Checksum, PlayerId, PlayerInput, Tick, Timeline};
-use lockframe::rollback::{Desync, PaceReport, Recorder, RecorderOptions, TimelineOptions};
-use serde::{Deserialize, Serialize};
+use lockframe::prelude::{PlayerId, PlayerInput, Timeline};
+use lockframe::rollback::{Desync, Recorder, RecorderOptions, TimelineOptions};
 
 use super::LfState;
 use super::state::names;
 use crate::nodes::LfWorld;
 use crate::simulation::Nodes;
 use crate::{Outcome, logged};
-
-/// Checksums are exchanged for every tick that is a multiple of this.
-const CHECKSUM_INTERVAL: u64 = 10;
-
-/// All that one peer tells another. Any packet may be lost, doubled or overtaken.
-#[derive(Serialize, Deserialize)]
-struct Packet {
-    /// The sender's inputs that the receiver may lack.
-    inputs: Vec<(Tick, i64)>,
-    /// The first tick for which the sender lacks the receiver's input.
-    wanted: Option<Tick>,
-    checksum: (Tick, Checksum),
-    pace: PaceReport,
-}
 
 /// Predicts the other players, and rolls a world back when their inputs differ. Only the bodies that those reach
 /// are stepped again. It has no transport and no clock: `LfMatch` adds Godot's.
@@ -43,11 +27,6 @@ struct Peer {
     /// What has been taken from the recorder so far.
     recording: Vec<u8>,
     seat: PlayerId,
-    /// The local inputs that some peer may lack.
-    unacknowledged: BTreeMap<Tick, i64>,
-    /// For each other seat, the first tick whose local input it may lack.
-    wanted: BTreeMap<PlayerId, Tick>,
-    checksum: (Tick, Checksum),
     desync: Option<Desync>,
     rollbacks: u32,
 }
@@ -66,26 +45,11 @@ impl LfTimeline {
             &start,
             RecorderOptions::default().with_assets(true).with_names(names(&start)),
         )?;
-        let wanted = (0..players)
-            .filter(|&other| other != seat)
-            .map(|other| (PlayerId(other), start.tick()))
-            .collect();
-        let checksum = (start.tick(), start.checksum()?);
         let (timeline, seat) =
             (Timeline::new(start, players, TimelineOptions::default()), PlayerId(seat));
-        let (recording, unacknowledged, desync, rollbacks) = Default::default();
-        let peer = RefCell::new(Peer {
-            world,
-            timeline,
-            recorder,
-            recording,
-            seat,
-            unacknowledged,
-            wanted,
-            checksum,
-            desync,
-            rollbacks,
-        });
+        let (recording, desync, rollbacks) = Default::default();
+        let peer =
+            RefCell::new(Peer { world, timeline, recorder, recording, seat, desync, rollbacks });
         Ok(Some(Gd::from_object(Self { peer })))
     }
 
@@ -114,24 +78,15 @@ impl LfTimeline {
     /// What to send to a seat in each frame, unreliably.
     #[func]
     fn write_packet(&self, seat: u8) -> Outcome<PackedByteArray> {
-        let peer = self.peer()?;
-        let receiver = PlayerId(seat);
-        let first = peer
-            .wanted
-            .get(&receiver)
-            .ok_or_else(|| format!("seat {seat} is no other player's"))?;
-        let inputs =
-            peer.unacknowledged.range(first..).map(|(&tick, &input)| (tick, input)).collect();
-        let (wanted, pace) =
-            (peer.timeline.first_missing_input(receiver), peer.timeline.pace_report(receiver));
-        Ok(postcard::to_stdvec(&Packet { inputs, wanted, checksum: peer.checksum, pace })?.into())
+        let mut peer = self.peer()?;
+        let (own, receiver) = (peer.seat, peer.other(seat)?);
+        Ok(peer.timeline.write_packet(own, receiver)?.into())
     }
 
     /// Takes a packet from a seat. If that is not sound, this logs why and gives false.
     #[func]
     fn read_packet(&self, seat: u8, packet: PackedByteArray) -> bool {
-        logged(self.peer().and_then(|mut peer| peer.receive(PlayerId(seat), packet.as_slice())))
-            .is_some()
+        logged(self.peer().and_then(|mut peer| peer.receive(seat, packet.as_slice()))).is_some()
     }
 
     /// The latest tick that rests on real inputs alone.
@@ -192,27 +147,19 @@ impl LfTimeline {
 
 impl Peer {
     fn add_local_input(&mut self, input: i64) -> Outcome<()> {
-        let added = self.timeline.add_local_input(self.seat, PlayerInput::new(input))?;
-        self.unacknowledged.extend(added.into_iter().map(|(tick, added)| (tick, added.input)));
+        self.timeline.add_local_input(self.seat, PlayerInput::new(input))?;
         Ok(())
     }
 
-    fn receive(&mut self, sender: PlayerId, bytes: &[u8]) -> Outcome<()> {
-        let wanted = self
-            .wanted
-            .get_mut(&sender)
-            .ok_or_else(|| format!("seat {} is no other player's", sender.0))?;
-        let packet: Packet = postcard::from_bytes(bytes)
-            .map_err(|error| format!("{sender} has sent a damaged packet: {error}"))?;
-        *wanted = packet.wanted.unwrap_or(*wanted).max(*wanted);
-        let oldest = self.timeline.oldest_tick();
-        for (tick, input) in packet.inputs.into_iter().filter(|&(tick, _)| tick >= oldest) {
-            self.timeline.add_input(sender, tick, PlayerInput::new(input))?;
+    fn receive(&mut self, seat: u8, packet: &[u8]) -> Outcome<()> {
+        Ok(self.timeline.read_packet(self.other(seat)?, self.seat, packet)?)
+    }
+
+    fn other(&self, seat: u8) -> Outcome<PlayerId> {
+        if PlayerId(seat) == self.seat {
+            func_bail!("seat {seat} is this peer's own");
         }
-        if packet.checksum.0 >= oldest {
-            self.timeline.add_checksum(sender, packet.checksum.0, packet.checksum.1)?;
-        }
-        Ok(self.timeline.add_pace_report(sender, packet.pace)?)
+        Ok(PlayerId(seat))
     }
 }
 
@@ -226,17 +173,7 @@ impl LfTimeline {
     /// Cues are reported last, when their handlers may call this object again.
     fn update(&self, may_advance: bool) -> Outcome<bool> {
         let mut guard = self.peer()?;
-        let Peer {
-            world,
-            timeline,
-            recorder,
-            unacknowledged,
-            wanted,
-            checksum,
-            desync,
-            rollbacks,
-            ..
-        } = &mut *guard;
+        let Peer { world, timeline, recorder, desync, rollbacks, .. } = &mut *guard;
         let simulation = LfWorld::simulation(world)?;
         let progress = simulation
             .host(|| if may_advance { timeline.advance() } else { timeline.correct() })??;
@@ -244,12 +181,6 @@ impl LfTimeline {
         *desync = desync.or(progress.desync);
         simulation.present(&timeline.previous_state().frame, timeline.state(), progress.correction);
         timeline.record(recorder)?;
-
-        let due = Tick(timeline.confirmed_tick().0 / CHECKSUM_INTERVAL * CHECKSUM_INTERVAL);
-        if due > checksum.0 {
-            *checksum = (due, timeline.checksum(due)?);
-        }
-        unacknowledged.retain(|tick, _| wanted.values().any(|first| tick >= first));
         drop(guard);
         progress.cues.iter().for_each(|event| simulation.report_cue(event.status, &event.cue));
         Ok(progress.has_advanced)
