@@ -1,5 +1,6 @@
 //! Shapes as users describe them.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::collider::COORDINATE;
@@ -135,6 +136,23 @@ impl Shape {
         triangles: impl Into<Vec<[u32; 3]>>,
     ) -> Self {
         Self::sided_mesh(vertices.into(), triangles.into(), true)
+    }
+
+    /// A [mesh](Self::mesh) of triangles that each list their own corners. A corner that several share counts
+    /// once towards [`MAX_ELEMENTS`](Self::MAX_ELEMENTS).
+    pub fn mesh_from_triangles(
+        triangles: impl IntoIterator<Item = [FxVec3; 3]>,
+        two_sided: bool,
+    ) -> Self {
+        let (mut vertices, mut indices) = (Vec::new(), BTreeMap::new());
+        let mut index = |corner: FxVec3| {
+            *indices.entry(corner.to_array()).or_insert_with(|| {
+                vertices.push(corner);
+                vertices.len() as u32 - 1
+            })
+        };
+        let triangles = triangles.into_iter().map(|corners| corners.map(&mut index)).collect();
+        Self::sided_mesh(vertices, triangles, two_sided)
     }
 
     pub(crate) fn sided_mesh(

@@ -4,10 +4,15 @@
 //! outside a spinning part would take the part off its bearing.
 
 use crate::frame::{BodyRef, Frame};
-use crate::math::{Fx, FxPose, FxVec3};
+use crate::math::precise::{Real, Rotation, Vector, real};
+use crate::math::{Fx, FxPose, FxQuat, FxVec3};
 
 /// So many ancestors and joints of a body are looked at, which bounds the cost of a long chain or a hub.
 const MAX_LOOKUPS: usize = 16;
+
+/// cos φ for φ = 0.06, where φ is half the angle between two rotations. The chord between their quaternions lags
+/// the arc by at most φ³ / 62, which is then a quarter of an ulp.
+const MIN_CHORD_COSINE: Real = real!(0.9982);
 
 /// The point that a body turns about, in its own axes. A body under a parent turns with the ancestor that moves it.
 pub(super) fn pivot(frame: &Frame, body: &BodyRef<'_>) -> FxVec3 {
@@ -39,10 +44,31 @@ fn own_pivot(frame: &Frame, body: &BodyRef<'_>) -> FxVec3 {
 
 /// The pose a fraction of the way from one to another, with a point of the body going straight.
 pub(super) fn blend(from: FxPose, to: FxPose, pivot: FxVec3, fraction: Fx) -> FxPose {
-    let pose = from.lerp(to, fraction);
-    if pivot == FxVec3::ZERO || fraction <= 0 || fraction >= 1 {
+    if fraction <= 0 || fraction >= 1 {
+        return from.lerp(to, fraction);
+    }
+    let rotation = blend_rotations(from.rotation, to.rotation, fraction);
+    let pose = FxPose::new(from.position.lerp(to.position, fraction), rotation);
+    if pivot == FxVec3::ZERO {
         return pose;
     }
     let straight = (from.rotation * pivot).lerp(to.rotation * pivot, fraction);
     FxPose::new(pose.position + straight - pose.rotation * pivot, pose.rotation)
+}
+
+/// A slerp of unit quaternions. Most bodies turn so little in a tick that the chord will do, which needs no
+/// trigonometry.
+fn blend_rotations(from: FxQuat, to: FxQuat, fraction: Fx) -> FxQuat {
+    let [start, end] = [from, to].map(|unit| {
+        let [x, y, z, w] = unit.to_array().map(Real::from_fx);
+        Rotation { axis: Vector::new(x, y, z), w }
+    });
+    let end = end.nearest_to(start);
+    if start.axis.dot(end.axis) + start.w * end.w < MIN_CHORD_COSINE {
+        return from.slerp(to, fraction);
+    }
+    let part = Real::from_fx(fraction);
+    let axis = start.axis + (end.axis - start.axis) * part;
+    let on_chord = Rotation { axis, w: start.w + (end.w - start.w) * part };
+    on_chord.try_normalize().map_or(to, Rotation::to_fx)
 }

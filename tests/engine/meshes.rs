@@ -23,6 +23,14 @@ fn sheet(two_sided: bool) -> Shape {
 }
 
 #[test]
+fn triangles_that_list_their_own_corners_share_them() {
+    let [a, b, c, d] = [fx3!(-50, 0, -50), fx3!(-50, 0, 50), fx3!(50, 0, -50), fx3!(50, 0, 50)];
+    for two_sided in [false, true] {
+        assert_eq!(Shape::mesh_from_triangles([[a, b, c], [c, b, d]], two_sided), sheet(two_sided));
+    }
+}
+
+#[test]
 fn a_mesh_is_one_sided_unless_asked() {
     for (two_sided, index) in
         [false, true].into_iter().flat_map(|sided| (0..4).map(move |index| (sided, index)))

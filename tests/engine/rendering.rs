@@ -24,6 +24,24 @@ fn poses_are_blended_and_exported_from_the_camera() {
 }
 
 #[test]
+fn a_blend_turns_at_a_steady_rate_however_fast_the_spin() {
+    let mut rng = FxRng::new(1);
+    for spin in 1..100 {
+        let mut setup = Setup::weightless();
+        let start = FxQuat::from_axis_angle(rng.direction(), rng.range(fx!(0)..fx!(6)));
+        let spin = rng.direction() * Fx::from(spin) / fx!(4);
+        setup.dynamic(ball(1.0), |body| body.rotation(start).angular_velocity(spin));
+        let before = setup.start().frame;
+        let after = step(&before);
+        let [from, to] = [&before, &after].map(|frame| frame.bodies().next().unwrap());
+        let fraction = rng.range(fx!(0)..fx!(1));
+        let drawn = Interpolation::new(&before, &after, fraction).pose(to.id()).unwrap().rotation;
+        let exact = from.rotation().slerp(to.rotation(), fraction);
+        assert!(drawn.angle_between(exact) <= Fx::DELTA * 5, "{drawn} for {exact}");
+    }
+}
+
+#[test]
 fn nothing_sweeps_across_a_teleport_a_spawn_or_a_reused_handle() {
     let mut sim = glider(FxVec3::ZERO);
     let (start, collider) = (sim.frame.clone(), sim.body(0).collider());

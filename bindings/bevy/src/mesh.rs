@@ -9,18 +9,11 @@ use crate::{Collider, PhysicsError};
 /// The most points of a hull that is made from a mesh.
 const HULL_POINTS: usize = 128;
 
-fn triangles_of(mesh: &Mesh) -> Result<(Vec<FxVec3>, Vec<[u32; 3]>), PhysicsError> {
+/// Three for each triangle.
+fn corners_of(mesh: &Mesh) -> Result<Vec<FxVec3>, PhysicsError> {
     let triangles = mesh.triangles().map_err(|cause| PhysicsError::Mesh(cause.to_string()))?;
     let corners = triangles.flat_map(|triangle| triangle.vertices).map(FxVec3::try_from);
-    let corners = corners.collect::<Result<Vec<_>, _>>()?;
-    let mut vertices = corners.clone();
-    vertices.sort_unstable_by_key(|vertex| vertex.to_array());
-    vertices.dedup();
-    let index = |corner: FxVec3| {
-        vertices.partition_point(|vertex| vertex.to_array() < corner.to_array()) as u32
-    };
-    let triangles = corners.as_chunks().0.iter().map(|corners| corners.map(index)).collect();
-    Ok((vertices, triangles))
+    Ok(corners.collect::<Result<_, _>>()?)
 }
 
 /// Peers must have the same vertices, so load such a mesh from a file. Bevy makes its round meshes with
@@ -31,8 +24,9 @@ impl Collider {
     /// # Errors
     /// The mesh has no triangles, or its data has left the main world.
     pub fn trimesh_from_mesh(mesh: &Mesh) -> Result<Self, PhysicsError> {
-        let (vertices, triangles) = triangles_of(mesh)?;
-        Ok(BakedShape::new(Shape::mesh(vertices, triangles))?.into())
+        let corners = corners_of(mesh)?;
+        let shape = Shape::mesh_from_triangles(corners.as_chunks().0.iter().copied(), false);
+        Ok(BakedShape::new(shape)?.into())
     }
 
     /// The mesh's convex hull, of at most 128 points.
@@ -40,7 +34,7 @@ impl Collider {
     /// # Errors
     /// As for [`trimesh_from_mesh`](Self::trimesh_from_mesh), or it is flat.
     pub fn convex_hull_from_mesh(mesh: &Mesh) -> Result<Self, PhysicsError> {
-        Ok(BakedShape::new(Shape::simplified_hull(&triangles_of(mesh)?.0, HULL_POINTS)?)?.into())
+        Ok(BakedShape::new(Shape::simplified_hull(&corners_of(mesh)?, HULL_POINTS)?)?.into())
     }
 }
 

@@ -1,7 +1,5 @@
 //! `Shape3D` resources, and the colliders that a body's `CollisionShape3D` children make.
 
-use std::collections::BTreeMap;
-
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D,
     CylinderShape3D, HeightMapShape3D, Shape3D, SphereShape3D, WorldBoundaryShape3D,
@@ -106,21 +104,9 @@ fn points(points: &PackedVector3Array) -> Result<Vec<FxVec3>, FloatError> {
 
 /// Godot lists each triangle's own corners, clockwise.
 fn mesh(faces: &Gd<ConcavePolygonShape3D>) -> Outcome<Shape> {
-    let (mut vertices, mut indices) = (Vec::new(), BTreeMap::new());
-    let mut index = |corner: FxVec3| {
-        *indices.entry(corner.to_array()).or_insert_with(|| {
-            vertices.push(corner);
-            vertices.len() as u32 - 1
-        })
-    };
     let corners = points(&faces.get_faces())?;
-    let triangles: Vec<_> =
-        corners.as_chunks().0.iter().map(|&[a, b, c]| [a, c, b].map(&mut index)).collect();
-    Ok(if faces.is_backface_collision_enabled() {
-        Shape::two_sided_mesh(vertices, triangles)
-    } else {
-        Shape::mesh(vertices, triangles)
-    })
+    let triangles = corners.as_chunks().0.iter().map(|&[a, b, c]| [a, c, b]);
+    Ok(Shape::mesh_from_triangles(triangles, faces.is_backface_collision_enabled()))
 }
 
 /// The samples lie 1 m apart. One that is not a number makes holes of the cells around it.
