@@ -219,6 +219,11 @@ impl PhysicsJoint {
     pub fn new(first: Entity, second: Entity, joint: Joint) -> Self {
         Self { bodies: [first, second], joint }
     }
+
+    /// The entities that it joins. A rollback that makes one again keeps this right.
+    pub fn bodies(&self) -> [Entity; 2] {
+        self.bodies
+    }
 }
 
 fn mark_joint(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {

@@ -110,6 +110,26 @@ fn clear_up(
     tally.spared_bodies += physics.frame().awake_count().saturating_sub(physics.stepped_count());
 }
 
+/// A rollback makes a tail again with its part and its joint, and has neither's `Transform`.
+fn use_remade_entities(
+    mut commands: Commands,
+    tails: Query<(Entity, &Shot), With<Children>>,
+    joints: Query<(Entity, &PhysicsJoint)>,
+    (frame, physics): (Res<RollbackFrameCount>, Res<Physics>),
+) {
+    for (tail, _) in tails.iter().filter(|(_, shot)| shot.0 == frame.0 + 2) {
+        commands.entity(tail).insert(Collider::sphere(fx!(0.05)));
+    }
+    for (entity, described) in &joints {
+        if let Ok(joint) = physics.joint(entity) {
+            assert_eq!(
+                joint.bodies().map(|body| physics.entity_of(body)),
+                described.bodies().map(Some)
+            );
+        }
+    }
+}
+
 fn game(session: Session<Config>) -> App {
     let mut app = headless();
     app.add_plugins((GgrsPlugin::<Config>::default(), LockframeGgrsPlugin::<Config>::default()))
@@ -122,7 +142,13 @@ fn game(session: Session<Config>) -> App {
         .rollback_component_with_copy::<Shot>()
         .add_observer(|_: On<SyncTestMismatch>, mut tally: ResMut<Tally>| tally.mismatches += 1)
         .add_systems(ReadInputs, read_bots)
-        .add_systems(GgrsSchedule, (act.before(PhysicsSystems), clear_up.after(PhysicsSystems)));
+        .add_systems(
+            GgrsSchedule,
+            (
+                (use_remade_entities, act).chain().before(PhysicsSystems),
+                clear_up.after(PhysicsSystems),
+            ),
+        );
     let world = app.world_mut();
     world.spawn(floor());
     for (seat, x) in [(0, -2), (1, 2)] {
@@ -176,7 +202,7 @@ fn a_sync_test_finds_an_edit_that_does_not_roll_back() {
         *runs += 1;
         props.iter_mut().for_each(|mut velocity| velocity.x = Fx::from(*runs));
     };
-    app.add_systems(GgrsSchedule, shove.before(act));
+    app.add_systems(GgrsSchedule, shove.before(use_remade_entities));
     run(&mut app, 10);
     assert!(app.world().resource::<Tally>().mismatches > 0);
 }

@@ -11,7 +11,7 @@ use bevy_ggrs::ggrs::Config;
 use bevy_ggrs::prelude::*;
 use bevy_ggrs::{
     AdvanceWorld, AdvanceWorldSystems, ConfirmedFrameCount, LoadWorld, LoadWorldSystems,
-    RollbackDespawned, RollbackFrameCount, SaveWorld, SaveWorldSystems,
+    RollbackDespawned, RollbackEntityMap, RollbackFrameCount, SaveWorld, SaveWorldSystems,
 };
 
 pub use self::history::PhysicsHistory;
@@ -75,7 +75,7 @@ impl<C: Config> Plugin for LockframeGgrsPlugin<C> {
             .add_systems(SaveWorld, start::<C>.before(SaveWorldSystems::Checksum))
             .add_systems(
                 LoadWorld,
-                (restore::<C>, motion::show).chain().in_set(LoadWorldSystems::Mapping),
+                (map_joints, restore::<C>, motion::show).chain().in_set(LoadWorldSystems::Mapping),
             );
     }
 }
@@ -139,6 +139,20 @@ fn record<C: Config>(
         && let Some(records) = &mut physics.records
     {
         *records = records.split_off(&(oldest - 1));
+    }
+}
+
+/// bevy_ggrs maps the entities in mutable components alone.
+fn map_joints(
+    joints: Query<(Entity, &PhysicsJoint)>,
+    remade: Res<RollbackEntityMap>,
+    mut commands: Commands,
+) {
+    for (entity, joint) in &joints {
+        let bodies = joint.bodies.map(|body| remade.get(body).unwrap_or(body));
+        if bodies != joint.bodies {
+            commands.entity(entity).insert(PhysicsJoint { bodies, joint: joint.joint.clone() });
+        }
     }
 }
 
