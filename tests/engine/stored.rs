@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use lockframe::SIMULATION_VERSION;
 use lockframe::codec::Ending;
 use lockframe::kit::blocks::Blueprint;
-use lockframe::kit::{Character, CharacterMover, MoverSettings};
+use lockframe::kit::vehicle::{Controls, Vehicle, Wheel};
+use lockframe::kit::{Character, CharacterMover, MoverSettings, PoseHistory};
 use lockframe::rollback::{Recorder, RecorderOptions, Replay, TimelineOptions, Verdict};
 use lockframe::scene::{Scene, SceneGame};
 use lockframe::snapshot::{AssetSource, Snapshot};
@@ -32,6 +33,24 @@ struct Stored {
 
 impl Game for Stored {
     const NAME: &str = "stored";
+    const VERSION: u32 = 1;
+    type Input = ();
+    type Command = ();
+    type Cue = ();
+
+    fn before_step(&mut self, _: &mut Turn<'_, Self>) {}
+}
+
+/// Those that came with levels.
+#[derive(Clone, Serialize, Deserialize)]
+struct StoredKit {
+    vehicle: Vehicle,
+    mover: CharacterMover,
+    history: PoseHistory,
+}
+
+impl Game for StoredKit {
+    const NAME: &str = "stored kit";
     const VERSION: u32 = 1;
     type Input = ();
     type Command = ();
@@ -136,7 +155,33 @@ fn contents(folder: &Path) -> Result<String, Box<dyn std::error::Error>> {
         writeln!(text, "\nreplay {name}")?;
         describe(&mut text, replay.key_frame(replay.last_tick(), start.frame().assets())?.frame())?;
     }
+    if !folder.ends_with("0.1.0") {
+        describe_level(&mut text, folder)?;
+    }
     Ok(text)
+}
+
+/// A scene with a height map and a glTF file, the same baked, and a match on it.
+fn describe_level(text: &mut String, folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    writeln!(text, "\nscene hills")?;
+    describe(text, &Scene::load(folder.join("hills.toml"))?.start().frame)?;
+
+    let level = Snapshot::from_level_bytes(&fs::read(folder.join("hills.assets"))?)?;
+    writeln!(text, "\nlevel of {:?}", Vec::from_iter(level.names().values()))?;
+    describe(text, level.frame())?;
+
+    let bytes = fs::read(folder.join("hills.snapshot"))?;
+    let GameState { frame, game } =
+        GameState::<StoredKit>::from_bytes(&bytes, level.frame().assets())?;
+    writeln!(text, "\nkit {:?} {:?}", game.mover.settings().mass, game.history.ticks())?;
+    for (wheel, state) in game.vehicle.wheels.iter().zip(game.vehicle.states()) {
+        writeln!(
+            text,
+            "wheel {} {} {} {}",
+            wheel.mount, wheel.drive_torque, state.spin, state.compression
+        )?;
+    }
+    Ok(describe(text, &frame)?)
 }
 
 #[test]
@@ -327,6 +372,29 @@ fn store_game(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
     Ok(fs::write(folder.join("desync.replay"), timeline.desync_report(desync)?)?)
 }
 
+fn store_level(folder: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    for name in ["hills.toml", "hills.png", "gate.gltf"] {
+        fs::copy(root().join("examples/scenes").join(name), folder.join(name))?;
+    }
+    let scene = Scene::load(folder.join("hills.toml"))?;
+    let mut frame = scene.start().frame;
+    let level = Snapshot::new(frame.clone()).with_names(scene.names().clone());
+    fs::write(folder.join("hills.assets"), level.to_level_bytes())?;
+
+    let shell = Body::dynamic(BakedShape::new(Shape::cuboid(fx3!(1.8, 0.5, 4)))?).mass(fx!(1200));
+    let body = frame.spawn(shell.position(fx3!(-8, 10, 8)))?;
+    let mut vehicle = Vehicle::car(&frame.body(body)?, Wheel::new(fx3!(0.8, 0, 1.3), fx!(0.35)))?;
+    let mut history = PoseHistory::new(4);
+    for _ in 0..120 {
+        vehicle.advance(&mut frame, Controls::new().throttle(fx!(0.2)))?;
+        frame = step(&frame);
+        history.record(&frame, [body]);
+    }
+    let mover = CharacterMover::new(MoverSettings::physical())?;
+    let state = GameState::new(frame, StoredKit { vehicle, mover, history });
+    Ok(fs::write(folder.join("hills.snapshot"), state.to_bytes()?)?)
+}
+
 #[test]
 #[ignore = "writes the files of a new release"]
 fn store_this_release() -> Result<(), Box<dyn std::error::Error>> {
@@ -341,6 +409,7 @@ fn store_this_release() -> Result<(), Box<dyn std::error::Error>> {
         Blueprint::of(&state.frame, state.game.bodies)?.to_bytes(),
     )?;
     store_game(&folder)?;
+    store_level(&folder)?;
     let edited = Snapshot::new(edited_frame()?).with_assets(true);
     fs::write(folder.join("edited.snapshot"), edited.to_bytes())?;
     for name in SCENES {
