@@ -123,7 +123,7 @@ internal static class Checks
                 for (byte seat = 0; seat < Yard.Players; seat++)
                 {
                     var peer = peers[seat];
-                    peer.AddLocalInput(seat, [(byte)(tick * 7), 100], tick == 10 ? stackalloc byte[1] : default);
+                    peer.AddLocalInput(seat, [(byte)(tick * 7), 100], packet.AsSpan(0, tick == 10 ? 1 : 0));
                     rolledBack += peer.Advance(yard).RolledBackTicks;
                     peer.Cues(cues);
                     peer.Poses(new View(0.5f), poses);

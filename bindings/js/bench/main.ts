@@ -59,6 +59,6 @@ for (const name of names) {
   for (const frame of frames) repeat(WARM_FRAMES, frame);
   console.log(`| \`${name}\` | ${stepCell} | ${cell(race(ticks / 5, frames), frameRatios)} |`);
 }
-console.log(`| Geometric mean | ${summary(stepRatios)} | ${summary(frameRatios)} |`);
+console.log(`| Geometric mean of all | ${summary(stepRatios)} | ${summary(frameRatios)} |`);
 const module = readFileSync(new URL(import.meta.resolve("lockframe/lockframe.wasm")));
 console.log(`\nThe module takes ${module.length} bytes, or ${gzipSync(module).length} gzipped.`);

@@ -36,7 +36,10 @@ export function buildRapier(scene: Scene): Engine {
   for (const { kind, bodies, anchor } of scene.joints) {
     const [first, second] = [body(start, bodies[0]), body(start, bodies[1])];
     const anchors = [offset(anchor, first), offset(anchor, second)] as const;
-    const data = kind === "ball" ? RAPIER.JointData.spherical(...anchors) : RAPIER.JointData.revolute(...anchors, { x: 0, y: 0, z: 1 });
+    const data =
+      kind === "ball"
+        ? RAPIER.JointData.spherical(...anchors)
+        : RAPIER.JointData.revolute(...anchors, { x: 0, y: 0, z: 1 });
     start.createImpulseJoint(data, first, second, true).setContactsEnabled(false);
   }
 

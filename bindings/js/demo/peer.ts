@@ -4,6 +4,9 @@ import { type BodyId, fx, type Rules, type Tick, Timeline } from "lockframe";
 
 import { GAME, type Level, PLAYERS, rulesOf } from "./game.js";
 
+/** Enough for the longest delay of the slider, so that the match never waits. */
+const MAX_PREDICTION = 24;
+
 export class Peer {
   readonly timeline: Timeline;
   rollbacks = 0;
@@ -19,7 +22,7 @@ export class Peer {
     level: Level,
     private readonly seat: number,
   ) {
-    this.timeline = new Timeline(level.start, GAME, { players: PLAYERS, records: true });
+    this.timeline = new Timeline(level.start, GAME, { players: PLAYERS, maxPrediction: MAX_PREDICTION, records: true });
     const shared = rulesOf(level);
     this.rules = {
       beforeStep: (frame, turn) => {

@@ -144,7 +144,10 @@ export function struct<T, Given = T>(layout: Layout<T, Given>): Codec<T, Given> 
 }
 
 /** One of which the caller may leave fields out. So a misspelt field is an error. */
-export function structWithDefaults<T extends object>(layout: Layout<T, T>, makeDefaults: () => T): Codec<T, Partial<T>> {
+export function structWithDefaults<T extends object>(
+  layout: Layout<T, T>,
+  makeDefaults: () => T,
+): Codec<T, Partial<T>> {
   let defaults: T | undefined;
   return struct<T, Partial<T>>({
     ...layout,

@@ -36,7 +36,7 @@ export function load(source: () => Source | Promise<Source>, imports: WebAssembl
 
 async function instantiate(source: () => Source | Promise<Source>, imports: WebAssembly.Imports): Promise<void> {
   let found = await source();
-  if (found instanceof Response) {
+  if ("arrayBuffer" in found) {
     if (!found.ok) throw new Error(`${found.url} gave the status ${found.status}`);
     found = await found.arrayBuffer();
   }

@@ -39,7 +39,8 @@ fn the_files_of_every_release_open_whole() -> Result<()> {
     for folder in folders.iter().map(fs::DirEntry::path) {
         assert_eq!(contents(&folder)?, fs::read_to_string(folder.join("contents.txt"))?);
         let bytes = fs::read(folder.join("yard.replay"))?;
-        let version = lockframe_ffi::lockframe::rollback::Replay::open(&bytes)?.simulation_version();
+        let version =
+            lockframe_ffi::lockframe::rollback::Replay::open(&bytes)?.simulation_version();
         if version == Frame::simulation_version() {
             assert_eq!(Replay::new(&bytes, GAME)?.verify(&mut Yard::build()?.0)?, None);
         }
