@@ -306,9 +306,9 @@ impl<G: Game> History<G> {
     }
 
     /// Forgets what is too old. It comes first in an advance, so that all ticks which the last one
-    /// confirmed could still be recorded and compared.
-    pub(super) fn trim(&mut self) {
-        let excess = (self.confirmed.0 - self.oldest_tick().0).saturating_sub(self.kept);
+    /// confirmed could still be recorded and compared. The ticks from `needed` on stay in any case.
+    pub(super) fn trim(&mut self, needed: Tick) {
+        let excess = (self.confirmed - self.kept).min(needed).since(self.oldest_tick());
         self.past.drain(..excess as usize);
     }
 }

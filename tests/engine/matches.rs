@@ -354,14 +354,16 @@ proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
-    fn packets_that_are_lost_repeated_and_overtaken_carry_a_match(seed: u64, delay in 0..4u32) {
+    fn packets_that_are_lost_repeated_and_overtaken_carry_a_match(seed: u64, delay in 0..40u32, history in 0..20u32) {
         const LAST: Tick = Tick(300);
-        let (mut rng, mut peers) = (FxRng::new(seed), [3; 3].map(timeline));
+        let options = TimelineOptions::default().with_history(history);
+        let (mut rng, mut peers) = (FxRng::new(seed), [3; 3].map(|seats| Timeline::new(start(), seats, options)));
+        let mut checksums = [None; 3];
         let mut flying: Vec<(u64, PlayerId, PlayerId, Vec<u8>)> = Vec::new();
         peers[0].set_input_delay(delay);
         for now in 0.. {
             prop_assert!(now < 20 * LAST.0, "the match is stuck");
-            if peers.iter().all(|peer| peer.confirmed_tick() >= LAST) {
+            if checksums.iter().all(Option::is_some) {
                 break;
             }
             for (own, peer) in (0..).map(PlayerId).zip(&mut peers) {
@@ -371,9 +373,9 @@ proptest! {
                 let given = input(own.0, now);
                 peer.add_local_input(own, if now == 50 { given.with_command(own.0.into()) } else { given })?;
                 prop_assert_eq!(peer.advance()?.desync, None);
+                checksums[own.index()] = checksums[own.index()].or(peer.checksum(LAST).ok());
                 for other in (0..3).map(PlayerId).filter(|&other| other != own) {
                     let packet = peer.write_packet(own, other)?;
-                    prop_assert!(packet.len() < 300);
                     for _ in 0..rng.below(3) {
                         flying.push((now + 1 + rng.below(12), own, other, packet.clone()));
                     }
@@ -381,8 +383,8 @@ proptest! {
             }
             flying.retain(|sent| sent.0 > now);
         }
+        prop_assert_eq!(checksums, [checksums[0]; 3]);
         for peer in &peers {
-            prop_assert_eq!(peer.checksum(LAST)?, peers[0].checksum(LAST)?);
             let mut commands = peer.confirmed_state().game.commands.clone();
             commands.sort_unstable();
             prop_assert_eq!(commands, [0, 1, 2]);
@@ -402,8 +404,10 @@ fn packets_report_each_desync_once_and_damaged_ones_are_refused() {
         let packet = peer.write_packet(other, me).unwrap();
         for cut in 0..packet.len() {
             let refusal = own.read_packet(other, me, &packet[..cut]);
-            assert_eq!(refusal, Err(TimelineError::DamagedPacket(other)));
+            assert_eq!(refusal, Err(TimelineError::DamagedPacket));
         }
+        let swapped = TimelineError::MisaddressedPacket { sender: other, receiver: me };
+        assert_eq!(own.read_packet(me, other, &packet), Err(swapped));
         own.read_packet(other, me, &packet).unwrap();
         peer.read_packet(me, other, &own.write_packet(me, other).unwrap()).unwrap();
         desyncs.extend(own.advance().unwrap().desync.map(|desync| desync.tick.0));
@@ -411,4 +415,63 @@ fn packets_report_each_desync_once_and_damaged_ones_are_refused() {
     }
     assert_eq!(desyncs, [0, 10, 20]);
     assert_eq!(own.write_packet(me, PlayerId(2)), Err(TimelineError::UnknownPlayer(PlayerId(2))));
+}
+
+#[test]
+fn packets_fit_a_datagram_and_do_not_slow_a_match_on_a_long_link() {
+    const DELAY: usize = 30;
+    let options = TimelineOptions::default().with_max_prediction(2 * DELAY as u32);
+    let (mut peers, mut sent) =
+        ([2; 2].map(|seats| Timeline::new(start(), seats, options)), Vec::new());
+    for now in 0..400 {
+        let arrived: Option<&[Vec<u8>; 2]> = usize::checked_sub(now, DELAY).map(|then| &sent[then]);
+        let packets = [0, 1].map(|seat| {
+            let (peer, own, other) =
+                (&mut peers[usize::from(seat)], PlayerId(seat), PlayerId(1 - seat));
+            if let Some(arrived) = arrived {
+                peer.read_packet(other, own, &arrived[other.index()]).unwrap();
+            }
+            let mut given = input(seat, now as u64);
+            given.commands = vec![u32::MAX; if now == 350 { 200 } else { 0 }];
+            peer.add_local_input(own, given).unwrap();
+            assert!(peer.advance().unwrap().has_advanced || now >= 350, "it waits at {now}");
+            peer.write_packet(own, other).unwrap()
+        });
+        assert!(packets.iter().all(|packet| packet.len() < 1200));
+        sent.push(packets);
+    }
+}
+
+#[test]
+fn inputs_are_passed_on_to_a_spectator_who_has_not_fallen_behind_the_history() {
+    let (mut player, mut spectator, mut sleeper) = (timeline(2), timeline(2), timeline(2));
+    for end in (50..=200).step_by(50) {
+        feed(&mut player, [end; 2], end);
+        for seat in [0, 1].map(PlayerId) {
+            let from = spectator.first_missing_input(seat).unwrap();
+            spectator.read_inputs(&player.write_inputs(seat, from).unwrap()).unwrap();
+        }
+        for _ in 0..spectator.ready_ticks() {
+            spectator.advance().unwrap();
+        }
+    }
+    assert_eq!(spectator.checksum(Tick(200)), player.checksum(Tick(200)));
+    let refusal = sleeper.read_inputs(&player.write_inputs(PlayerId(0), Tick(0)).unwrap());
+    assert_eq!(refusal, Err(TimelineError::TooOld { tick: Tick(0), oldest: player.oldest_tick() }));
+}
+
+#[test]
+fn packets_reach_a_player_who_joins_again_after_a_long_time() {
+    let (me, friend, mut host) = (PlayerId(0), PlayerId(1), timeline(2));
+    host.read_packet(friend, me, &timeline(2).write_packet(friend, me).unwrap()).unwrap();
+    host.leave(friend, Tick(0)).unwrap();
+    feed(&mut host, [300, 0], 300);
+    assert!(host.oldest_tick() > Tick(170), "an empty seat holds no history back");
+    host.join(friend, Tick(300)).unwrap();
+    let (bytes, assets) = (host.to_bytes().unwrap(), start().frame.assets().clone());
+    let mut guest =
+        Timeline::<Tally>::from_bytes(&bytes, assets, TimelineOptions::default()).unwrap();
+    host.add_local_input(me, input(0, 300)).unwrap();
+    guest.read_packet(me, friend, &host.write_packet(me, friend).unwrap()).unwrap();
+    assert_eq!(guest.first_missing_input(me), Some(Tick(301)));
 }

@@ -3,7 +3,8 @@
  *
  * This file is generated from bindings/ffi/src/api. It needs C99 or C++11, and the library of the same release.
  *
- * Errors    A function that can fail returns an LfStatus, and lf_last_error() tells more. It has then changed nothing.
+ * Errors    A function that can fail returns an LfStatus, and lf_last_error() tells more. It has then changed nothing,
+ *           unless it says so.
  * Objects   An LfFrame and its like are handles, and are passed by value. Free each one that a function gives you. A
  *           handle that was freed is an error to use, or to free again. A handle of zeros stands for none.
  * Structs   Start one from its _default or _new function, since a later release may add fields.
@@ -30,7 +31,7 @@ extern "C" {
 /** A fixed-point number, as its value times 65,536. Units are metres, kilograms, seconds and radians. */
 typedef int64_t LfFx;
 
-/** How a call has ended. A call that fails changes nothing. */
+/** How a call has ended. A call that fails changes nothing, unless it says so. */
 typedef uint32_t LfStatus;
 enum {
     /** It has succeeded. */
@@ -240,6 +241,8 @@ typedef struct LfBodyState {
     LfBodyKind kind;
     /** Its shape, or 0 if that is no asset. */
     LfColliderId collider;
+    /** Its surface. */
+    LfMaterialId material;
     /** Of its origin, in the world. */
     LfFxVec3 position;
     /** In the world. */
@@ -250,6 +253,10 @@ typedef struct LfBodyState {
     LfFxVec3 angular_velocity;
     /** In kilograms, or 0 if it is not dynamic. */
     LfFx mass;
+    /** The layers that it is in. */
+    LfLayers layers;
+    /** The layers that it collides with. */
+    LfLayers mask;
     /** The game's number. */
     LfUserTag tag;
     /** Whether it takes part in steps and queries. */
@@ -540,7 +547,7 @@ typedef struct LfTimelineOptions {
     uint8_t input_size;
     /** How far the present may run ahead of the confirmed tick. The default is 8, and 0 is plain lockstep. */
     uint32_t max_prediction;
-    /** How many confirmed ticks are kept, for packets, checksums and desync reports. The default is 120. */
+    /** How many confirmed ticks are kept, for checksums, desync reports and spectators. The default is 120. */
     uint32_t history;
     /** Over how many ticks `lf_timeline_poses` eases a correction. The default is 6. */
     uint32_t smoothing_ticks;
@@ -930,8 +937,8 @@ LfStatus lf_frame_diff(LfFrame frame, LfFrame other, char *buffer, size_t capaci
 LfStatus lf_frame_assets(LfFrame frame, LfAssets *result);
 
 /**
- * The body of a name in the level or snapshot that the frame was read from. Names are no state, and the frame that a
- * rule gets has none, so look them up before a match.
+ * The body of a name in the level or snapshot that the frame was read from. Names are no state: a rule's frame and a
+ * late joiner's have none. So look them up in the level, before a match.
  */
 LfStatus lf_frame_find_body(LfFrame frame, const char *name, LfBodyId *result);
 
@@ -950,10 +957,13 @@ LfStatus lf_frame_body_count(LfFrame frame, uint32_t *result);
 /** All bodies, in order of creation. */
 LfStatus lf_frame_bodies(LfFrame frame, LfBodyId *buffer, size_t capacity, size_t *count);
 
+/** The tag of each of those. */
+LfStatus lf_frame_tags(LfFrame frame, LfUserTag *buffer, size_t capacity, size_t *count);
+
 /** Reads a body. */
 LfStatus lf_frame_body(LfFrame frame, LfBodyId body, LfBodyState *result);
 
-/** Teleports a body. */
+/** Teleports a body, or a character. */
 LfStatus lf_frame_set_position(LfFrame frame, LfBodyId body, LfFxVec3 position);
 
 /** Turns a body at once. */
@@ -1003,6 +1013,18 @@ LfStatus lf_frame_set_mass(LfFrame frame, LfBodyId body, LfFx mass);
 
 /** Sets the layers that a body is in, and those that it collides with. */
 LfStatus lf_frame_set_layers(LfFrame frame, LfBodyId body, LfLayers layers, LfLayers mask);
+
+/** Sets how fast a body loses its velocity and its spin, per second. */
+LfStatus lf_frame_set_damping(LfFrame frame, LfBodyId body, LfFx linear, LfFx angular);
+
+/** Sets the multiple of gravity that a body feels. */
+LfStatus lf_frame_set_gravity_factor(LfFrame frame, LfBodyId body, LfFx factor);
+
+/** Sets the axes that a body cannot move along or turn about, with the bits of a `LfBodyDef`. */
+LfStatus lf_frame_set_locks(LfFrame frame, LfBodyId body, uint8_t locks);
+
+/** Gives a body another tag. */
+LfStatus lf_frame_set_tag(LfFrame frame, LfBodyId body, LfUserTag tag);
 
 /** Has two bodies pass through each other, or collide again. */
 LfStatus lf_frame_set_ignored(LfFrame frame, LfBodyId first, LfBodyId second, bool is_ignored);
@@ -1102,7 +1124,10 @@ LfStatus lf_frame_events(LfFrame frame, LfPhysicsEvent *buffer, size_t capacity,
 /** The points at which a body was touched in the last step. */
 LfStatus lf_frame_contacts(LfFrame frame, LfBodyId body, LfContact *buffer, size_t capacity, size_t *count);
 
-/** Adds a character, and gives its body. `lf_frame_remove` removes both. */
+/**
+ * Adds a character, and gives its body. `lf_frame_remove` and `lf_frame_set_position` act on both, and an impulse
+ * becomes a knock. Its shape, kind, mass and layers cannot be changed.
+ */
 LfStatus lf_frame_spawn_character(LfFrame frame, LfCharacterDef def, LfBodyId *result);
 
 /** Reads a character. */
@@ -1119,9 +1144,6 @@ LfStatus lf_frame_crouch_character(LfFrame frame, LfBodyId body, bool crouches);
 
 /** Adds a velocity to a character, until the ground or a wall has stopped it. */
 LfStatus lf_frame_knock_back_character(LfFrame frame, LfBodyId body, LfFxVec3 velocity);
-
-/** Puts a character and its body elsewhere. */
-LfStatus lf_frame_teleport_character(LfFrame frame, LfBodyId body, LfFxVec3 position);
 
 /**
  * Makes a dynamic body a car that is easy to drive. Its four wheels are mirror images of one, and get their steering
@@ -1264,8 +1286,8 @@ LfStatus lf_timeline_from_bytes(
 LfStatus lf_timeline_to_bytes(LfTimeline timeline, uint8_t *buffer, size_t capacity, size_t *count);
 
 /**
- * Gives what a player at this peer does now, for packets to carry. A command is any bytes that are sent only now and
- * then. It is never predicted, lost or doubled.
+ * Gives what a player at this peer does now, for packets to carry. A command is bytes that are sent only now and then,
+ * up to 1,000 for a tick. It is never predicted, lost or doubled.
  */
 LfStatus lf_timeline_add_local_input(
     LfTimeline timeline,
@@ -1278,7 +1300,7 @@ LfStatus lf_timeline_set_input_delay(LfTimeline timeline, uint8_t ticks);
 
 /**
  * What a player at this peer sends to another in each frame: its inputs, a checksum and its clock. The transport may
- * lose, repeat and reorder packets.
+ * lose, repeat and reorder packets. Each has under 1,200 bytes.
  */
 LfStatus lf_timeline_write_packet(
     LfTimeline timeline,
@@ -1286,12 +1308,25 @@ LfStatus lf_timeline_write_packet(
     LfPlayerId receiver,
     uint8_t *buffer, size_t capacity, size_t *count);
 
-/** Takes what `lf_timeline_write_packet` gave for the same two players. */
+/** Takes what `lf_timeline_write_packet` gave for the same two players. If it refuses an input, those before that count. */
 LfStatus lf_timeline_read_packet(
     LfTimeline timeline,
     LfPlayerId sender,
     LfPlayerId receiver,
     const uint8_t *packet, size_t packet_count);
+
+/**
+ * Any player's real inputs from a tick on, in under 1,200 bytes. They are for a spectator, or for a peer who lacks the
+ * last ones of a player who has gone. That peer names its `lf_timeline_first_missing_input`.
+ */
+LfStatus lf_timeline_write_inputs(
+    LfTimeline timeline,
+    LfPlayerId player,
+    LfTick from,
+    uint8_t *buffer, size_t capacity, size_t *count);
+
+/** Takes what `lf_timeline_write_inputs` gave, from a trusted peer. If it refuses an input, those before that count. */
+LfStatus lf_timeline_read_inputs(LfTimeline timeline, const uint8_t *inputs, size_t inputs_count);
 
 /** Gives any player's real input for a tick, for a protocol of your own. Any order will do, and repeats are harmless. */
 LfStatus lf_timeline_add_input(
@@ -1313,6 +1348,9 @@ LfStatus lf_timeline_leave(LfTimeline timeline, LfPlayerId player, LfTick tick);
 /** The first tick that lacks a player's input, unless none will. One whose link has died leaves at that tick. */
 LfStatus lf_timeline_first_missing_input(LfTimeline timeline, LfPlayerId player, bool *found, LfTick *result);
 
+/** How many ticks from the present on have all their inputs. A late joiner or a spectator catches up by advancing so often. */
+LfStatus lf_timeline_ready_ticks(LfTimeline timeline, uint32_t *result);
+
 /** Corrects what was predicted wrongly, and runs one more tick unless that would predict too far. */
 LfStatus lf_timeline_advance(LfTimeline timeline, LfRules rules, LfProgress *result);
 
@@ -1324,6 +1362,9 @@ LfStatus lf_timeline_correct(LfTimeline timeline, LfRules rules, LfProgress *res
  * dropped, and a replay starts anew.
  */
 LfStatus lf_timeline_adopt(LfTimeline timeline, LfFrame frame, LfRules rules, LfProgress *result);
+
+/** The number of seats, taken or not. */
+LfStatus lf_timeline_players(LfTimeline timeline, uint8_t *result);
 
 /** The latest tick, which may rest on predictions. */
 LfStatus lf_timeline_tick(LfTimeline timeline, LfTick *result);
@@ -1346,6 +1387,9 @@ LfStatus lf_timeline_copy_frame(LfTimeline timeline, LfTick tick, LfFrame target
 /** The bodies of the latest tick, in order of creation. */
 LfStatus lf_timeline_bodies(LfTimeline timeline, LfBodyId *buffer, size_t capacity, size_t *count);
 
+/** The tag of each of those. */
+LfStatus lf_timeline_tags(LfTimeline timeline, LfUserTag *buffer, size_t capacity, size_t *count);
+
 /**
  * Seven floats for each of those, as `lf_frame_poses` gives them. They lie between the last two ticks, and corrections
  * are eased.
@@ -1366,6 +1410,9 @@ LfStatus lf_timeline_desync(LfTimeline timeline, bool *found, LfDesync *result);
  * by `lf_replay_diff`.
  */
 LfStatus lf_timeline_desync_report(LfTimeline timeline, uint8_t *buffer, size_t capacity, size_t *count);
+
+/** Forgets that desync and its report, so that another can be seen. Call it once the other peer has recovered. */
+LfStatus lf_timeline_clear_desync(LfTimeline timeline);
 
 /** The match up to the confirmed tick, with its assets. It needs the option `records`. */
 LfStatus lf_timeline_replay(LfTimeline timeline, uint8_t *buffer, size_t capacity, size_t *count);

@@ -39,6 +39,7 @@ internal static class Checks
         }
         Expect(Fx.MaxValue + 1 == Fx.MaxValue && Fx.One / 0 == Fx.MaxValue && -Fx.One < 0);
         Expect((int)(Fx)(-2.75) == -2 && ((Fx)(-2.75)).ToString() == "-2.75" && (float)(Fx)0.5f == 0.5f);
+        Expect((Tick)5 + 2 > 6 && (Tick)1 - 2 == 0 && (~(Layers)1 & 3) == 2 && $"{(Checksum)255}" == "00000000000000ff");
         Expect(new FxVec3(3, 0, 4).Length() == 5 && -new FxVec3(2, 4, 6) / 2 == new FxVec3(-1, -2, -3));
     }
 

@@ -61,10 +61,12 @@ fn status_of(error: &lockframe::Error) -> Status {
             }
         }
         Replay(ReplayError::NoSuchTick { .. }) => Status::NotFound,
-        Decode(_) | Snapshot(_) | Replay(_) | Timeline(TimelineError::DamagedPacket(_)) => {
+        Decode(_) | Snapshot(_) | Replay(_) | Timeline(TimelineError::DamagedPacket) => {
             Status::InvalidData
         }
-        Timeline(TimelineError::UnknownPlayer(_)) => Status::InvalidArgument,
+        Timeline(TimelineError::UnknownPlayer(_) | TimelineError::MisaddressedPacket { .. }) => {
+            Status::InvalidArgument
+        }
         Timeline(_) => Status::Refused,
         _ => Status::InvalidArgument,
     }

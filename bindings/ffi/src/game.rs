@@ -70,9 +70,11 @@ impl HostGame {
         rule: fn(&mut dyn Rules, &mut Frame, &mut Turn),
     ) {
         let mut host_turn = Turn::of(turn, self.input_size);
+        let (name, input_size) = (self.name.clone(), self.input_size);
         let mut frame = Frame::of(GameState::new(turn.frame.clone(), std::mem::take(self)));
         RULES.with(|rules| rule(rules, &mut frame, &mut host_turn));
-        (*turn.frame, *self) = (frame.state.frame, frame.state.game);
+        // A rule may begin a new round from any frame, and the match is still this one.
+        (*turn.frame, *self) = (frame.state.frame, Self { name, input_size, ..frame.state.game });
         host_turn.cues.into_iter().for_each(|cue| turn.emit(MatchedCue(cue)));
     }
 }

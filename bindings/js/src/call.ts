@@ -28,12 +28,14 @@ function check(status: Raw): void {
 
 /** WebAssembly cannot unwind, so a panic is a trap. */
 function guarded<T>(call: () => T): T {
-  try {
-    return scoped(call);
-  } catch (error) {
-    if (!(error instanceof WebAssembly.RuntimeError)) throw error;
-    throw new LockframeError("internal", "lockframe has a bug, or has run out of memory", { cause: error });
-  }
+  return scoped(() => {
+    try {
+      return call();
+    } catch (error) {
+      if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+      throw new LockframeError("internal", "lockframe has a bug, or has run out of memory", { cause: error });
+    }
+  });
 }
 
 export function nothing(call: () => Raw): void {

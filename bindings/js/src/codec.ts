@@ -4,8 +4,8 @@ import { bytes, reserve, view } from "./memory.js";
 import type { Fx } from "./numbers.js";
 import type { Raw } from "./wasm.js";
 
-/** Bytes, as a file, a socket or a literal gives them. */
-export type Bytes = Uint8Array | ArrayBuffer | readonly number[];
+/** Bytes, as a file, a socket or a literal gives them. Any typed array gives the bytes that it is made of. */
+export type Bytes = ArrayBufferView | ArrayBuffer | readonly number[];
 
 /** `name` is what an error calls the value. */
 export interface Codec<T, Given = T> {
@@ -52,6 +52,7 @@ function bigInteger(expected: string, least: bigint): (value: unknown, name: str
   };
 }
 
+const checkBits = wholeNumber(32);
 const checkSafeInteger = wholeNumber(53);
 
 export const bool = scalar(
@@ -76,6 +77,13 @@ export const u32 = scalar(
   4,
   wholeNumber(32),
   (at) => view().getUint32(at, true),
+  (at, value) => view().setUint32(at, value, true),
+);
+/** Flags. JavaScript's bit operators give signed numbers. */
+export const bits32 = scalar(
+  4,
+  (value, name) => checkBits(typeof value === "number" && (value | 0) === value ? value >>> 0 : value, name),
+  (at) => u32.read(at),
   (at, value) => view().setUint32(at, value, true),
 );
 export const f32 = scalar(
@@ -165,11 +173,11 @@ export function structWithDefaults<T extends object>(
 /** The address and the length of a copy. */
 export function lowerSlice<Given>(
   codec: Codec<unknown, Given>,
-  given: ArrayLike<Given> | ArrayBuffer,
+  given: ArrayLike<Given> | ArrayBufferView | ArrayBuffer,
   name: string,
 ): [Raw, Raw] {
   const isBytes = codec.size === 1;
-  const values: unknown = isBytes && given instanceof ArrayBuffer ? new Uint8Array(given) : given;
+  const values: unknown = isBytes ? viewAsBytes(given) : given;
   if (!isArrayLike(values)) refuse(name, "an array", given);
   const address = reserve(values.length * codec.size);
   if (isBytes && values instanceof Uint8Array) {
@@ -180,6 +188,11 @@ export function lowerSlice<Given>(
     }
   }
   return [address, values.length];
+}
+
+function viewAsBytes(given: unknown): unknown {
+  if (ArrayBuffer.isView(given)) return new Uint8Array(given.buffer, given.byteOffset, given.byteLength);
+  return given instanceof ArrayBuffer ? new Uint8Array(given) : given;
 }
 
 function isArrayLike(value: unknown): value is ArrayLike<unknown> {

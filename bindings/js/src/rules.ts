@@ -13,9 +13,9 @@ import { type Raw, wasm } from "./wasm.js";
  */
 export interface Rules {
   /** Runs before each step: the place to apply inputs. */
-  beforeStep?(frame: Frame, turn: Turn): void;
+  beforeStep?(frame: Frame, turn: Turn): unknown;
   /** Runs after each step: the place to read its events, and to move characters. */
-  afterStep?(frame: Frame, turn: Turn): void;
+  afterStep?(frame: Frame, turn: Turn): unknown;
 }
 
 /** The size of `LfRules`: three pointers. */
@@ -35,6 +35,9 @@ export const imports: WebAssembly.Imports = {
 /** @internal */
 export function lowerRules(rules: Rules, frames: Class<Frame>, turns: Class<Turn>): Raw {
   if (typeof rules !== "object" || (rules as unknown) === null) throw new TypeError("rules must be an object");
+  if (!rules.beforeStep && !rules.afterStep && Object.keys(rules).length > 0) {
+    throw new TypeError("rules have neither beforeStep nor afterStep");
+  }
   const address = reserve(RULES_BYTES);
   wasm.lf_wasm_rules(address);
 
@@ -43,7 +46,8 @@ export function lowerRules(rules: Rules, frames: Class<Frame>, turns: Class<Turn
   run = (rule, frame, turn) => {
     // An exception that passed through the module would leave the timeline within a tick.
     try {
-      rules[rule]?.(borrow(frames, frame), borrow(turns, turn));
+      const result = rules[rule]?.(borrow(frames, frame), borrow(turns, turn));
+      if (result instanceof Promise) throw new TypeError(`${rule} must not be async`);
     } catch (error) {
       failure ??= { error };
     }

@@ -66,7 +66,7 @@ test("a value of the wrong type is an error that names it", () => {
     [{ position: { x: 1, y: 2, z: 3 } }, /def\.position\.x must be an Fx/],
     [{ postion: fx3(1, 2, 3) }, /no field "postion"/],
     [{ kind: "fixed" }, /one of dynamic, kinematic, static/],
-    [{ layers: -1 }, /def\.layers must be a whole number/],
+    [{ layers: 0.5 }, /def\.layers must be a whole number/],
     [{ tag: 2n ** 64n }, /def\.tag must be from 0/],
     [null, /must be an object/],
   ];
@@ -75,6 +75,19 @@ test("a value of the wrong type is an error that names it", () => {
   assert.throws(() => frame.setData([256]), RangeError);
   assert.throws(() => frame.copyFrom(null as never), TypeError);
   assert.equal(frame.checksum(), before);
+});
+
+test("masks and bytes are taken as JavaScript writes them", () => {
+  using frame = buildYard().start;
+  assert.equal(frame.body(frame.spawn({ kind: "kinematic", mask: ~2 })).mask, 0xfffffffd);
+  frame.setData(Int16Array.of(9, -2, 1).subarray(1));
+  assert.deepEqual([...frame.data()], [254, 255, 1, 0]);
+});
+
+test("rules that could never work are errors", () => {
+  using timeline = startYard().timeline;
+  assert.throws(() => timeline.advance({ before_step: () => 0 } as never), /neither beforeStep nor afterStep/);
+  assert.throws(() => timeline.advance({ beforeStep: () => Promise.resolve() }), /must not be async/);
 });
 
 test("what the library refuses is a LockframeError", () => {

@@ -157,7 +157,7 @@ impl<G: Game<Input: Send + Sync> + 'static> Driver<G> {
             return Err(DriverError::OutOfStep(self.tick_of(status.frame)));
         }
         self.lone_remote = status.lone_remote;
-        self.history.trim();
+        self.history.trim(self.history.confirmed_tick());
         let (requests, confirmed) = match catch_unwind(AssertUnwindSafe(|| session.requests())) {
             Ok(Err(GgrsError::NotSynchronized | GgrsError::PredictionThreshold)) => (Vec::new(), 0),
             Ok(other) => other?,

@@ -70,7 +70,15 @@ pub enum TimelineError {
     /// The game's state cannot be encoded.
     #[error(transparent)]
     Encode(#[from] EncodeError),
-    /// Bytes from this player are not what [`write_packet`](super::Timeline::write_packet) gives in this game.
-    #[error("{0} has sent a damaged packet, or one of another game")]
-    DamagedPacket(PlayerId),
+    /// Bytes are not what [`write_packet`](super::Timeline::write_packet) gives in this game.
+    #[error("this is a damaged packet, or one of another game")]
+    DamagedPacket,
+    /// A packet was read for other players than it was written for.
+    #[error("this packet is from {sender} to {receiver}")]
+    MisaddressedPacket {
+        /// Who wrote it.
+        sender: PlayerId,
+        /// Whom it is for.
+        receiver: PlayerId,
+    },
 }

@@ -289,7 +289,7 @@ impl<G: Game> Timeline<G> {
 
     fn update(&mut self, may_advance: bool) -> Result<Progress<G::Cue>, TimelineError> {
         let earlier_desync = self.compare_checksums()?;
-        self.history.trim();
+        self.history.trim(self.first_unacknowledged_tick());
         let present = self.tick();
         self.rewind_mispredictions();
         let complete = self.complete_until(present.next());

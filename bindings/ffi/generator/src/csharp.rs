@@ -37,7 +37,7 @@ fn declare(text: &mut String, definition: &Definition, api: &Api) {
     let name = &definition.name;
     comment(text, "    ", &definition.docs);
     match &definition.kind {
-        Kind::Number(primitive) => number(text, name, spell(primitive)),
+        Kind::Number(primitive) => number(text, definition, spell(primitive)),
         Kind::Enum(variants) => {
             emit!(text, "    public enum {name}\n    {{");
             for (variant, docs) in variants {
@@ -66,7 +66,8 @@ fn declare(text: &mut String, definition: &Definition, api: &Api) {
     emit!(text, "    }}\n");
 }
 
-fn number(text: &mut String, name: &str, primitive: &str) {
+fn number(text: &mut String, definition: &Definition, primitive: &str) {
+    let name = &definition.name;
     emit!(text, "    public readonly partial struct {name} : IEquatable<{name}>\n    {{");
     // An `Fx` is not the number that its bits are, so it has conversions of its own.
     if name == "Fx" {
@@ -81,9 +82,13 @@ fn number(text: &mut String, name: &str, primitive: &str) {
             text,
             "{MEMBER}public static implicit operator {name}({primitive} value) => new {name}(value);\n"
         );
+        let shown = match definition.has_method("to_hex") {
+            true => "ToHex()",
+            false => "Value.ToString(System.Globalization.CultureInfo.InvariantCulture)",
+        };
         emit!(
             text,
-            "{MEMBER}/// <inheritdoc/>\n{MEMBER}public override string ToString() => Value.ToString(System.Globalization.CultureInfo.InvariantCulture);\n"
+            "{MEMBER}/// <inheritdoc/>\n{MEMBER}public override string ToString() => {shown};\n"
         );
     }
     emit!(text, "{MEMBER}internal {name}({primitive} value) => Value = value;\n");

@@ -44,11 +44,11 @@ fn declare(text: &mut String, definition: &Definition, api: &Api) {
             emit!(text, "export type Fx = numbers.Fx;\nconst {codec} = codec.fx;");
         }
         Kind::Number(primitive) => {
-            // A tick is counted with, and never comes near 2⁵³.
-            let (plain, base) = if name == "Tick" {
-                ("number", "u53")
-            } else {
-                (spell(primitive), primitive.as_str())
+            let (plain, base) = match name.as_str() {
+                // A tick is counted with, and never comes near 2⁵³.
+                "Tick" => ("number", "u53"),
+                "Layers" => ("number", "bits32"),
+                _ => (spell(primitive), primitive.as_str()),
             };
             emit!(text, "export type {name} = numbers.Typed<{plain}, {name:?}>;");
             emit!(text, "const {codec}: codec.Codec<{name}> = codec.{base};");

@@ -6,7 +6,8 @@ use lockframe::prelude as lf;
 use super::ids::optional;
 use super::{count, nonzero};
 use crate::{
-    BodyId, ColliderId, Frame, Fx, FxPose, FxQuat, FxVec3, Layers, MaterialId, Result, UserTag,
+    BodyId, ColliderId, Error, Frame, Fx, FxPose, FxQuat, FxVec3, Layers, MaterialId, Result,
+    UserTag,
 };
 
 /// What moves a body.
@@ -141,6 +142,8 @@ pub struct BodyState {
     pub kind: BodyKind,
     /// Its shape, or 0 if that is no asset.
     pub collider: ColliderId,
+    /// Its surface.
+    pub material: MaterialId,
     /// Of its origin, in the world.
     pub position: FxVec3,
     /// In the world.
@@ -151,6 +154,10 @@ pub struct BodyState {
     pub angular_velocity: FxVec3,
     /// In kilograms, or 0 if it is not dynamic.
     pub mass: Fx,
+    /// The layers that it is in.
+    pub layers: Layers,
+    /// The layers that it collides with.
+    pub mask: Layers,
     /// The game's number.
     pub tag: UserTag,
     /// Whether it takes part in steps and queries.
@@ -189,6 +196,11 @@ impl Frame {
         self.state.frame.bodies().map(|body| body.id().into()).collect()
     }
 
+    /// The tag of each of those.
+    pub fn tags(&self) -> Vec<UserTag> {
+        self.state.frame.bodies().map(|body| body.tag().into()).collect()
+    }
+
     /// Reads a body.
     pub fn body(&self, body: BodyId) -> Result<BodyState> {
         let body = self.state.frame.body(body.into())?;
@@ -202,30 +214,36 @@ impl Frame {
                 lf::BodyCollider::Asset(id) => id.into(),
                 _ => ColliderId::default(),
             },
+            material: body.material().map(Into::into).unwrap_or_default(),
             position: body.position().into(),
             rotation: body.rotation().into(),
             velocity: body.velocity().into(),
             angular_velocity: body.angular_velocity().into(),
             mass: body.mass().unwrap_or_default(),
+            layers: body.layers().into(),
+            mask: body.mask().into(),
             tag: body.tag().into(),
             is_enabled: body.is_enabled(),
             is_asleep: body.is_asleep(),
         })
     }
 
-    /// Teleports a body.
+    /// Teleports a body, or a character.
     pub fn set_position(&mut self, body: BodyId, position: FxVec3) -> Result<()> {
+        if let Ok((frame, character)) = self.character_mut(body) {
+            return Ok(character.state.teleport(frame, position.lf())?);
+        }
         Ok(self.body_mut(body)?.set_position(position.lf())?)
     }
 
     /// Turns a body at once.
     pub fn set_rotation(&mut self, body: BodyId, rotation: FxQuat) -> Result<()> {
-        Ok(self.body_mut(body)?.set_rotation(rotation.lf())?)
+        Ok(self.plain_body_mut(body)?.set_rotation(rotation.lf())?)
     }
 
     /// Has a kinematic body go to a pose in the next step, and push what is in its way.
     pub fn set_target(&mut self, body: BodyId, pose: FxPose) -> Result<()> {
-        Ok(self.body_mut(body)?.set_target(pose.lf())?)
+        Ok(self.plain_body_mut(body)?.set_target(pose.lf())?)
     }
 
     /// Sets a body's velocity, in m/s.
@@ -270,7 +288,7 @@ impl Frame {
 
     /// Changes what moves a body.
     pub fn set_kind(&mut self, body: BodyId, kind: BodyKind) -> Result<()> {
-        Ok(self.body_mut(body)?.set_kind(kind.lf())?)
+        Ok(self.plain_body_mut(body)?.set_kind(kind.lf())?)
     }
 
     /// Takes a body out of steps and queries, or puts it back.
@@ -280,7 +298,7 @@ impl Frame {
 
     /// Gives a body another shape.
     pub fn set_collider(&mut self, body: BodyId, collider: ColliderId) -> Result<()> {
-        Ok(self.body_mut(body)?.set_collider(self::collider(collider))?)
+        Ok(self.plain_body_mut(body)?.set_collider(self::collider(collider))?)
     }
 
     /// Gives a body another surface.
@@ -290,21 +308,54 @@ impl Frame {
 
     /// Sets a body's mass, in kilograms.
     pub fn set_mass(&mut self, body: BodyId, mass: Fx) -> Result<()> {
-        Ok(self.body_mut(body)?.set_mass(mass)?)
+        Ok(self.plain_body_mut(body)?.set_mass(mass)?)
     }
 
     /// Sets the layers that a body is in, and those that it collides with.
     pub fn set_layers(&mut self, body: BodyId, layers: Layers, mask: Layers) -> Result<()> {
-        let mut body = self.body_mut(body)?;
+        let mut body = self.plain_body_mut(body)?;
         body.set_layers(layers.into());
         body.set_mask(mask.into());
         Ok(())
+    }
+
+    /// Sets how fast a body loses its velocity and its spin, per second.
+    pub fn set_damping(&mut self, body: BodyId, linear: Fx, angular: Fx) -> Result<()> {
+        // On a copy, so that a bad second value changes nothing.
+        let mut edited = self.clone();
+        edited.plain_body_mut(body)?.set_linear_damping(linear)?;
+        edited.body_mut(body)?.set_angular_damping(angular)?;
+        self.state = edited.state;
+        Ok(())
+    }
+
+    /// Sets the multiple of gravity that a body feels.
+    pub fn set_gravity_factor(&mut self, body: BodyId, factor: Fx) -> Result<()> {
+        Ok(self.plain_body_mut(body)?.set_gravity_factor(factor)?)
+    }
+
+    /// Sets the axes that a body cannot move along or turn about, with the bits of a `BodyDef`.
+    pub fn set_locks(&mut self, body: BodyId, locks: u8) -> Result<()> {
+        self.plain_body_mut(body).map(|mut body| body.set_locks(locks.into()))
+    }
+
+    /// Gives a body another tag.
+    pub fn set_tag(&mut self, body: BodyId, tag: UserTag) -> Result<()> {
+        self.body_mut(body).map(|mut body| body.set_tag(tag))
     }
 
     /// Has two bodies pass through each other, or collide again.
     pub fn set_ignored(&mut self, first: BodyId, second: BodyId, is_ignored: bool) -> Result<()> {
         let rule = is_ignored.then_some(lf::Ignore::Always);
         Ok(self.state.frame.set_ignored(first.into(), second.into(), rule)?)
+    }
+
+    /// For an edit that a character's next move would undo, or stumble on.
+    fn plain_body_mut(&mut self, body: BodyId) -> Result<lf::BodyMut<'_>> {
+        if self.state.game.characters.contains_key(&body.into()) {
+            return Err(Error::invalid("this cannot be changed on a character's body"));
+        }
+        self.body_mut(body)
     }
 
     fn body_mut(&mut self, body: BodyId) -> Result<lf::BodyMut<'_>> {

@@ -95,7 +95,8 @@ pub struct CharacterState {
 }
 
 impl Frame {
-    /// Adds a character, and gives its body. `Frame::remove` removes both.
+    /// Adds a character, and gives its body. `Frame::remove` and `Frame::set_position` act on both, and an impulse
+    /// becomes a knock. Its shape, kind, mass and layers cannot be changed.
     pub fn spawn_character(&mut self, def: CharacterDef) -> Result<BodyId> {
         let mover = CharacterMover::new(def.settings())?;
         let state = mover.spawn(&mut self.state.frame, def.position.lf(), def.tag)?;
@@ -144,13 +145,10 @@ impl Frame {
         Ok(())
     }
 
-    /// Puts a character and its body elsewhere.
-    pub fn teleport_character(&mut self, body: BodyId, position: FxVec3) -> Result<()> {
-        let (frame, character) = self.character_mut(body)?;
-        Ok(character.state.teleport(frame, position.lf())?)
-    }
-
-    fn character_mut(&mut self, body: BodyId) -> Result<(&mut lf::Frame, &mut MovedCharacter)> {
+    pub(super) fn character_mut(
+        &mut self,
+        body: BodyId,
+    ) -> Result<(&mut lf::Frame, &mut MovedCharacter)> {
         let found = self.state.game.characters.get_mut(&body.into());
         Ok((&mut self.state.frame, found.ok_or_else(|| no_character(body))?))
     }

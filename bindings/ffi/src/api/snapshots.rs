@@ -31,7 +31,7 @@ impl Frame {
 
     /// The bytes that turn a base into this frame. Their number follows what differs.
     pub fn to_delta(&self, base: &Self) -> Result<Vec<u8>> {
-        if self.state.game == base.state.game {
+        if !self.has_game() && !base.has_game() {
             return Ok(self.state.frame.to_delta(&base.state.frame));
         }
         Ok(self.state.to_delta(&base.state)?)
@@ -40,7 +40,7 @@ impl Frame {
     /// Applies a delta whose base equals this frame.
     pub fn apply_delta(&mut self, delta: &[u8]) -> Result<()> {
         match GameState::from_delta(&self.state, delta) {
-            Err(SnapshotError::NoGame) => {
+            Err(SnapshotError::NoGame) if !self.has_game() => {
                 self.state.frame = lockframe::frame::Frame::from_delta(&self.state.frame, delta)?;
             }
             state => self.state = state?,
@@ -60,8 +60,8 @@ impl Frame {
         Assets::of(self.state.frame.assets().clone())
     }
 
-    /// The body of a name in the level or snapshot that the frame was read from. Names are no state, and the frame that a
-    /// rule gets has none, so look them up before a match.
+    /// The body of a name in the level or snapshot that the frame was read from. Names are no state: a rule's frame and a
+    /// late joiner's have none. So look them up in the level, before a match.
     pub fn find_body(&self, name: &str) -> Result<BodyId> {
         let found = self.names.iter().find(|(_, own)| *own == name).map(|(&id, _)| id.into());
         found.ok_or_else(|| Error::not_found(format!("this frame has no body named {name:?}")))

@@ -1,6 +1,6 @@
 //! Errors.
 
-/// How a call has ended. A call that fails changes nothing.
+/// How a call has ended. A call that fails changes nothing, unless it says so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Status {

@@ -12,11 +12,11 @@ use super::count;
 use crate::game::{HostGame, Input, MAX_INPUT_SIZE, MatchedCue, with_rules};
 use crate::{
     Assets, BodyId, Checksum, Cue, CueId, Error, Frame, Fx, PlayerId, Result, Rules, Status, Tick,
-    View,
+    UserTag, View,
 };
 
-/// The most bytes of one player's input and commands for a tick, which bounds the memory that a peer can claim.
-const MAX_INPUT_BYTES: usize = 1 << 16;
+/// The most bytes of one player's input and commands for a tick, so that every packet fits a datagram.
+const MAX_INPUT_BYTES: usize = 1100;
 /// A longer correction is shown at once, since a glide looks worse than a jump.
 const MAX_SMOOTHED_METRES: Fx = lf::fx!(2);
 
@@ -30,7 +30,7 @@ pub struct TimelineOptions {
     pub input_size: u8,
     /// How far the present may run ahead of the confirmed tick. The default is 8, and 0 is plain lockstep.
     pub max_prediction: u32,
-    /// How many confirmed ticks are kept, for packets, checksums and desync reports. The default is 120.
+    /// How many confirmed ticks are kept, for checksums, desync reports and spectators. The default is 120.
     pub history: u32,
     /// Over how many ticks `Timeline::poses` eases a correction. The default is 6.
     pub smoothing_ticks: u32,
@@ -174,8 +174,8 @@ impl Timeline {
         Ok(self.timeline.to_bytes()?)
     }
 
-    /// Gives what a player at this peer does now, for packets to carry. A command is any bytes that are sent only now and
-    /// then. It is never predicted, lost or doubled.
+    /// Gives what a player at this peer does now, for packets to carry. A command is bytes that are sent only now and then,
+    /// up to 1,000 for a tick. It is never predicted, lost or doubled.
     pub fn add_local_input(
         &mut self,
         player: PlayerId,
@@ -192,12 +192,12 @@ impl Timeline {
     }
 
     /// What a player at this peer sends to another in each frame: its inputs, a checksum and its clock. The transport may
-    /// lose, repeat and reorder packets.
+    /// lose, repeat and reorder packets. Each has under 1,200 bytes.
     pub fn write_packet(&mut self, sender: PlayerId, receiver: PlayerId) -> Result<Vec<u8>> {
         Ok(self.timeline.write_packet(sender.into(), receiver.into())?)
     }
 
-    /// Takes what `Timeline::write_packet` gave for the same two players.
+    /// Takes what `Timeline::write_packet` gave for the same two players. If it refuses an input, those before that count.
     pub fn read_packet(
         &mut self,
         sender: PlayerId,
@@ -205,6 +205,17 @@ impl Timeline {
         packet: &[u8],
     ) -> Result<()> {
         Ok(self.timeline.read_packet(sender.into(), receiver.into(), packet)?)
+    }
+
+    /// Any player's real inputs from a tick on, in under 1,200 bytes. They are for a spectator, or for a peer who lacks the
+    /// last ones of a player who has gone. That peer names its `Timeline::first_missing_input`.
+    pub fn write_inputs(&self, player: PlayerId, from: Tick) -> Result<Vec<u8>> {
+        Ok(self.timeline.write_inputs(player.into(), from.into())?)
+    }
+
+    /// Takes what `Timeline::write_inputs` gave, from a trusted peer. If it refuses an input, those before that count.
+    pub fn read_inputs(&mut self, inputs: &[u8]) -> Result<()> {
+        Ok(self.timeline.read_inputs(inputs)?)
     }
 
     /// Gives any player's real input for a tick, for a protocol of your own. Any order will do, and repeats are harmless.
@@ -238,6 +249,11 @@ impl Timeline {
         self.timeline.first_missing_input(player.into()).map(Into::into)
     }
 
+    /// How many ticks from the present on have all their inputs. A late joiner or a spectator catches up by advancing so often.
+    pub fn ready_ticks(&self) -> u32 {
+        self.timeline.ready_ticks().try_into().unwrap_or(u32::MAX)
+    }
+
     /// Corrects what was predicted wrongly, and runs one more tick unless that would predict too far.
     pub fn advance(&mut self, rules: &mut dyn Rules) -> Result<Progress> {
         let progress = with_rules(rules, || self.timeline.advance())?;
@@ -260,6 +276,11 @@ impl Timeline {
             self.recorder = Some(recorder(&frame.state, &self.names)?);
         }
         self.take(progress)
+    }
+
+    /// The number of seats, taken or not.
+    pub fn players(&self) -> u8 {
+        self.timeline.players()
     }
 
     /// The latest tick, which may rest on predictions.
@@ -297,6 +318,11 @@ impl Timeline {
         self.timeline.state().frame.bodies().map(|body| body.id().into()).collect()
     }
 
+    /// The tag of each of those.
+    pub fn tags(&self) -> Vec<UserTag> {
+        self.timeline.state().frame.bodies().map(|body| body.tag().into()).collect()
+    }
+
     /// Seven floats for each of those, as `Frame::poses` gives them. They lie between the last two ticks, and corrections
     /// are eased.
     pub fn poses(&self, view: View) -> Result<Vec<f32>> {
@@ -325,6 +351,11 @@ impl Timeline {
         let (_, report) =
             self.desync.as_ref().ok_or_else(|| refused("there has been no desync"))?;
         Ok(report.clone())
+    }
+
+    /// Forgets that desync and its report, so that another can be seen. Call it once the other peer has recovered.
+    pub fn clear_desync(&mut self) {
+        self.desync = None;
     }
 
     /// The match up to the confirmed tick, with its assets. It needs the option `records`.

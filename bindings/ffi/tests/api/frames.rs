@@ -90,6 +90,46 @@ fn characters_vehicles_random_numbers_and_data_are_saved_hashed_and_diffed() -> 
 }
 
 #[test]
+fn a_delta_of_the_physics_alone_needs_the_data_of_its_base_too() -> Result<()> {
+    for base in [floor()?.0, Yard::build()?.1] {
+        let (mut next, mut other) = (base.clone(), base.clone());
+        next.step();
+        other.set_data(&[7])?;
+        assert_eq!(status(other.apply_delta(&next.to_delta(&base)?)), Status::InvalidData);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_character_is_teleported_with_its_body_and_keeps_its_shape() -> Result<()> {
+    let (yard, mut frame) = Yard::build()?;
+    assert_eq!(status(frame.set_collider(yard.walker, yard.sphere)), Status::InvalidArgument);
+    frame.set_position(yard.walker, vector(30, 1, 0))?;
+    frame.step();
+    frame.move_character(yard.walker, vector(0, 0, 0))?;
+    assert_eq!(frame.body(yard.walker)?.position.x, fx!(30));
+    Ok(())
+}
+
+#[test]
+fn edits_of_a_body_show_in_its_motion() -> Result<()> {
+    let (mut frame, _, def) = floor()?;
+    let ball = frame.spawn(BodyDef { velocity: vector(4, 0, 4), ..def })?;
+    let before = frame.checksum()?;
+    assert_eq!(status(frame.set_damping(ball, fx!(1), fx!(-1))), Status::InvalidArgument);
+    assert_eq!(frame.checksum()?, before);
+    frame.set_damping(ball, fx!(1), Fx::ZERO)?;
+    frame.set_gravity_factor(ball, Fx::ZERO)?;
+    frame.set_locks(ball, 0b100)?;
+    frame.set_tag(ball, UserTag(5))?;
+    run(&mut frame, 60);
+    let BodyState { position, velocity, .. } = frame.body(ball)?;
+    assert_eq!((position.y, position.z, frame.tags()[1]), (fx!(3), Fx::ZERO, UserTag(5)));
+    assert_near(velocity.x, fx!(4) / Fx::E, fx!(0.02));
+    Ok(())
+}
+
+#[test]
 fn a_repeated_step_has_the_bits_of_a_whole_one() -> Result<()> {
     let (mut frame, _, ball) = floor()?;
     let spawn = |x| frame.spawn(BodyDef { position: vector(3 * x, 3, 0), ..ball });

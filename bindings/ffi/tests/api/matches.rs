@@ -61,7 +61,30 @@ fn a_desync_names_its_tick_and_field_and_a_peer_recovers() -> Result<()> {
 
     cheat.timeline.adopt(&honest.timeline.frame_at(Tick(200))?, &mut cheat.rules)?;
     assert_eq!(cheat.timeline.checksum(Tick(TICKS))?, honest.timeline.checksum(Tick(TICKS))?);
-    assert!(cheat.timeline.desync().is_none());
+    honest.timeline.clear_desync();
+    assert!(cheat.timeline.desync().is_none() && honest.timeline.desync().is_none());
+    Ok(())
+}
+
+/// Begins anew in every tick.
+struct Rounds(Frame);
+
+impl Rules for Rounds {
+    fn before_step(&mut self, frame: &mut Frame, _: &mut Turn) {
+        frame.copy_from(&self.0).unwrap();
+    }
+}
+
+#[test]
+fn a_rule_begins_a_new_round_from_the_first_frame() -> Result<()> {
+    let (mut rounds, options) = (Rounds(Yard::build()?.1), TimelineOptions::new(1, 2));
+    let mut timeline = Timeline::new(&rounds.0, GAME, options)?;
+    for _ in 0..5 {
+        timeline.add_local_input(PlayerId(0), &[1, 2], None)?;
+        timeline.advance(&mut rounds)?;
+    }
+    let joined = Timeline::from_bytes(&timeline.to_bytes()?, GAME, &rounds.0.assets()?, options)?;
+    assert_eq!(joined.confirmed_tick(), Tick(5));
     Ok(())
 }
 
@@ -107,10 +130,12 @@ fn a_timeline_refuses_what_does_not_fit_its_match() -> Result<()> {
         Status::InvalidArgument
     );
     assert_eq!(
-        status(timeline.add_local_input(player, &[1, 2], Some(&[0; 1 << 16]))),
+        status(timeline.add_local_input(player, &[1, 2], Some(&[0; 1100]))),
         Status::Refused
     );
     assert_eq!(status(timeline.read_packet(PlayerId(1), player, b"hello")), Status::InvalidData);
+    timeline.add_local_input(player, &[1, 2], Some(&[0; 1000]))?;
+    assert!(timeline.write_packet(player, PlayerId(1))?.len() < 1200);
     assert_eq!(status(timeline.frame_at(Tick(1))), Status::Refused);
     assert_eq!(status(timeline.replay()), Status::Refused);
     let other = Timeline::from_bytes(&timeline.to_bytes()?, "yard 2", &start.assets()?, options);
