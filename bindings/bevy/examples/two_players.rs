@@ -17,7 +17,7 @@ type Config = GgrsConfig<(i8, i8, bool)>;
 #[derive(Component, Clone, Copy)]
 struct Player(usize);
 
-fn main() -> Result {
+fn main() -> Result<AppExit> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [me, other] = &arguments[..] else {
         return Err("give your seat, 0 or 1, and the other's address".into());
@@ -28,7 +28,7 @@ fn main() -> Result {
         .add_player(PlayerType::Local, me)?
         .add_player(PlayerType::Remote(other.parse()?), 1 - me)?
         .start_p2p_session(UdpNonBlockingSocket::bind_to_port(7000 + me as u16)?)?;
-    App::new()
+    let exit = App::new()
         .add_plugins((DefaultPlugins, GgrsPlugin::<Config>::default()))
         .add_plugins((LockframePlugin::new(GgrsSchedule), LockframeGgrsPlugin::<Config>::default()))
         .insert_resource(Session::P2P(session))
@@ -38,7 +38,7 @@ fn main() -> Result {
         .add_systems(GgrsSchedule, walk.before(PhysicsSystems))
         .add_systems(Update, report_desyncs)
         .run();
-    Ok(())
+    Ok(exit)
 }
 
 fn set_up(
@@ -62,7 +62,7 @@ fn set_up(
         let character = CharacterController::new(MoverSettings::physical());
         commands.spawn((
             look(Capsule3d::new(0.3, 1.2).into(), hue),
-            Player(seat),
+            (Player(seat), Name::new(format!("player {seat}"))),
             character,
             Position(place),
         ));

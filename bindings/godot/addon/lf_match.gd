@@ -49,6 +49,9 @@ func _physics_process(_delta: float) -> void:
 
 ## Call it on every peer, once all are connected. They need not do so at the same moment.
 func start() -> void:
+	if _is_playing:
+		push_error("%s is playing already" % name)
+		return
 	_peers = multiplayer.get_peers()
 	_peers.append(multiplayer.get_unique_id())
 	_peers.sort()

@@ -80,6 +80,19 @@ func test_a_bad_call_changes_nothing() -> PackedStringArray:
 	return causes + PackedStringArray(["snapshot", "replay", "delta", "no seat 2", "damaged packet"])
 
 
+func test_a_match_that_is_playing_does_not_start_again() -> PackedStringArray:
+	start()
+	var played: LfMatch = LfMatch.new()
+	played.world = world
+	add_child(played)
+	played.start()
+	var timeline: LfTimeline = played.timeline
+	played.start()
+	assert(timeline != null and played.timeline == timeline)
+	played.free()
+	return ["playing already"]
+
+
 func test_a_float_or_a_misspelt_name_is_not_saved_in_silence() -> PackedStringArray:
 	world.add_child(Careless.new())
 	start()

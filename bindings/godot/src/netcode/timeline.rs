@@ -83,7 +83,7 @@ impl LfTimeline {
         Ok(peer.timeline.write_packet(own, receiver)?.into())
     }
 
-    /// Takes a packet from a seat. If that is not sound, this logs why and gives false.
+    /// Takes a packet from a seat. If it is malformed, this logs why and gives false. The transport must keep its bytes whole.
     #[func]
     fn read_packet(&self, seat: u8, packet: PackedByteArray) -> bool {
         logged(self.peer().and_then(|mut peer| peer.receive(seat, packet.as_slice()))).is_some()
