@@ -27,6 +27,9 @@ use peak_alloc::PeakAlloc;
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
 
+const SHORT_TICKS: u64 = 4000;
+/// The kept frames vary by 2 MB with what goes on. In an endless match of this length, each quarter has a quiet moment.
+const LEAST_LONG_MATCH: u64 = 50_000;
 const TICKS_PER_SCENE: u64 = 1000;
 const PASSIVE_SCENES_PER_SCENE: u64 = 4;
 /// A seed with one of these bits has surfaces or a map, which would act on strangers.
@@ -153,7 +156,7 @@ fn heap_floors(ticks: u64) -> [usize; 4] {
 
 #[test]
 fn soak() {
-    let (ticks, first) = (setting("SOAK_TICKS", 4000), setting("SOAK_FIRST_SCENE", 0));
+    let (ticks, first) = (setting("SOAK_TICKS", SHORT_TICKS), setting("SOAK_FIRST_SCENE", 0));
     let (next, end) = (AtomicU64::new(first), first + ticks.div_ceil(TICKS_PER_SCENE));
     let work = || {
         let mut steppers =
@@ -186,10 +189,12 @@ fn soak() {
         return;
     }
     // The first quarter fills the history and the buffers.
-    let [_, floors @ ..] = heap_floors((ticks / 5).max(4000));
+    let length = if ticks > SHORT_TICKS { (ticks / 5).max(LEAST_LONG_MATCH) } else { SHORT_TICKS };
+    let [_, floors @ ..] = heap_floors(length);
     println!("heap of the endless match, at its least in each later quarter: {floors:?} bytes");
-    // The floor depends on what the 120 kept frames happen to hold.
-    assert!(floors[2] < floors[0] + (1 << 20), "the heap grows");
+    // A leak raises the floor in every quarter. The stepper's buffers raise it once, for the largest step so far.
+    let rises = [1, 2].map(|quarter| floors[quarter].saturating_sub(floors[quarter - 1]));
+    assert!(rises.iter().any(|&rise| rise < 1 << 19), "the heap grows");
 }
 
 /// Names the scene that a panic comes from.
