@@ -31,7 +31,7 @@ pub(crate) fn with_rules<T>(rules: &mut dyn Rules, play: impl FnOnce() -> T) -> 
 }
 
 /// All that rolls back beside the physics. Its fields are those of stored files.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct HostGame {
     /// Empty until a match begins.
     pub name: String,
@@ -48,13 +48,17 @@ pub(crate) struct MovedCharacter {
     pub state: Character,
 }
 
-impl PartialEq for MovedCharacter {
-    fn eq(&self, other: &Self) -> bool {
-        self.mover.settings() == other.mover.settings() && self.state == other.state
-    }
-}
-
 impl HostGame {
+    pub fn is_empty(&self) -> bool {
+        let Self { name, input_size, data, random, characters, vehicles } = self;
+        name.is_empty()
+            && *input_size == 0
+            && data.is_empty()
+            && random.is_none()
+            && characters.is_empty()
+            && vehicles.is_empty()
+    }
+
     /// Refuses a file of another game.
     pub fn check_name(&self, expected: &str) -> Result<()> {
         if self.name == expected {

@@ -230,8 +230,8 @@ impl Frame {
 
     /// Teleports a body, or a character.
     pub fn set_position(&mut self, body: BodyId, position: FxVec3) -> Result<()> {
-        if let Ok((frame, character)) = self.character_mut(body) {
-            return Ok(character.state.teleport(frame, position.lf())?);
+        if let Some(character) = self.state.game.characters.get_mut(&body.into()) {
+            return Ok(character.state.teleport(&mut self.state.frame, position.lf())?);
         }
         Ok(self.body_mut(body)?.set_position(position.lf())?)
     }
@@ -321,11 +321,13 @@ impl Frame {
 
     /// Sets how fast a body loses its velocity and its spin, per second.
     pub fn set_damping(&mut self, body: BodyId, linear: Fx, angular: Fx) -> Result<()> {
-        // On a copy, so that a bad second value changes nothing.
-        let mut edited = self.clone();
-        edited.plain_body_mut(body)?.set_linear_damping(linear)?;
-        edited.body_mut(body)?.set_angular_damping(angular)?;
-        self.state = edited.state;
+        self.plain_body_mut(body)?;
+        // On a copy of the physics, so that a bad second value changes nothing.
+        let mut frame = self.state.frame.clone();
+        let mut edited = frame.body_mut(body.into())?;
+        edited.set_linear_damping(linear)?;
+        edited.set_angular_damping(angular)?;
+        self.state.frame = frame;
         Ok(())
     }
 

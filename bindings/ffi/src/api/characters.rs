@@ -145,10 +145,7 @@ impl Frame {
         Ok(())
     }
 
-    pub(super) fn character_mut(
-        &mut self,
-        body: BodyId,
-    ) -> Result<(&mut lf::Frame, &mut MovedCharacter)> {
+    fn character_mut(&mut self, body: BodyId) -> Result<(&mut lf::Frame, &mut MovedCharacter)> {
         let found = self.state.game.characters.get_mut(&body.into());
         Ok((&mut self.state.frame, found.ok_or_else(|| no_character(body))?))
     }

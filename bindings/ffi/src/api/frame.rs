@@ -174,7 +174,7 @@ impl Frame {
 
     /// Without a game, checksums and files are those of the library's own frame.
     pub(crate) fn has_game(&self) -> bool {
-        self.state.game != HostGame::default()
+        !self.state.game.is_empty()
     }
 }
 

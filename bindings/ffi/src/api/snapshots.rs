@@ -21,7 +21,11 @@ impl Frame {
     /// Reads a snapshot, with the assets that it was saved with. Without those, it must hold them itself. Of one that a
     /// Rust game or an engine has saved, it reads the physics alone.
     pub fn from_bytes(bytes: &[u8], assets: Option<&Assets>) -> Result<Self> {
-        Self::of_snapshot(&Snapshot::from_bytes(bytes, source(assets)?)?)
+        let source = match assets {
+            Some(assets) => AssetSource::Exactly(assets.database()?),
+            None => AssetSource::Embedded,
+        };
+        Self::of_snapshot(&Snapshot::from_bytes(bytes, source)?)
     }
 
     /// A snapshot to send or to store. With its assets in it, the tool can view, run and diff it.
@@ -84,9 +88,4 @@ impl Frame {
         };
         Ok(frame.with_names(&Arc::new(snapshot.names().clone())))
     }
-}
-
-/// The given assets, or else those in the file.
-pub(super) fn source(assets: Option<&Assets>) -> Result<AssetSource> {
-    Ok(assets.map(Assets::database).transpose()?.map_or(AssetSource::Embedded, Into::into))
 }
