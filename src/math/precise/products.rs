@@ -1,7 +1,7 @@
 //! Products of 64-bit numbers, in the way that suits the target.
 //!
 //! In WebAssembly each takes some twenty instructions. So what is made of several is not forced inline there, which
-//! would triple the size of a module.
+//! keeps a module smaller.
 
 #[cfg(target_family = "wasm")]
 pub(super) use super::halves::{Term, high_half, product};
