@@ -19,14 +19,16 @@ const INPUT_DELAY: u32 = 2;
 const ATTEMPTS: u32 = 3;
 
 /// A client with a seat.
-struct Player {
+pub struct Player {
     me: PlayerId,
     timeline: Timeline<Tag>,
+    /// The tick that the bot saw last.
+    seen: Option<Tick>,
     /// The tick after which this client spoils its own state, to show the repair.
     spoils_at: Option<Tick>,
     awaits_repair: bool,
     end: Option<Tick>,
-    outbox: Vec<Request>,
+    pub outbox: Vec<Request>,
 }
 
 /// Plays until the match ends, and prints its checksum. If it `desyncs`, it does so after a second of play.
@@ -91,14 +93,15 @@ fn play(server_addr: SocketAddr, desyncs: bool) -> Outcome<Option<(Tick, Checksu
 }
 
 impl Player {
-    fn new(me: PlayerId, bytes: &[u8], assets: &Arc<AssetDb>, desyncs: bool) -> Outcome<Self> {
+    pub fn new(me: PlayerId, bytes: &[u8], assets: &Arc<AssetDb>, desyncs: bool) -> Outcome<Self> {
         let mut timeline = Timeline::from_bytes(bytes, assets, protocol::options())?;
         timeline.set_input_delay(INPUT_DELAY);
         let spoils_at = timeline.first_missing_input(me).filter(|_| desyncs).map(|join| join + 60);
-        Ok(Self { me, timeline, spoils_at, awaits_repair: false, end: None, outbox: Vec::new() })
+        let outbox = Vec::new();
+        Ok(Self { me, timeline, seen: None, spoils_at, awaits_repair: false, end: None, outbox })
     }
 
-    fn receive(&mut self, notice: Notice) -> Outcome<()> {
+    pub fn receive(&mut self, notice: Notice) -> Outcome<()> {
         let timeline = &mut self.timeline;
         match notice {
             Notice::Welcome(..) => return Err("the server has sent a second welcome".into()),
@@ -122,9 +125,14 @@ impl Player {
     }
 
     /// Runs a tick, or several to catch up. Returns the end of the match once it has reached that.
-    fn advance(&mut self) -> Outcome<Option<(Tick, Checksum)>> {
+    pub fn advance(&mut self) -> Outcome<Option<(Tick, Checksum)>> {
         for _ in 0..=self.timeline.ready_ticks().saturating_sub(INPUT_DELAY.into()) {
-            let input = game::bot(self.me, self.timeline.state());
+            let (mut input, tick) =
+                (game::bot(self.me, self.timeline.state()), self.timeline.tick());
+            // A waiting timeline shows one tick again and again, and keeps every command for the next input.
+            if self.seen.replace(tick) == Some(tick) {
+                input.commands.clear();
+            }
             let inputs = self.timeline.add_local_input(self.me, input)?;
             self.outbox.extend(inputs.into_iter().map(|(tick, input)| Request::Input(tick, input)));
             let desync = self.timeline.advance()?.desync;

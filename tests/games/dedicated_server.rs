@@ -17,14 +17,16 @@ mod server;
 #[path = "../../examples/dedicated_server/show.rs"]
 mod show;
 
+use std::collections::BTreeMap;
 use std::process::Command;
 
 use authority::{Authority, Refusal};
+use client::Player;
 use game::{Shot, Tag};
 use lockframe::prelude::*;
 use lockframe::rollback::{Compatibility, Replay, TimelineError};
 use lockframe::snapshot::AssetSource::Embedded;
-use protocol::{MessageError, Request, encode};
+use protocol::{MAX_NOTICE_BYTES, MessageError, Notice, Request, decode, encode};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -99,6 +101,38 @@ fn a_message_that_is_too_large_too_early_or_out_of_turn_is_refused_and_changes_n
     assert!(matches!(flood, Some(Refusal::Timeline(TimelineError::TooNew { .. }))));
     let crowd = (2..).find_map(|client| server.receive(client, &encode(&join)).err());
     assert!(matches!(crowd, Some(Refusal::Full)));
+}
+
+#[test]
+fn a_bot_shoots_once_at_a_tick_however_long_it_waits_there() {
+    let (mut server, join, _) = server_with_a_player();
+    server.receive(2, &encode(&join)).unwrap();
+    let assets = server.timeline.state().frame.assets().clone();
+    let (mut players, mut shots) = (BTreeMap::new(), Vec::new());
+    for _ in 0..100 {
+        server.advance(false).unwrap();
+        for (client, bytes) in std::mem::take(&mut server.outbox) {
+            match decode::<_, MAX_NOTICE_BYTES>(&bytes).unwrap() {
+                Notice::Welcome(me, bytes) => {
+                    players.insert(client, Player::new(me, &bytes, &assets, false).unwrap());
+                }
+                notice => players.get_mut(&client).unwrap().receive(notice).unwrap(),
+            }
+        }
+        // The clients run far faster than the server, so they wait at every tick.
+        for (&client, player) in &mut players {
+            for _ in 0..30 {
+                player.advance().unwrap();
+            }
+            for request in player.outbox.drain(..) {
+                server.receive(client, &encode(&request)).unwrap();
+                if let Request::Input(_, input) = request {
+                    shots.extend(input.commands.iter().map(|shot| shot.seen));
+                }
+            }
+        }
+    }
+    assert!(shots.len() > 4 && shots.is_sorted_by(|a, b| a < b), "{shots:?}");
 }
 
 #[test]

@@ -113,7 +113,7 @@ impl<G: Game> Timeline<G> {
     ///
     /// Mostly that is one. When the delay has grown, the input also fills the ticks in between. When it has
     /// shrunk, or the timeline waits, or the seat is empty, there is none. Commands are never lost or doubled:
-    /// they go with the next input that finds a tick.
+    /// they go with the next input that finds a tick, and count towards its size.
     ///
     /// # Errors
     /// The player is unknown, the delay is longer than a peer may lead, or the input is too large or absent.
