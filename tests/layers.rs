@@ -51,7 +51,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("step/solver/wide/joints", "joint batch factor drives passes"),
     (
         "step/solver/block",
-        "timing stiffness wide_link body constraint factor system work adjust contact groups joint solver build",
+        "timing stiffness wide_link body constraint factor pivot system work adjust contact groups joint solver build",
     ),
     ("step/solver/block/joint", "frames gear row state load aim"),
     ("step/integrate", "sweep motion descendants"),

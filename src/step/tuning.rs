@@ -283,6 +283,9 @@ pub const ACTIVE_SET_BUDGET: u64 = 16_000_000;
 /// A solve may always factorise the first number of times, and never needs the second.
 pub const MIN_FACTORISATIONS: u64 = 6;
 pub const MAX_FACTORISATIONS: u64 = 48;
+/// The rounds of a solve that hold many rows at once. Most solves need no more, and a landing stack would take a
+/// factorisation for each of its points otherwise.
+pub const BLOCK_PIVOT_ROUNDS: u64 = 2;
 /// Rounds of Gauss-Seidel, for what the active set has left undone.
 pub const FALLBACK_ROUNDS: u32 = 4;
 /// A row that is held at a bound is freed once it is off by this, in m/s.

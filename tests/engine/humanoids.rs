@@ -70,6 +70,15 @@ fn knees_bend_backwards_and_elbows_forwards() {
     }
 }
 
+/// An iterative joint opens by 0.6·h²·F/m, and the end of a rod has a quarter of its mass. An arm under the chest bears enough
+/// for 5 mm.
+fn opening_under_load(sim: &Sim, id: JointId) -> f64 {
+    let joint = sim.joint(id);
+    let mass = |body| sim.frame.body(body).unwrap().mass().unwrap().to_num::<f64>();
+    let inverse_mass: f64 = joint.bodies().map(|body| 4.0 / mass(body)).iter().sum();
+    0.6 * V::of(joint.force()).length() * inverse_mass / 240f64.powi(2)
+}
+
 #[test]
 fn it_falls_in_one_piece_and_comes_to_rest() {
     crate::rates::assert_rate(20, 4, |seed, trial| {
@@ -80,7 +89,9 @@ fn it_falls_in_one_piece_and_comes_to_rest() {
         );
         let ragdoll = spawn(&mut sim, Humanoid::new(fx!(1.8)), pose, rng.direction() * fx!(5));
         sim.watch(8.0, |sim| assert!(ragdoll.joints.iter().all(|&joint| sim.gap(joint) < 0.1)));
-        assert!(ragdoll.joints.iter().all(|&joint| sim.gap(joint) < 0.005));
+        for joint in ragdoll.joints {
+            assert!(sim.gap(joint) < opening_under_load(&sim, joint) + 0.003, "seed {seed}");
+        }
         assert!((0..11).all(|limb| (0.0..1.0).contains(&sim.position(limb).1)));
         trial.check("it sleeps", sim.frame.awake_count() == 0);
     });

@@ -14,6 +14,7 @@ mod contact;
 mod factor;
 mod groups;
 mod joint;
+mod pivot;
 mod solver;
 mod stiffness;
 mod system;

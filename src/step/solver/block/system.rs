@@ -11,10 +11,11 @@ use core::ops::Range;
 use super::body::BlockBody;
 use super::constraint::{CommonSides, Constraint, MAX_IMPULSE, Row, dot};
 use super::factor::Factor;
+use super::pivot::{Pivot, go_to_first_bound, hold_all, hold_first};
 use crate::math::precise::{Real, Wide, real};
 use crate::step::tuning::{
-    ACTIVE_SET_BUDGET, ACTIVE_SET_TOLERANCE, FALLBACK_ROUNDS, FRICTION_LIMIT_PER_TOLERANCE,
-    FRICTION_ROUNDS, MAX_FACTORISATIONS, MIN_FACTORISATIONS,
+    ACTIVE_SET_BUDGET, ACTIVE_SET_TOLERANCE, BLOCK_PIVOT_ROUNDS, FALLBACK_ROUNDS,
+    FRICTION_LIMIT_PER_TOLERANCE, FRICTION_ROUNDS, MAX_FACTORISATIONS, MIN_FACTORISATIONS,
 };
 
 /// A change of impulse below this, in m/s, is rounding.
@@ -89,10 +90,14 @@ impl System {
                     factorisations += 1;
                     self.factorise(parts);
                 }
-                if self.solve_free_rows(
-                    parts,
-                    factorisations >= max_factorisations + MIN_FACTORISATIONS,
-                ) {
+                let pivot = if factorisations >= max_factorisations + MIN_FACTORISATIONS {
+                    Pivot::Last
+                } else if round <= BLOCK_PIVOT_ROUNDS {
+                    Pivot::Block
+                } else {
+                    Pivot::Single
+                };
+                if self.solve_free_rows(parts, pivot) {
                     break;
                 }
             }
@@ -155,12 +160,11 @@ impl System {
         self.is_factored = true;
     }
 
-    /// Solves the free rows, and tells whether they keep their bounds. If not, it only holds some that
-    /// do not, or if `is_last` all that ever could.
+    /// Solves the free rows, and tells whether they keep their bounds. If not, it holds some.
     fn solve_free_rows(
         &mut self,
         Parts { constraints, rows, bodies }: &mut Parts<'_>,
-        is_last: bool,
+        pivot: Pivot,
     ) -> bool {
         let Self { free, free_starts, values, factor, .. } = self;
         let columns = |constraint: usize| free_starts[constraint]..free_starts[constraint + 1];
@@ -183,15 +187,21 @@ impl System {
                 is_within &= row.bounded(values[column]) == values[column];
             }
         }
-        for (index, constraint) in constraints.iter().enumerate() {
-            let (free, wanted) = (&free[columns(index)], &values[columns(index)]);
-            if is_within {
-                for (&row, &value) in free.iter().zip(wanted) {
+        match pivot {
+            _ if is_within => {
+                for (&row, &value) in free.iter().zip(&*values) {
                     rows[row].impulse = value;
                 }
-            } else if !hold(rows, free, wanted, is_last) {
-                continue;
             }
+            Pivot::Block => {
+                for own in (0..constraints.len()).map(columns) {
+                    hold_first(rows, &free[own.clone()], &values[own]);
+                }
+            }
+            Pivot::Single => go_to_first_bound(rows, free, values),
+            Pivot::Last => hold_all(rows, free),
+        }
+        for constraint in *constraints {
             constraint.apply(&mut rows[constraint.rows.clone()], bodies);
         }
         self.is_factored = is_within;
@@ -310,23 +320,94 @@ fn sweep(Parts { constraints, rows, bodies }: &mut Parts<'_>) {
     }
 }
 
-/// Of a constraint's `free` rows, holds the first that would leave its bounds on the way to the `wanted`
-/// impulses, since its others may need no holding then. If `is_last`, it holds all that ever could. Tells
-/// whether it has changed an impulse.
-fn hold(rows: &mut [Row], free: &[usize], wanted: &[Real], is_last: bool) -> bool {
-    if is_last {
-        for &row in free {
-            rows[row].is_free = rows[row].bounds == [-MAX_IMPULSE, MAX_IMPULSE];
+#[cfg(test)]
+mod tests {
+    use super::super::stiffness::Refit;
+    use super::super::timing::Timing;
+    use super::*;
+    use crate::assets::AssetDb;
+    use crate::frame::{Body, Frame, Settings};
+    use crate::geometry::{BakedShape, Shape};
+    use crate::math::FxRng;
+    use crate::math::precise::Vector;
+    use crate::step::bodies::StepBodies;
+    use crate::step::clock::Clock;
+    use crate::step::threads::Threads;
+
+    const LINKS: usize = 6;
+
+    /// Equal bars along X, with random speeds.
+    fn links(rng: &mut FxRng) -> Vec<BlockBody> {
+        let mut frame = Frame::new(AssetDb::builder().build(), Settings::default());
+        let bar = BakedShape::new(Shape::cuboid(crate::fx3!(0.5, 0.2, 0.2))).unwrap();
+        for _ in 0..LINKS {
+            frame.spawn(Body::dynamic(bar.clone())).unwrap();
         }
-        return false;
+        let (clock, mut bodies) = (Clock::new(&frame.settings()), StepBodies::default());
+        bodies.gather(Threads::ONE, &mut frame, &clock, None);
+        let mut speed = || Vector::from_fn(|_| Real::from_int(rng.below(201) as i32 - 100) / 100);
+        let link = |index| {
+            let mut body = BlockBody::new(&frame, &bodies, index, &Timing::new(&clock));
+            body.fit_inertia(Refit::NewTick);
+            body.speed = [speed(), speed()];
+            body
+        };
+        bodies.indices().map(link).collect()
     }
-    let leaving =
-        free.iter().zip(wanted).filter(|&(&row, &value)| rows[row].bounded(value) != value);
-    let part_within = |&(&row, &value): &(&usize, &Real)| {
-        (rows[row].bounded(value) - rows[row].impulse) / (value - rows[row].impulse)
-    };
-    let Some((&row, &value)) = leaving.min_by_key(part_within) else { return false };
-    let row = &mut rows[row];
-    (row.is_free, row.impulse) = (false, row.bounded(value));
-    true
+
+    /// Hinges about Z between the links, and a floor under their corners. Most of those rows are redundant.
+    fn hinges_on_a_floor(bodies: &[BlockBody]) -> (Vec<Constraint>, Vec<Row>) {
+        let (mut constraints, mut rows) = (Vec::<Constraint>::new(), Vec::new());
+        let mut add = |sides: &[usize], least: Real, wrenches: &[Vec<(usize, [Vector; 2])>]| {
+            let mut constraint = Constraint::new(sides, 0, bodies);
+            constraint.weigh((bodies[0].mass / 2).sqrt());
+            constraint.rows = rows.len()..rows.len() + wrenches.len();
+            for wrenches in wrenches {
+                let mut row = Row { bounds: [least, MAX_IMPULSE], is_free: true, ..Row::default() };
+                constraint.build_row(&mut row, wrenches, bodies);
+                rows.push(row);
+            }
+            constraints.push(constraint);
+        };
+        let force = |body, lever: Vector, along: Vector| (body, [along, lever.cross(along)]);
+        let moment = |body, about: Vector| (body, [Vector::ZERO, about / 5]);
+        let end = Vector::X * real!(0.3);
+        for body in 0..LINKS {
+            let corners = [(-1, -1), (-1, 1), (1, -1), (1, 1)].map(|(x, z)| {
+                let corner = Vector::X * x / 4 + (Vector::Z * z - Vector::Y) / 10;
+                alloc::vec![force(body, corner, Vector::Y)]
+            });
+            add(&[body], Real::ZERO, &corners);
+            if let Some(last) = body.checked_sub(1) {
+                let pins = [Vector::X, Vector::Y, Vector::Z]
+                    .map(|axis| alloc::vec![force(last, end, axis), force(body, -end, -axis)]);
+                let bends = [Vector::X, Vector::Y]
+                    .map(|axis| alloc::vec![moment(last, axis), moment(body, -axis)]);
+                add(&[last, body], -MAX_IMPULSE, &[&pins[..], &bends[..]].concat());
+            }
+        }
+        (constraints, rows)
+    }
+
+    #[test]
+    fn redundant_rows_settle_without_cycling() {
+        for seed in 0..300 {
+            let mut bodies = links(&mut FxRng::new(seed));
+            let (constraints, mut rows) = hinges_on_a_floor(&bodies);
+            let mut system = System { rows: 0..rows.len(), ..System::default() };
+            let mut parts =
+                Parts { constraints: &constraints, rows: &mut rows, bodies: &mut bodies };
+            assert!(system.find_active_set(&mut parts), "seed {seed}");
+            // No hinge opens, no corner sinks, and the floor pushes only on corners that stay on it.
+            for constraint in &constraints {
+                for row in &rows[constraint.rows.clone()] {
+                    let speed = constraint.speed(row, &bodies);
+                    let may_part = row.impulse == row.bounds[0];
+                    assert_eq!(row.bounded(row.impulse), row.impulse, "seed {seed}");
+                    assert!(speed > real!(-0.0001), "seed {seed}: {speed:?}");
+                    assert!(speed < real!(0.0001) || may_part, "seed {seed}: {speed:?}");
+                }
+            }
+        }
+    }
 }
