@@ -74,7 +74,9 @@ static void bad_pointers_and_enums_are_errors_that_change_nothing(void) {
 
     ball.kind = 7;
     EXPECT(lf_frame_spawn(frame, ball, &body) == LF_STATUS_INVALID_ARGUMENT && said("enum"));
-    EXPECT(lf_frame_spawn(frame, lf_body_def_new(7, ball.collider), &body) == LF_STATUS_INVALID_ARGUMENT);
+    EXPECT(lf_frame_spawn(frame, lf_body_def_new(7, ball.collider), &body) == LF_STATUS_INVALID_ARGUMENT && said("enum"));
+    LfJointId joint = 0;
+    EXPECT(lf_frame_join(frame, body, body, lf_joint_def_new(99, ball.position), &joint) == LF_STATUS_INVALID_ARGUMENT && said("enum"));
     OK(lf_frame_checksum(frame, &after));
     EXPECT(before == after && body == 0);
     OK(lf_frame_free(frame));

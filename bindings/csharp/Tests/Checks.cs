@@ -50,6 +50,7 @@ internal static class Checks
         var frame = yard.Start.Clone();
         ExpectRefusal(Status.InvalidArgument, () => _ = (Fx)double.NaN);
         ExpectRefusal(Status.InvalidArgument, () => frame.Spawn(new() { Kind = (BodyKind)9 }));
+        ExpectRefusal(Status.InvalidArgument, () => frame.Join(default, default, new JointDef((JointKind)99, default)));
         ExpectRefusal(Status.InvalidArgument, () => assets.Collider(null!));
         ExpectRefusal(Status.InvalidArgument, () => assets.Collider("cube\0s"));
         ExpectRefusal(Status.NotFound, () => frame.Body(12345));

@@ -32,8 +32,8 @@ struct Binding {
 fn function(text: &mut String, method: &Method) {
     let inputs: Vec<_> = method.parameters.iter().map(input).collect();
     let (guard, returned, output) = match method.direct_result() {
-        Some(name) => ("guard_value", name, binding("", "", "Ok(value)")),
-        None => ("guard", "Status", output(&method.output)),
+        Some(name) => ("guard_value", format!("Unchecked<{name}>"), binding("", "", "Ok(value)")),
+        None => ("guard", "Status".into(), output(&method.output)),
     };
     let all = || inputs.iter().chain([&output]);
     let declarations: Vec<_> = all().map(|binding| binding.declaration.as_str()).collect();

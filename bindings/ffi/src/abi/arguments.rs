@@ -12,8 +12,20 @@ use crate::{Error, Result};
 pub struct Unchecked<T>(MaybeUninit<T>);
 
 impl<T: CheckedBitPattern> Unchecked<T> {
+    pub fn new(value: T) -> Self {
+        Self(MaybeUninit::new(value))
+    }
+
+    /// All bits set, which no enum or `bool` has.
+    pub fn invalid() -> Self {
+        let mut value = MaybeUninit::<T>::uninit();
+        // SAFETY: the pointer leads to room for one `T`, and a `MaybeUninit` may hold any bits.
+        unsafe { value.as_mut_ptr().write_bytes(u8::MAX, 1) };
+        Self(value)
+    }
+
     pub fn check(&self, name: &str) -> Result<&T> {
-        // SAFETY: only the host makes an `Unchecked`, and sets each field. `Bits` has the layout of `T`, and any bits will do.
+        // SAFETY: the host or a constructor has set each field. `Bits` has the layout of `T`, and any bits will do.
         let bits = unsafe { &*self.0.as_ptr().cast::<T::Bits>() };
         if !T::is_valid_bit_pattern(bits) {
             return Err(Error::invalid(format!(

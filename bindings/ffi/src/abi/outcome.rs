@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytemuck::CheckedBitPattern;
 
+use super::arguments::Unchecked;
 use crate::{Error, Result, Status};
 
 thread_local! {
@@ -21,11 +22,12 @@ pub fn guard(call: impl FnOnce() -> Result<()>) -> Status {
     }
 }
 
-/// For a function without a status. Only an enum without such a value fails it, or a bug, and it then gives zeros.
-pub fn guard_value<T: CheckedBitPattern>(call: impl FnOnce() -> Result<T>) -> T {
-    let mut value = None;
-    guard(|| call().map(|result| value = Some(result)));
-    value.unwrap_or_else(|| bytemuck::checked::pod_read_unaligned(&vec![0; size_of::<T>()]))
+/// For a function without a status. Only a bug fails it, or an enum without such a value. The definition that it then gives is
+/// refused wherever it is used.
+pub fn guard_value<T: CheckedBitPattern>(call: impl FnOnce() -> Result<T>) -> Unchecked<T> {
+    let mut value = Unchecked::invalid();
+    guard(|| call().map(|result| value = Unchecked::new(result)));
+    value
 }
 
 fn internal(panic: &(dyn std::any::Any + Send)) -> Error {

@@ -202,12 +202,12 @@ impl Assets {
 
     /// The material of a name.
     pub fn material(&self, name: &str) -> Result<MaterialId> {
-        Ok(self.database()?.material_id(name)?.into())
+        find(&self.materials, lf::MaterialId::from_name(name), "material", name).map(Into::into)
     }
 
     /// The collider of a name.
     pub fn collider(&self, name: &str) -> Result<ColliderId> {
-        Ok(self.database()?.collider_id(name)?.into())
+        find(&self.colliders, lf::ColliderId::from_name(name), "collider", name).map(Into::into)
     }
 
     pub(crate) fn of(database: Arc<lf::AssetDb>) -> Result<Self> {
@@ -233,6 +233,19 @@ impl Assets {
             builder.baked_collider(name, baked.clone())?;
         }
         Ok(self.database.get_or_init(|| builder.build()).clone())
+    }
+}
+
+/// Spares a lookup between two additions the building of a database.
+fn find<Id: Ord, T>(
+    catalog: &BTreeMap<Id, (String, T)>,
+    id: Id,
+    kind: &str,
+    name: &str,
+) -> Result<Id> {
+    match catalog.get(&id) {
+        Some((own, _)) if own == name => Ok(id),
+        _ => Err(Error::not_found(format!("there is no {kind} named {name:?}"))),
     }
 }
 
