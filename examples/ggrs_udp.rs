@@ -93,7 +93,7 @@ fn play(me: PlayerId) -> Result<(), Box<dyn Error>> {
     println!("{}", driver.checksum(LAST_TICK)?);
 
     // The other peer may still lack the last inputs.
-    for _ in 0..60 {
+    for _ in 0..180 {
         session.poll_remote_clients();
         std::thread::sleep(FRAME);
     }

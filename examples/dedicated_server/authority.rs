@@ -26,6 +26,8 @@ pub enum Refusal {
     Encode(#[from] EncodeError),
     #[error("every seat is taken")]
     Full,
+    #[error("the match is over")]
+    Over,
     #[error("a message came out of turn")]
     OutOfTurn,
 }
@@ -38,6 +40,7 @@ pub struct Authority {
     to_repair: BTreeMap<ClientId, PlayerId>,
     /// The next tick whose checksum is sent.
     next_checksum: Tick,
+    is_ending: bool,
     /// The messages to send, in order.
     pub outbox: Vec<(ClientId, Vec<u8>)>,
 }
@@ -47,14 +50,23 @@ impl Authority {
         let compatibility = Compatibility::new::<Tag>(start.frame.assets(), start.frame.settings());
         let (tick, mut timeline) = (start.tick(), Timeline::new(start, SEATS, protocol::options()));
         (1..SEATS).try_for_each(|seat| timeline.leave(PlayerId(seat), tick))?;
-        let (players, to_repair, outbox) = Default::default();
-        Ok(Self { timeline, compatibility, players, to_repair, next_checksum: tick, outbox })
+        let (players, to_repair, is_ending, outbox) = Default::default();
+        Ok(Self {
+            timeline,
+            compatibility,
+            players,
+            to_repair,
+            next_checksum: tick,
+            is_ending,
+            outbox,
+        })
     }
 
     /// Nothing of a refused message has any effect.
     pub fn receive(&mut self, client: ClientId, bytes: &[u8]) -> Result<(), Refusal> {
         match (protocol::decode::<_, MAX_REQUEST_BYTES>(bytes)?, self.players.get(&client).copied())
         {
+            (Request::Join(_), None) if self.is_ending => return Err(Refusal::Over),
             (Request::Join(theirs), None) => self.seat(client, &theirs)?,
             (Request::Input(tick, input), Some(player))
                 if Some(tick) == self.timeline.first_missing_input(player) =>
@@ -110,6 +122,7 @@ impl Authority {
 
     /// Runs a tick, unless the match is ending or must wait.
     pub fn advance(&mut self, is_ending: bool) -> Result<(), TimelineError> {
+        self.is_ending = is_ending;
         if is_ending {
             self.timeline.correct()?;
         } else {

@@ -37,22 +37,22 @@ pub fn run(replay: &Path) -> Outcome<()> {
         let (is_ending, before) = (stop.is_finished(), server.authority.timeline.confirmed_tick());
         server.receive()?;
         server.authority.advance(is_ending)?;
-        replay.record(&server.authority.timeline)?;
-        server.send_and_wait();
-
-        let timeline = &server.authority.timeline;
-        let confirmed = timeline.confirmed_tick();
-        if is_ending && confirmed == timeline.tick() {
-            break;
-        } else if confirmed.0 / 60 > before.0 / 60 {
-            println!("tick {} is confirmed", confirmed.0 / 60 * 60);
-        }
+        // Laggards are judged right after their messages are read, so that a slow disk here blames nobody.
+        let confirmed = server.authority.timeline.confirmed_tick();
         if confirmed > before {
             last_progress = Instant::now();
         } else if last_progress.elapsed() > PATIENCE {
             for client in server.authority.laggards() {
                 server.dismiss(client, "it holds up the match")?;
             }
+        }
+        replay.record(&server.authority.timeline)?;
+        server.send_and_wait();
+
+        if is_ending && confirmed == server.authority.timeline.tick() {
+            break;
+        } else if confirmed.0 / 60 > before.0 / 60 {
+            println!("tick {} is confirmed", confirmed.0 / 60 * 60);
         }
     }
     replay.finish()?;

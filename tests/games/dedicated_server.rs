@@ -101,6 +101,8 @@ fn a_message_that_is_too_large_too_early_or_out_of_turn_is_refused_and_changes_n
     assert!(matches!(flood, Some(Refusal::Timeline(TimelineError::TooNew { .. }))));
     let crowd = (2..).find_map(|client| server.receive(client, &encode(&join)).err());
     assert!(matches!(crowd, Some(Refusal::Full)));
+    server.advance(true).unwrap();
+    assert!(matches!(server.receive(99, &encode(&join)), Err(Refusal::Over)));
 }
 
 #[test]

@@ -311,7 +311,9 @@ fn the_reports_of_a_desync_name_its_tick_and_its_body() {
 fn a_correction_is_eased_in() {
     let network = Arc::new(Mutex::new(Network::default()));
     let mut apps = [0, 1].map(|seat| {
-        let builder = SessionBuilder::new().add_player(PlayerType::Local, seat).unwrap();
+        let builder =
+            SessionBuilder::new().with_disconnect_timeout(std::time::Duration::from_secs(600));
+        let builder = builder.add_player(PlayerType::Local, seat).unwrap();
         let builder = builder.add_player(PlayerType::Remote(1 - seat), 1 - seat).unwrap();
         game(Session::P2P(builder.start_p2p_session(Socket(seat, network.clone())).unwrap()))
     });
