@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::CheckedBitPattern;
+use lockframe::assets::{AssetError, AssetKind};
 use lockframe::prelude as lf;
 
 use super::ids::optional;
@@ -202,12 +203,14 @@ impl Assets {
 
     /// The material of a name.
     pub fn material(&self, name: &str) -> Result<MaterialId> {
-        find(&self.materials, lf::MaterialId::from_name(name), "material", name).map(Into::into)
+        Ok(find(&self.materials, lf::MaterialId::from_name(name), AssetKind::Material, name)?
+            .into())
     }
 
     /// The collider of a name.
     pub fn collider(&self, name: &str) -> Result<ColliderId> {
-        find(&self.colliders, lf::ColliderId::from_name(name), "collider", name).map(Into::into)
+        Ok(find(&self.colliders, lf::ColliderId::from_name(name), AssetKind::Collider, name)?
+            .into())
     }
 
     pub(crate) fn of(database: Arc<lf::AssetDb>) -> Result<Self> {
@@ -240,12 +243,12 @@ impl Assets {
 fn find<Id: Ord, T>(
     catalog: &BTreeMap<Id, (String, T)>,
     id: Id,
-    kind: &str,
+    kind: AssetKind,
     name: &str,
 ) -> Result<Id> {
     match catalog.get(&id) {
         Some((own, _)) if own == name => Ok(id),
-        _ => Err(Error::not_found(format!("there is no {kind} named {name:?}"))),
+        _ => Err(AssetError::UnknownName { kind, name: name.into() }.into()),
     }
 }
 
