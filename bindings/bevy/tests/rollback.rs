@@ -230,20 +230,21 @@ impl NonBlockingSocket<usize> for Socket {
     }
 }
 
+/// One of two players' apps. GGRS measures silence by the wall clock, so it gets time enough for a slow machine.
+fn peer(builder: SessionBuilder<Config>, seat: usize, network: &Arc<Mutex<Network>>) -> App {
+    let builder = builder.with_disconnect_timeout(std::time::Duration::from_secs(600));
+    let builder = builder.add_player(PlayerType::Local, seat).unwrap();
+    let builder = builder.add_player(PlayerType::Remote(1 - seat), 1 - seat).unwrap();
+    game(Session::P2P(builder.start_p2p_session(Socket(seat, network.clone())).unwrap()))
+}
+
 /// Plays until both have passed a frame. `prepare` may alter each app first.
 fn play_match(frames: i32, prepare: impl Fn(usize, &mut App)) -> [App; 2] {
     let network = Arc::new(Mutex::new(Network::default()));
     let mut apps = [0, 1].map(|seat| {
-        let builder = SessionBuilder::new()
-            .with_desync_detection_mode(DesyncDetection::On { interval: 5 })
-            .with_disconnect_timeout(std::time::Duration::from_secs(600));
-        let builder = builder
-            .add_player(PlayerType::Local, seat)
-            .unwrap()
-            .add_player(PlayerType::Remote(1 - seat), 1 - seat)
-            .unwrap();
-        let mut app =
-            game(Session::P2P(builder.start_p2p_session(Socket(seat, network.clone())).unwrap()));
+        let builder =
+            SessionBuilder::new().with_desync_detection_mode(DesyncDetection::On { interval: 5 });
+        let mut app = peer(builder, seat, &network);
         prepare(seat, &mut app);
         app
     });
@@ -310,13 +311,7 @@ fn the_reports_of_a_desync_name_its_tick_and_its_body() {
 #[test]
 fn a_correction_is_eased_in() {
     let network = Arc::new(Mutex::new(Network::default()));
-    let mut apps = [0, 1].map(|seat| {
-        let builder =
-            SessionBuilder::new().with_disconnect_timeout(std::time::Duration::from_secs(600));
-        let builder = builder.add_player(PlayerType::Local, seat).unwrap();
-        let builder = builder.add_player(PlayerType::Remote(1 - seat), 1 - seat).unwrap();
-        game(Session::P2P(builder.start_p2p_session(Socket(seat, network.clone())).unwrap()))
-    });
+    let mut apps = [0, 1].map(|seat| peer(SessionBuilder::new(), seat, &network));
     let (mut last, mut largest) = (None, [0.0f32; 2]);
     for _ in 0..200 {
         network.lock().unwrap().now += 1;
